@@ -11,6 +11,8 @@ from rewriters.scan import files
 from rewriters.scan.files import Selection
 from rewriters.source import Source
 
+_SMALLEST_BUNDLE, _LONGEST_MEAN_LINE = 50_000, 500
+
 
 class Project:
     def __init__(
@@ -81,6 +83,13 @@ class Project:
     @cached_property
     def _unswept(self) -> dict[Family, list[str]]:
         return {family: [path for path in self.code(family) if path not in self._swept] for family in Family}
+
+    def is_bundle(self, path: str) -> bool:
+        """Whether it is minified. Such a script is built from other files, and its short names are slow to follow."""
+        if (key := ("is bundle", path)) not in self.memo:
+            code = self.code(Family.JAVASCRIPT).get(path, b"")
+            self.memo[key] = len(code) > _SMALLEST_BUNDLE and len(code) > _LONGEST_MEAN_LINE * code.count(b"\n")
+        return bool(self.memo[key])
 
     def lock_file(self, path: str) -> Source | None:
         """Lock files are never scanned, and are often larger than the limit."""

@@ -12,6 +12,7 @@ from rewriters.languages.document import Family
 from rewriters.languages.nodes import Kind, Node
 
 _AFTER_A_ROUTE = ("/", ":", ",", "@")
+_ABOUT_THE_OBJECT = ("__name__", "__qualname__", "__module__", "__doc__")  # never one of its items
 
 
 class Accessing:
@@ -25,6 +26,8 @@ class Accessing:
         key = positions.from_start(
             access.name if access.kind is Kind.MEMBER else ANY, access.get("object"), self._origins
         )
+        if key in _ABOUT_THE_OBJECT:
+            return
         if calls.is_slice(access):
             if path:
                 self._search.go(access, (ANY, *path[1:]), trail=self._picked)

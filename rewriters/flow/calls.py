@@ -18,6 +18,7 @@ SHIFTERS = frozenset(["reverse", "sort", "insert", "unshift", "remove", "splice"
 TAKERS = frozenset(["pop", "shift", "popleft"])
 # Functions and methods that give some of a list's items, in any order.
 REORDERERS = frozenset(["sorted", "reversed", "set", "frozenset", "Set"])
+ITERATORS = frozenset(["list", "tuple", *REORDERERS])
 REORDERING_METHODS = frozenset(["filter", "slice", "sort", "reverse", "toSorted", "toReversed"])
 # Methods whose result stands for their object.
 KEEPERS = frozenset(
@@ -54,6 +55,9 @@ DUMPERS = frozenset(["to_dict", "to_json", "model_dump_json", "toJSON", "_asdict
 _AWAITERS = re.compile(r"(?:^|\.)(?:wait_for|shield|create_task|ensure_future|asyncio\.run|Promise\.(?:resolve|all))$")
 # Methods whose result is made from their object, and may or may not be the same model.
 DERIVERS = frozenset(["split", "rsplit", "replace", "removeprefix", "partition", "rpartition"])
+# Only strings have methods of the first names, or of the second that take a separator.
+_OF_STRINGS = re.compile(r"(?:starts|ends)[wW]ith|remove(?:pre|suf)fix|[lr]strip|splitlines|casefold|toUpperCase")
+_SPLITTERS = ("split", "rsplit", "partition", "rpartition")
 # Functions whose result stands for their arguments.
 _WRAPPERS = frozenset(
     [
@@ -106,6 +110,13 @@ def method_name(call: Node) -> str:
     """The last name before the brackets."""
     callee = call.get("callee")
     return callee.name if callee and callee.kind in (Kind.NAME, Kind.MEMBER) else ""
+
+
+def is_of_a_string(call: Node) -> bool:
+    """Known without following its object back, which for a parameter means searching all callers."""
+    name = method_name(call)
+    is_telling = first_text(call) is not None if name in _SPLITTERS else _OF_STRINGS.fullmatch(name)
+    return bool(is_telling) and receiver(call) is not None
 
 
 def receiver(call: Node) -> Node | None:

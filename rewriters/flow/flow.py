@@ -40,10 +40,11 @@ class Flow:
     def __init__(self, project: Project, libraries: Collection[str], most_steps: int) -> None:
         self.project = project
         self._most_steps = most_steps
-        self.origins = Origins(project, Modules(project, libraries), self.callers)
+        self.origins = Origins(project, Modules(project, libraries), self.callers, self.subclasses)
         self._links = Links(self.origins)
         self._reaches: dict[tuple[Node, Path, bool], Reach] = {}
         self._callers: dict[Node, Callers] = {}
+        self._subclasses: dict[Node, list[Node]] = {}
         self._depth = 0
 
     def reach(self, node: Node, path: Path = (), is_model: bool = False) -> Reach:
@@ -72,6 +73,14 @@ class Flow:
             self._depth -= 1
         return self._callers[definition]
 
+    def subclasses(self, cls: Node) -> list[Node]:
+        """The classes that have it as a base."""
+        if cls not in self._subclasses:
+            self._subclasses[cls] = []  # the answer for whoever asks during the search
+            reach = Tracer(self.origins, self._links, self._most_steps, is_model=False).run_to_bases(cls)
+            self._subclasses[cls] = [one for node in reach.places if (one := node.within(Kind.CLASS, "base"))]
+        return self._subclasses[cls]
+
     def _find_callers(self, definition: Node) -> Callers:
         if definition.name in calls.CONSTRUCTORS and (cls := definition.within(Kind.CLASS)):
             return self._constructions(cls, definition)
@@ -85,12 +94,11 @@ class Flow:
             ]
             found += filter(None, (node.within(Kind.CALL, "callee") for node in callees))
         handing = list(filter(None, map(self._handing, reach.places)))
-        subclasses = [cls for node in reach.places if (cls := node.within(Kind.CLASS, "base"))]
         marks = (
             calls.method_name(mark) if mark.kind is Kind.CALL else mark.name for mark in definition.all("decorator")
         )
         is_open = bool(reach.arrivals or reach.gave_up) or not _PLAIN_DECORATORS.issuperset(marks)
-        return Callers((*found, *handing), tuple(subclasses), is_open or any(map(calls.binds, handing)))
+        return Callers((*found, *handing), is_open or any(map(calls.binds, handing)))
 
     def _handing(self, function: Node) -> Node | None:
         """The call that has this function run with its other arguments."""
@@ -101,7 +109,7 @@ class Flow:
     def _constructions(self, cls: Node, constructor: Node) -> Callers:
         callers = self.callers(cls)
         found = list(callers.calls)
-        for subclass in callers.subclasses:
+        for subclass in self.subclasses(cls):
             if self.origins.constructor(subclass) is constructor:
                 found += self.callers(subclass).calls
             found += classes.super_calls(subclass)

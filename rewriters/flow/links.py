@@ -1,5 +1,6 @@
 """The jumps that a value makes between files: imports, config files, the environment, and matching names."""
 
+import re
 from collections.abc import Iterator
 from itertools import islice
 
@@ -16,7 +17,6 @@ from rewriters.languages.nodes import Kind, Node
 # Searches for a file's name or a setting's name look only in the files that hold one of its parts.
 FLOW_WORDS = (".yaml", ".yml", ".json", ".toml", "_MODEL", "_model", "model_", "Model", "BaseSettings")
 _CODE = (Family.PYTHON, Family.JAVASCRIPT)
-_SMALLEST_BUNDLE, _LONGEST_MEAN_LINE = 50_000, 500
 _WHOLE_MODULE = ("default", "exports")
 
 
@@ -75,7 +75,10 @@ class Links:
         """The calls that load a config file by its name."""
         if config.root not in self._loads:
             self._loads[config.root] = found = []
-            naming = self._project.holding(config.path.rpartition("/")[2], *_CODE)
+            name = config.path.rpartition("/")[2]
+            ends_a_string = re.compile(rb"""%s(?:\\?["']|`(?!`))""" % re.escape(name.encode(errors="replace")))
+            sources = filter(None, map(self._project.source, self._project.holding(name, *_CODE)))
+            naming = [source.path for source in sources if ends_a_string.search(source.utf8)]
             for reader in self._project.documents(naming[:MOST_FILES]):
                 callees = (node for word in LOADER_NAMES for node in reader.around(word))
                 loaders = filter(None, (node.within(Kind.CALL, "callee") for node in callees))
@@ -123,7 +126,7 @@ class Links:
                 yield from ((node, ()) for node in self._namesakes[name])
 
     def _find_namesakes(self, name: str) -> Iterator[Node]:
-        written = (path for path in self._project.holding(name, *_CODE) if not self._is_minified(path))
+        written = (path for path in self._project.holding(name, *_CODE) if not self._project.is_bundle(path))
         for document in self._project.documents(islice(written, MOST_FILES)):
             for node in _reads_of(name, document):
                 reader = node.parent if node.kind is Kind.STRING else node
@@ -135,23 +138,6 @@ class Links:
                     owner = reader.get("object") if reader.kind is Kind.MEMBER else calls.receiver(reader)
                     if self._is_untraced(self._origins.of(owner)):
                         yield reader
-
-    def _is_minified(self, path: str) -> bool:
-        """A bundle is built from other files, and its one-letter names are very slow to follow."""
-        code = self._project.code(Family.JAVASCRIPT).get(path, b"")
-        return len(code) > _SMALLEST_BUNDLE and len(code) > _LONGEST_MEAN_LINE * code.count(b"\n")
-
-    def reads_of_method(self, name: str) -> set[Node] | None:
-        """Every attribute of this name in the repository. None if there are too many, or a string may name it."""
-        paths = self._project.holding(name, *_CODE)
-        if len(paths) > MOST_FILES or any(map(self._is_minified, paths)):
-            return None
-        found = {
-            node for document in self._project.documents(paths) for node in document.around(name) if node.name == name
-        }
-        if any(node.kind is not Kind.MEMBER and not node.within(Kind.FUNCTION, "target") for node in found):
-            return None
-        return {node for node in found if node.kind is Kind.MEMBER and node.slot != "target"}
 
     def _is_untraced(self, values: Values) -> bool:
         return not values or any(isinstance(value, Unknown | External) for value in values)

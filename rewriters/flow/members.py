@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from rewriters.flow import calls, classes, positions, scopes
+from rewriters.flow import attributes, calls, classes, positions, scopes
 from rewriters.flow.outside import ENVIRONMENT_OBJECTS
 from rewriters.flow.positions import Position
 from rewriters.flow.reach import MOST_FILES
@@ -222,7 +222,7 @@ class Members:
         return tuple(External(f"{name}().{key}", made) for name in names)
 
     def _set_from_outside(self, lineage: list[Node], key: str, at: Node) -> Iterator[Value]:
-        paths = self._origins.project.holding(f".{key} = ", at.document.family)
+        paths = attributes.setting(key, self._origins.project, at.document.family)
         if not paths:
             return
         if len(paths) > MOST_FILES:

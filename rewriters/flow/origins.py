@@ -34,23 +34,33 @@ _LITERALS = (Kind.STRING, Kind.TEMPLATE, Kind.CONSTANT, Kind.PATTERN, Kind.MAP, 
 @dataclass(frozen=True)
 class Callers:
     calls: tuple[Node, ...] = ()
-    subclasses: tuple[Node, ...] = ()
     is_open: bool = False  # it is also called from somewhere that we cannot see
 
 
 class Origins:
-    def __init__(self, project: Project, modules: Modules, callers: Callable[[Node], Callers]) -> None:
+    def __init__(
+        self,
+        project: Project,
+        modules: Modules,
+        callers: Callable[[Node], Callers],
+        subclasses: Callable[[Node], list[Node]],
+    ) -> None:
         self.project = project
         self.modules = modules
         self.outside = Outside(project)
         self.callers = callers
+        self._subclasses = subclasses
         self._members = Members(self)
         self.results = Results(self, self._members)
         self._known: dict[object, Values] = {}
+        self._callees: dict[Node, list[Node]] = {}
         self._depth = 0
 
     def of(self, node: Node | None, stack: Stack = ()) -> Values:
-        return self._remember((node, stack), node, lambda: self._evaluate(node, stack)) if node else ()
+        if not node:
+            return ()
+        found = self._known.get((node, stack))
+        return self._remember((node, stack), node, partial(self._evaluate, node, stack)) if found is None else found
 
     def member(self, values: Iterable[Value], key: str, at: Node) -> Values:
         found: list[Value] = []
@@ -85,6 +95,10 @@ class Origins:
 
     def callees(self, call: Node, stack: Stack = ()) -> list[Node]:
         """The repository's functions and classes that a call may run."""
+        if not stack and (found := self._callees.get(call)) is not None:
+            return found
+        if calls.is_of_a_string(call):
+            return []
         callee = call.get("callee")
         values = self.of(callee, stack)
         if callee and callee.name == "cls" and (cls := classes.own_class(callee)):
@@ -93,16 +107,22 @@ class Origins:
             values += self.member(
                 (one for one in instances if classes.is_callable(self.lineage(one.of))), "__call__", call
             )
-        return nodes(values, Kind.FUNCTION, Kind.CLASS)
+        found = nodes(values, Kind.FUNCTION, Kind.CLASS)
+        if not stack and not self._depth:  # in the middle of a cycle, the answer may be only a part
+            self._callees[call] = found
+        return found
 
     def entered(self, call: Node) -> list[Node]:
         """Those that get its arguments, whether or not it runs them itself."""
-        return self.callees(call) or nodes(self.of(calls.handed(call)[0]), Kind.FUNCTION, Kind.CLASS)
+        if found := self.callees(call):
+            return found
+        function = calls.handed(call)[0]
+        return nodes(self.of(function), Kind.FUNCTION, Kind.CLASS) if function else []
 
     def descendants(self, cls: Node) -> list[Node]:
         found = [cls]
         for one in found:
-            found += [subclass for subclass in self.callers(one).subclasses if subclass not in found]
+            found += [subclass for subclass in self._subclasses(one) if subclass not in found]
         return found[1:]
 
     def lineage(self, cls: Node) -> list[Node]:

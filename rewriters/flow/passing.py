@@ -8,6 +8,7 @@ from rewriters.flow.reach import Arrival, Attribute, Path, as_data
 from rewriters.flow.search import Search
 from rewriters.flow.storing import Storing
 from rewriters.flow.values import ANY
+from rewriters.languages.document import Family
 from rewriters.languages.nodes import Kind, Node
 
 
@@ -100,6 +101,8 @@ class Passing:
         name = calls.method_name(call)
         if name == "assign" and path:
             self._storing.change(calls.positional(call)[0], path)
+        if name in calls.ITERATORS and call.document.family is Family.PYTHON and _is_under_a_key(path):
+            return
         if name == "dict" and path and path[0].isdecimal():
             self._search.lose(call)  # a list of pairs
         elif path and (name == "values" or (name in calls.REORDERERS and path[0].isdecimal())):
@@ -187,3 +190,8 @@ class Passing:
         self._search.go(call, inside)
         for one in lineage:
             self._storing.into_class(one, inside)
+
+
+def _is_under_a_key(path: Path) -> bool:
+    """Going through a table gives only its keys."""
+    return bool(path) and not isinstance(path[0], Attribute) and path[0].isidentifier()

@@ -27,6 +27,9 @@ class Results:
         if module := required(call):
             yield self._members.module(module, call)
             return
+        if calls.is_of_a_string(call):
+            yield Unknown(call)
+            return
         if config := self._origins.loaded(call):
             yield config
             return

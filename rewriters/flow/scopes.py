@@ -188,12 +188,14 @@ def _declared_in(name: Node, statement: Node) -> Node | None:
 def _visible_scope(use: Node) -> Node | None:
     sees_fields = use.document.family is Family.OTHER_CODE
     below, in_function = use, False
+    is_python = use.document.family is Family.PYTHON
     for scope in use.ancestors():
+        if is_python and scope.kind not in _SCOPES and scope.form != "comprehension":
+            below = scope
+            continue
         # Defaults, annotations and decorators are worked out before their function exists.
         is_outside = scope.kind is Kind.FUNCTION and below.slot in ("param", "decorator")
-        is_hidden = (
-            scope.kind is Kind.CLASS and not sees_fields and (in_function or use.document.family is not Family.PYTHON)
-        )
+        is_hidden = scope.kind is Kind.CLASS and not sees_fields and (in_function or not is_python)
         bindings = None if is_outside or is_hidden else _bindings(scope, use.name)
         # `x = x` in a class body reads the outer `x`.
         is_early = bindings and scope.kind is Kind.CLASS and not sees_fields and _done_at(bindings[0]) > use.start

@@ -6,6 +6,7 @@ from dataclasses import replace
 from rewriters.flow import calls, positions, scopes
 from rewriters.flow.accessing import Accessing
 from rewriters.flow.links import Links
+from rewriters.flow.method_reads import MethodReads
 from rewriters.flow.origins import Origins
 from rewriters.flow.outside import variable_set_by
 from rewriters.flow.passing import Passing
@@ -17,6 +18,7 @@ from rewriters.languages.document import Family
 from rewriters.languages.nodes import Kind, Node
 
 _SHORT_SEARCH = 200
+_STEPS_FOR_A_FILE = 20  # opening one costs about as much
 _MORE_OF_AN_ID = re.compile(r"[\w.@-]")
 # Syntax with no value of its own, or with only a truth or markup as its value.
 _DEAD_END = re.compile(
@@ -41,7 +43,7 @@ class Tracer:
         search = self._search
         search.go(start, path)
         if start.kind is Kind.FUNCTION and start.within(Kind.CLASS) and not path:
-            self._drain_for_method(start.name)
+            self._drain_for_method(start)
         else:
             self._drain()
         if self._is_model and not search.reach.gave_up:
@@ -51,15 +53,32 @@ class Tracer:
             self._drain()
         return search.reach
 
+    def run_to_bases(self, cls: Node) -> Reach:
+        """Follows a class only as far as it can become a base, and so into few of the calls that it is given to."""
+        self._search.go(cls, ())
+        for node, path, is_target in self._search.steps():
+            given = node.parent if node.parent and node.parent.kind in (Kind.PAIR, Kind.SPREAD) else node
+            if not (call := given.within(Kind.CALL, "arg")) or self._may_derive(call):
+                (self._storing.store if is_target else self._step)(node, path)
+        return self._search.reach
+
+    def _may_derive(self, call: Node) -> bool:
+        if call.slot == "base" or calls.wrapped(call):
+            return True
+        functions = self._origins.callees(call) if not calls.receiver(call) else ()
+        return any(one.kind is Kind.FUNCTION and any(one.document.offsets("class", one)) for one in functions)
+
     def _drain(self) -> None:
         for node, path, is_target in self._search.steps():
             (self._storing.store if is_target else self._step)(node, path)
 
-    def _drain_for_method(self, name: str) -> None:
+    def _drain_for_method(self, method: Node) -> None:
         """Once every read of its name is found, the objects that have it need not be followed further."""
+        name, reading = method.name, MethodReads(method, self._origins)
+        patience = min((len(reading.paths) - 1) * _STEPS_FOR_A_FILE, _SHORT_SEARCH)
         missing: set[Node] | None = None
         for count, (node, path, is_target) in enumerate(self._search.steps()):
-            if count == _SHORT_SEARCH and (reads := self._links.reads_of_method(name)) is not None:
+            if count == patience and (reads := reading.find()) is not None:
                 missing = reads - self._search.reach.places.keys()
             if missing and not path:
                 missing.discard(node)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from registry.notices import Notice
 from rewriters.languages.document import Document, Family
 from rewriters.languages.nodes import Kind, Node
+from rewriters.needles import matcher
 from rewriters.notices.spot import Spot
 
 _PATH_END = rb"(?![\w-])"
@@ -37,7 +38,7 @@ class Literal:
         """Such as `BASE + "/threads"`, where the same file sets BASE to the start of the endpoint."""
         host, path = self.gate.encode(), self.path.encode()
         pattern = re.compile(rb"\b" + _BASE_URL % re.escape(host))
-        for at in (match.start() for match in re.finditer(re.escape(host), data)):
+        for at in (start for _, start, _ in matcher([self.gate])(data)):
             base = pattern.search(data, max(at - 200, 0), at + 200)
             if base and path.startswith(base[2] + b"/"):
                 rest = re.escape(path[len(base[2] + base[3]) :])

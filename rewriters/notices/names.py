@@ -8,6 +8,7 @@ from functools import cached_property
 from registry.notices import Code, Language, Notice
 from rewriters.languages.document import Document
 from rewriters.languages.nodes import Kind, Node
+from rewriters.needles import Matcher, matcher
 from rewriters.notices import imports
 from rewriters.notices.spot import Spot
 
@@ -45,8 +46,12 @@ class Name:
     def hint(self) -> re.Pattern[bytes]:
         return re.compile(_ANY_GAP.join(word.encode() for word in self.tail) + rb"\b")
 
+    @cached_property
+    def _find_first_word(self) -> Matcher:
+        return matcher(self.tail[:1])
+
     def could_be_in(self, data: bytes) -> bool:
-        starts = (match.start() for match in self.hint.finditer(data))
+        starts = (start for _, start, _ in self._find_first_word(data) if self.hint.match(data, start))
         return any(not self.code.not_after or _owner(data, start) not in self.code.not_after for start in starts)
 
     @property

@@ -14,6 +14,7 @@ from rewriters.flow.reach import Arrival, Path, Reach, Trail
 from rewriters.flow.values import External, Unknown, nodes
 from rewriters.languages.document import Document, Family
 from rewriters.languages.nodes import Kind, Node
+from rewriters.needles import matcher
 from rewriters.requests.request import Request, default_root
 
 _CODE = (Family.PYTHON, Family.JAVASCRIPT)
@@ -128,12 +129,12 @@ class Recogniser:
             if form.carries_model or not any(api.partition(".")[0] in (maker, "") for api in apis):
                 continue
             families = [family for family in _CODE if form.library.language in ("", family.value)]
-            for tell in _tells(form, maker):
-                for path in project.holding(tell, *families):
-                    code = source.utf8 if (source := project.source(path)) and path not in project.excluded else b""
-                    names = {name.rpartition(".")[2] for name in form.names if name.encode() in code}
-                    if names:
-                        found[path] |= names
+            told = dict.fromkeys(path for tell in _tells(form, maker) for path in project.holding(tell, *families))
+            for name in form.names:
+                find = matcher([name])
+                for source in filter(None, (project.source(path) for path in told if path not in project.excluded)):
+                    if find(source.utf8):
+                        found[source.path].add(name.rpartition(".")[2])
         return found
 
     def requests_in(self, document: Document, names: Collection[str]) -> list[Request]:
