@@ -64,11 +64,11 @@ class Built:
     def _wholes(self, piece: Node) -> Iterator[Node]:
         """The expressions that this text is a part of, here or wherever its name is used."""
         places = self._analysis.flow.reach(piece, is_model=True).places if piece.within(Kind.ASSIGN) else [piece]
-        for place in places:
+        for place in filter(_may_be_continued, places):
             node = place
             while (outer := _joiner(node)) is not None:
                 node = outer
-            if node is not place and node.end - node.start < _LONGEST_EXPRESSION:
+            if node is not place and node.end - node.start < _LONGEST_EXPRESSION and not _is_a_sentence(node):
                 yield node
 
     def _sightings(self, whole: Node) -> Iterator[Sighting]:
@@ -157,6 +157,18 @@ class Built:
 
 def _stems(registry: Registry) -> list[str]:
     return [shape.rstrip("-") for shape in registry.forms.shapes]
+
+
+def _may_be_continued(part: Node) -> bool:
+    """False for the maker's name in `f"{maker}/{name}"`, since no ID goes on from there."""
+    template = part.within(Kind.TEMPLATE)
+    following = template.children[template.children.index(part) + 1 :][:1] if template else []
+    return not any(one.kind is Kind.STRING and one.name.startswith("/") for one in following)
+
+
+def _is_a_sentence(whole: Node) -> bool:
+    parts = whole.children if whole.kind is Kind.TEMPLATE else []
+    return any(part.kind is Kind.STRING and re.search(r"\s", part.name) for part in parts)
 
 
 def _joiner(part: Node) -> Node | None:
