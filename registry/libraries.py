@@ -111,6 +111,7 @@ class Libraries:
     signs: Signs
     constants: tuple[ConstantFamily, ...]
     consumers: tuple[Consumer, ...]
+    held_by: Mapping[str, Mapping[str, str]]
 
     @property
     def modules(self) -> frozenset[str]:
@@ -136,4 +137,5 @@ def bundled_libraries() -> Libraries:
         Signs(**frozen(table["signs"])),
         tuple(ConstantFamily(**frozen(row)) for row in table["constants"]),
         tuple(Consumer(**frozen(row)) for row in table["consumers"]),
+        table["held_by"],
     )

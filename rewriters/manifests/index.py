@@ -1,13 +1,14 @@
 """Every manifest of one repository, read on demand."""
 
 import re
+from collections.abc import Iterable
 from functools import cached_property
 
 from packaging.version import Version
 
 from rewriters.manifests.dependency import Dependency, release
 from rewriters.manifests.locks import LOCKS, parsed_json
-from rewriters.manifests.readers import reader_for
+from rewriters.manifests.readers import pip_installs, reader_for, script_dependencies
 from rewriters.project import Project
 from rewriters.results import Skipped
 from rewriters.scan.places import is_test
@@ -18,6 +19,7 @@ class Manifests:
     def __init__(self, project: Project) -> None:
         self._project = project
         self._read: dict[str, list[Dependency]] = {}
+        self._own: dict[str, tuple[list[Dependency], bool]] = {}
         self._locked: dict[Dependency, tuple[Version, str] | None] = {}
         self._opened_locks: dict[str, Source] = {}
         self._broken: dict[str, bool] = {}
@@ -53,10 +55,32 @@ class Manifests:
 
     def declared(self, ecosystem: str, name: str, user: str) -> list[Dependency]:
         """The declarations nearest to the file that imports the package by this name."""
-        above = [one for path, home in self._homes.items() if user.startswith(home) for one in self.in_file(path)]
-        named = [one for one in above if (one.ecosystem, one.name, one.alias) == (ecosystem, name, "")]
+        own, is_isolated = self._inside(user)
+        manifests = () if is_isolated else self._above(user)
+        named = _named((one for path in manifests for one in self.in_file(path)), ecosystem, name)
         nearest = max((len(self._homes[one.path]) for one in named), default=0)
-        return [one for one in named if len(self._homes[one.path]) == nearest]
+        return [*(one for one in named if len(self._homes[one.path]) == nearest), *_named(own, ecosystem, name)]
+
+    def installed(self, ecosystem: str, name: str, user: str) -> list[Dependency]:
+        """As `declared`, or else the lock file's entry for a package that only other packages ask for."""
+        if (declared := self.declared(ecosystem, name, user)) or self._inside(user)[1]:
+            return declared
+        for path in sorted(self._above(user), key=lambda path: -len(self._homes[path])):
+            if self.locked(indirect := Dependency(ecosystem, name, "", path, 0, "", is_direct=False)):
+                return [indirect]
+        return []
+
+    def _above(self, user: str) -> list[str]:
+        return [path for path, home in self._homes.items() if user.startswith(home)]
+
+    def _inside(self, user: str) -> tuple[list[Dependency], bool]:
+        """What a script or notebook declares itself, and whether it runs apart from the project's packages."""
+        if user not in self._own:
+            source = self._project.source(user)
+            script = script_dependencies(source) if source else None
+            installs = list(pip_installs(source)) if source and user.endswith(".ipynb") else []
+            self._own[user] = (script or installs, script is not None)
+        return self._own[user]
 
     def locked(self, dependency: Dependency) -> tuple[Version, str] | None:
         """The version that a lock file holds it at, and that file. A lock outside the range is stale."""
@@ -86,6 +110,10 @@ class Manifests:
         return all(low >= needed for low, _ in dependency.bounds())
 
 
+def _named(dependencies: Iterable[Dependency], ecosystem: str, name: str) -> list[Dependency]:
+    return [one for one in dependencies if (one.ecosystem, one.name, one.alias) == (ecosystem, name, "")]
+
+
 def _home(manifest: str) -> str:
     """The folder whose code it speaks for."""
-    return re.sub(r"(?:(?<=/)|^)(?:requirements/(?=[^/]*\.(?:txt|in)$))?[^/]*$", "", manifest)
+    return re.sub(r"(?:(?<=/)|^)(?:requirements/(?=[^/]*\.(?:txt|in)$)|docker/(?=[^/]*ockerfile))?[^/]*$", "", manifest)

@@ -22,11 +22,46 @@ _PYTHON_LISTS = re.compile(
 )
 _PYTHON_TABLES = re.compile(r"tool poetry (?:group \S+ |dev-)?dependencies|(?:dev-)?packages")
 _NODE_FIELDS = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
+_DOCKERFILE = re.compile(r"(?i)(?:docker|container)file(?:\.[\w-]+)?|.+\.dockerfile")
+_PIP_INSTALL = re.compile(rb"pip3?[ \t]+install((?:\\\r?\n|\\\"|[^\r\n&;|#\\])*)")
+_IN_A_CELL = re.compile(rb'(?:"|\\n)[ \t]*[!%][^"#\n]*\Z')  # and not in an error message that a cell printed
+_OUTSIDE_A_COMMENT = re.compile(rb"(?m)^[^#\n]*\Z")
+_SHELL_WORD = re.compile(rb"(?<![^\s'\"])[A-Za-z0-9][^\s'\"\\]*")
+_SETUP_CFG_LIST = re.compile(
+    rb"(?m)^(?:install[_-]requires[ \t]*[=:](.*(?:\n(?:[ \t#].*|\r?$))*)"
+    rb"|\[options\.extras_require\].*((?:\n(?!\[).*)*))"
+)
+_SETUP_CFG_ITEM = re.compile(rb"(?m)^(?:[\w.-]+[ \t]*=(?!=))?[ \t]*([A-Za-z0-9][^\r\n#]*)")
+_CONDA_SPEC = re.compile(r"(?:[\w-]+::)?([\w.-]+) *(?:=| ) *(\d[\d.]*?)(?:\.?\*)?(?:=\S+)?")
+_SCRIPT_BLOCK = re.compile(rb"(?m)^# /// script[ \t]*\r?$(?:\n#.*)*?\n# ///[ \t]*\r?$")
+_SCRIPT_LIST = re.compile(rb"""(?m)^# dependencies[ \t]*=[ \t]*\[((?:"[^"\n]*"|'[^'\n]*'|[^]"'])*)""")
+_QUOTED = re.compile(rb""""([^"\n]*)"|'([^'\n]*)'""")
 _NODE_ALIAS = re.compile(r"npm:(@?[A-Za-z][^@]*)(?:@(.*))?")
 
 
 def reader_for(path: str) -> Reader | None:
-    return _requirements if is_requirements_file(path) else _BY_NAME.get(posixpath.basename(path))
+    name = posixpath.basename(path)
+    if is_requirements_file(path):
+        return _requirements
+    return _BY_NAME.get(name) or (pip_installs if name[-3:] != ".py" and _DOCKERFILE.fullmatch(name) else None)
+
+
+def pip_installs(source: Source) -> Iterator[Dependency]:
+    """What the `pip install` lines of a Dockerfile or a notebook name."""
+    code, runs = source.utf8, _IN_A_CELL if source.path.endswith(".ipynb") else _OUTSIDE_A_COMMENT
+    for command in _PIP_INSTALL.finditer(code):
+        if runs.search(code, max(command.start() - 1000, 0), command.start()):
+            for word in _SHELL_WORD.finditer(code, *command.span(1)):
+                yield from _requirement(word[0].decode(), source, word.start())
+
+
+def script_dependencies(source: Source) -> list[Dependency] | None:
+    """Those of a Python script's own `# /// script` block. None if it has no such block."""
+    if not (block := b"# /// script" in source.utf8 and _SCRIPT_BLOCK.search(source.utf8)):
+        return None
+    listed = _SCRIPT_LIST.search(source.utf8, *block.span())
+    items = _QUOTED.finditer(source.utf8, *listed.span(1)) if listed else ()
+    return [one for item in items for one in _requirement(item[0][1:-1].decode(), source, item.start() + 1)]
 
 
 def _place(source: Source, offset: int) -> tuple[str, int, str]:
@@ -75,6 +110,21 @@ def _python_project(source: Source) -> Iterator[Dependency]:
             yield Dependency("python", python_name(node.name), ranges, *_place(source, node.start))
 
 
+def _setup_cfg(source: Source) -> Iterator[Dependency]:
+    for listed in _SETUP_CFG_LIST.finditer(source.utf8):
+        start = listed.start(listed.lastindex or 0)
+        for item in _SETUP_CFG_ITEM.finditer(source.utf8[start : listed.end()]):
+            yield from _requirement(item[1].decode(), source, start + item.start(1))
+
+
+def _conda_environment(source: Source) -> Iterator[Dependency]:
+    for node in choose.parse(source).root.walk():
+        if node.kind is Kind.STRING and node.slot == "item" and _key_path(node) in ("dependencies", "dependencies pip"):
+            spec = _CONDA_SPEC.fullmatch(node.name)  # to conda, `name=1.2` is any 1.2.x
+            text = f"{spec[1]}=={spec[2]}.*" if spec else node.name.rpartition("::")[2]
+            yield from _requirement(text, source, node.inner[0] + len(node.name) - len(node.name.rpartition("::")[2]))
+
+
 def _table_range(value: Node) -> str:
     """Empty for a dependency that comes from git or a folder."""
     written = next((pair.get("value") for pair in value.children if pair.name == "version"), None) or value
@@ -119,6 +169,9 @@ _BY_NAME: dict[str, Reader] = {
     "pyproject.toml": _python_project,
     "Pipfile": _python_project,
     "setup.py": _python_project,
+    "setup.cfg": _setup_cfg,
+    "environment.yml": _conda_environment,
+    "environment.yaml": _conda_environment,
     "package.json": _node_package,
     "go.mod": _go_module,
 }

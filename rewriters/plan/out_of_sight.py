@@ -117,8 +117,12 @@ def _offers_only(other: Sighting, old: str, new: str, draft: Draft) -> bool:
         document.to_file(listed.start),
         document.source.line_span(document.source.line(document.to_file(listed.end)))[1],
     )
+    # A setting inside one of the rows gives the list no row.
+    uses = (use.sighting for use in draft.uses if use.sighting.document is document)
+    in_rows = {one.file_offset for one in uses if listed.kind is Kind.LIST and one.node.parent is not listed}
     return not any(
-        edit.path == document.path and start <= edit.start <= end and new in edit.text for edit in draft.edits
+        edit.path == document.path and start <= edit.start <= end and new in edit.text and edit.start not in in_rows
+        for edit in draft.edits
     )
 
 

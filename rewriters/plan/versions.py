@@ -1,10 +1,9 @@
 """Name an SDK that is pinned below the version that knows a new keyword."""
 
-import re
 from collections.abc import Iterator, Mapping
 
+from registry.libraries import bundled_libraries
 from registry.rules import Action
-from rewriters.languages.document import Document
 from rewriters.manifests import Dependency, Manifests, version
 from rewriters.plan.rules import Step
 from rewriters.requests.request import Request
@@ -30,30 +29,27 @@ def fixed_table(request: Request, target: str, manifests: Manifests) -> Iterator
     library = request.library
     provider = library.providers.get(request.api.partition(".")[0], {})
     package, needed = (provider["package"], provider["needs"]) if provider else (library.package, library.needs)
-    for dependency in _below(request, package, needed, manifests):
-        yield f"{_pin(dependency, manifests)}, which may not know how to call {target}. {needed} is known to."
+    if pins := list(_below(request, package, needed, manifests)):
+        yield from (
+            f"{_pin(one, manifests)}, which may not know how to call {target}. {needed} is known to." for one in pins
+        )
+        return
+    for holder, lowest in bundled_libraries().held_by.get(package, {}).items():
+        for one in _below(request, holder, lowest, manifests):
+            yield (
+                f"{_pin(one, manifests)}, which keeps {package} at a release that may not know how to call {target}."
+                f" Raise it to {lowest} or later."
+            )
 
 
 def _below(request: Request, package: str | None, needed: str | None, manifests: Manifests) -> Iterator[Dependency]:
     if package and (wanted := version(needed or "")):
         document = request.call.document
-        declared = [
-            *manifests.declared(document.family.value, package, document.path),
-            *_installed_by(document, package),
-        ]
-        yield from (dependency for dependency in declared if manifests.stays_below(dependency, wanted))
-
-
-def _installed_by(document: Document, package: str) -> Iterator[Dependency]:
-    """A notebook often pins its own packages, in a `pip install` line."""
-    source = document.source
-    pattern = rb"pip3? install[^\n]*?(?<![\w-])%s(?:\[[^]]*\])?([<=~][=\d.*]+)" % re.escape(package).encode()
-    for match in re.finditer(pattern, source.utf8) if source.path.endswith(".ipynb") else ():
-        place = f"{source.path}:{source.line(match.start())}"
-        yield Dependency("python", package, match[1].decode(), source.path, match.start(), place)
+        installed = manifests.installed(document.family.value, package, document.path)
+        yield from (dependency for dependency in installed if manifests.stays_below(dependency, wanted))
 
 
 def _pin(dependency: Dependency, manifests: Manifests) -> str:
     locked = manifests.locked(dependency)
     held = f"{locked[0]} by {locked[1]}" if locked else dependency.range
-    return f"{dependency.name} ({dependency.place}) is held at {held}"
+    return f"{dependency.name}{f' ({dependency.place})' if dependency.place else ''} is held at {held}"

@@ -102,6 +102,46 @@ all = ["x"]
     ("Pipfile", '[packages]\na = "*"\n[dev-packages]\nb = {version = "<2"}\n', "2 a *, 4 b <2"),
     ("setup.py", 'setup(packages=["x"],\ninstall_requires=["a<1"], extras_require={"ai": ["b"]})', "2 a <1, 2 b"),
     (
+        "setup.cfg",
+        """[options]
+install_requires =
+    a==1.2  # why
+    # x
+
+    b
+packages = x
+[options.extras_require]
+ai = c<2
+all =
+    d>=1; python_version > "3"
+[flake8]
+ignore = x
+""",
+        "3 a ==1.2, 6 b, 9 c <2, 11 d >=1",
+    ),
+    ("setup.cfg", "[options]\ninstall_requires = a==1\nzip_safe = x\n", "2 a ==1"),
+    (
+        "environment.yml",
+        """channels: [x]
+dependencies:
+  - a=1.2
+  - conda-forge::b>=2
+  - c=3.1.4=py_0
+  - pip:
+      - d==4
+""",
+        "3 a ==1.2.*, 4 b >=2, 5 c ==3.1.4.*, 7 d ==4",
+    ),
+    (
+        "docker/Dockerfile.prod",
+        """FROM x
+# RUN pip install x==1
+RUN apt-get install x && python -m pip install --no-cache-dir a==1 \\
+    'b[fast]<2' "c>=3,<4" && rm x
+""",
+        "3 a ==1, 4 b <2, 4 c <4,>=3",
+    ),
+    (
         "package.json",
         """{"dependencies": {"a": "^1", "old": "npm:@acme/b@~2", "x": "workspace:*"},
 "devDependencies": {"c": "3"}, "peerDependencies": {"d": "*"},
