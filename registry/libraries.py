@@ -31,6 +31,10 @@ class Library:
     extras: tuple[str, ...] = ()
     params: Spellings = field(default_factory=dict)
     handles: tuple[str, ...] = ()
+    handles_since: Mapping[str, str] = field(default_factory=dict)
+    family: tuple[str, ...] = ()
+    global_settings: str = ""
+    router: str = ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +50,7 @@ class CallForm:
     camel_case: bool = False
     later: tuple[str, ...] = ()
     forcing: tuple[str, ...] = ()
+    hides: tuple[str, ...] = ()
     first_block: str = ""
     doubt: str = ""
     default_model: str = ""
@@ -98,6 +103,11 @@ class Signs:
     prompt_makers: tuple[str, ...]
     free_tool_choices: tuple[str, ...]
     written_tool_call: str
+    in_the_file: Mapping[str, str]
+    inputs: tuple[str, ...]
+    rebinding: tuple[str, ...]
+    structuring: tuple[str, ...]
+    passed_to_the_model: tuple[str, ...]
     reads: Spellings
 
 
@@ -111,7 +121,7 @@ class Libraries:
     signs: Signs
     constants: tuple[ConstantFamily, ...]
     consumers: tuple[Consumer, ...]
-    held_by: Mapping[str, Mapping[str, str]]
+    held_by: Mapping[str, Mapping[str, dict[str, str]]]
 
     @property
     def modules(self) -> frozenset[str]:
@@ -126,7 +136,9 @@ def bundled_libraries() -> Libraries:
     for key, row in table["library"].items():
         calls = table["calls"][row.pop("calls")] if "calls" in row else row.pop("call")
         library = Library(id=key, **frozen(row))
-        forms += [CallForm(library, **frozen(call)) for call in calls]
+        for call in calls:
+            methods = {"later": table["methods"][call["later"]]} if isinstance(call.get("later"), str) else {}
+            forms.append(CallForm(library, **frozen(call | methods)))
     lookups = table["lookups"]
     return Libraries(
         tuple(forms),

@@ -86,7 +86,8 @@ def _definition(syntax: Syntax, code: bytes) -> Node:
     decorators = [child for child in named(syntax) if child.type == "decorator"]
     title, body = part(inner, "name"), part(inner, "body")
     if inner.type == "class_definition":
-        bases = named(part(inner, "superclasses"))
+        listed = named(part(inner, "superclasses"))
+        bases = [named(base)[0] if base.type == "subscript" else base for base in listed]  # `Base[T]` is `Base`
         return Node(
             Kind.CLASS, syntax, text(title, code), target=title, base=bases, decorator=decorators, body=named(body)
         )

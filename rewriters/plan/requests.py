@@ -13,6 +13,8 @@ from rewriters.plan.other_models import OtherModels
 from rewriters.plan.rules import Ruling, Step
 from rewriters.plan.rulings import Rulings
 from rewriters.plan.steps import Editor
+from rewriters.requests.consumers import from_other_packages
+from rewriters.requests.overrides import override_of
 from rewriters.requests.recognise import Visit
 from rewriters.scan.sighting import Sighting
 from rewriters.wording import some
@@ -88,9 +90,19 @@ class RequestPlanner:
             yield f"{request.place}: {request.form.doubt}"
         if trouble := request.call.document.trouble:
             yield f"{request.call.document.path} was read in part, because {trouble}."
-        if profile and request.unseen:
-            parts = some([f"{node.text[:40]} at {node.place}" for node in request.unseen])
+        carrier = self._analysis.recogniser.request(visit.carrier) if visit.carrier else None
+        if profile and (unseen := [*request.unseen, *(carrier.unseen if carrier and carrier.form.hides else ())]):
+            parts = some([f"{node.text[:40]} at {node.place}" for node in unseen])
             yield f"The request has parts that cannot be seen ({parts}). {target} rejects {profile.rejects}."
+        if profile and (place := override_of(request)):
+            yield f"{place} may change this library's requests on their way. {target} rejects {profile.rejects}."
+        if profile and not profile.takes_ordinary_request:
+            for arrival, package in from_other_packages(request):
+                if self._analysis.recogniser.is_stranger(arrival):
+                    yield (
+                        f"{arrival.call.place} gives the model to {package}, which may add parameters of its own."
+                        f" {target} rejects {profile.rejects}."
+                    )
         is_routed = self._analysis.registry.platforms[use.sighting.match.platform or use.old.platform].is_gateway
         if profile and not is_routed and request.api.partition(".")[0] != profile.api.partition(".")[0]:
             yield f"{request.place} calls {target} through another provider's API, for which no rules are on record."

@@ -57,16 +57,30 @@ class Judge:
 
     def run(self, rules: Sequence[Rule], rulebook: Rulebook) -> Ruling:
         for rule in rules:
-            if not self._is_handled(rule, rulebook) and (not rule.after or rule.after in self._fired):
+            if rule.after and rule.after not in self._fired:
+                continue
+            if not (handled := self._handling(rule, rulebook)):
                 self._apply(rule)
+            elif since := self._request.library.handles_since.get(handled):
+                self._apply_if_held_below(rule, since)
         return self.ruling
 
-    def _is_handled(self, rule: Rule, rulebook: Rulebook) -> bool:
+    def _apply_if_held_below(self, rule: Rule, since: str) -> None:
+        if not (pins := self._facts.pins_below(since)):
+            return
+        remarks = (self.ruling.obstacles, self.ruling.doubts)
+        counts = list(map(len, remarks))
+        self._apply(rule)
+        for said, count in zip(remarks, counts, strict=True):
+            said[count:] = [f"{one} {pins[0]}; {since} and later take care of this." for one in said[count:]]
+
+    def _handling(self, rule: Rule, rulebook: Rulebook) -> str:
+        """The library's entry for a rule that it takes care of itself."""
         for handled in self._request.library.handles:
             rule_id, _, pattern = handled.partition("@")
             if rule_id == rule.id and (not pattern or rulebook.matches(self._words["target"], (pattern,))):
-                return True
-        return False
+                return handled
+        return ""
 
     def _param(self, name: str) -> Param:
         if name in self._changed:

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 
 from rewriters.analysis import Analysis
 from rewriters.languages.document import Document, Family
@@ -16,6 +17,7 @@ from rewriters.scan import naming, places
 from rewriters.scan.conditions import tests_on
 from rewriters.scan.sighting import Sighting
 
+_MATCHES_BODY = re.compile(rb"match_(?:requests_)?on\b[^\])]{0,200}body")
 _SNAPSHOT = re.compile(r"\.(?:snap|ambr|golden)$")
 
 
@@ -33,6 +35,23 @@ class StaleTests:
                 in_tests[other.document].append(other)
         for place in self._expecting(draft, use, in_tests) if in_tests else ():
             yield assertions.may_expect(place, use.old_text)
+        if recorded := next(filter(self._is_replayed_by_model, others), None):
+            yield f"{recorded.place} recorded a request for {use.old_text}, which no longer matches. Record it again."
+
+    def _is_replayed_by_model(self, other: Sighting) -> bool:
+        """A cassette is matched by its URL, and by its body only if the tests say so."""
+        if not places.is_cassette(other.document.path):
+            return False
+        return other.written.is_url or self._matches_bodies
+
+    @cached_property
+    def _matches_bodies(self) -> bool:
+        project = self._analysis.project
+        sources = map(
+            project.source,
+            (path for word in ("match_on", "match_requests_on") for path in project.holding(word, *Family)),
+        )
+        return any(source and _MATCHES_BODY.search(source.utf8) for source in sources)
 
     def _expecting(self, draft: Draft, use: Use, in_tests: dict[Document, list[Sighting]]) -> Iterator[str]:
         reaches = [one.sighting.reach for one in draft.uses if one.old_text == use.old_text]

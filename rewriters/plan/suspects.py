@@ -9,6 +9,7 @@ from rewriters.analysis import Analysis
 from rewriters.flow import scopes
 from rewriters.flow.outside import variable_set_by
 from rewriters.flow.reach import Trail
+from rewriters.flow.values import External
 from rewriters.languages.document import Family
 from rewriters.languages.nodes import Kind, Node
 from rewriters.plan.rulings import Rulings
@@ -43,6 +44,12 @@ def signs_of(sighting: Sighting) -> list[str]:
 def _signs_in(source: str) -> Iterator[str]:
     yield from (sign for sign, pattern in _READS.items() if pattern.search(source))
     yield from source.split(".")[1:]
+
+
+def _is_routed(request: Request) -> bool:
+    """A router is given its own name for a model, which may stand for any of them."""
+    callees = request.flow.origins.of(request.call.get("callee")) if request.library.router else ()
+    return any(isinstance(one, External) and f".{request.library.router}()" in one.name for one in callees)
 
 
 class Suspects:
@@ -87,7 +94,7 @@ class Suspects:
         for name in request.model_attributes():
             self._by_attribute[name].append(request)
         served = served_by(request, analysis)
-        if not served.is_open:
+        if not served.is_open and not _is_routed(request):
             for literal in served.literals:
                 self._by_literal[literal].append(request)
         elif self._may_fail(request):

@@ -8,7 +8,7 @@ from rewriters.flow import calls
 from rewriters.flow.values import External, nodes
 from rewriters.languages.nodes import Kind, Node
 from rewriters.manifests import Manifests, version
-from rewriters.requests import consumers, entries
+from rewriters.requests import consumers, entries, pins
 from rewriters.requests.client import Client
 from rewriters.requests.entries import Entry
 from rewriters.requests.prefill import Prefill
@@ -25,6 +25,7 @@ class Facts:
         self._questions: dict[str, Callable[[], Truth]] = {
             "prefill": Prefill(request).truth,
             "forces_tool": self._forces_tool,
+            "structures_output": lambda: any(_method_of(call) != "json_schema" for call in self._structuring),
             "rebuilds_tool_calls": self._rebuilds_tool_calls,
             "uses_strict_version": self._uses_strict_version,
             "reads_url": self._reads_url,
@@ -32,9 +33,15 @@ class Facts:
         }
 
     def knows(self, name: str) -> bool:
-        return name in self._questions or name in self._signs.reads
+        return name in self._questions or name in self._signs.reads or name in self._signs.in_the_file
 
     def truth(self, name: str) -> Truth:
+        if pattern := self._signs.in_the_file.get(name):
+            document = self._request.call.document
+            if (key := ("holds", pattern)) not in document.memo:
+                found = re.finditer(pattern.encode(), document.code.utf8)
+                document.memo[key] = any(not document.is_comment(match.start()) for match in found)
+            return bool(document.memo[key])
         return self._questions[name]() if name in self._questions else self._is_read(name)
 
     def param(self, name: str) -> Param:
@@ -46,6 +53,7 @@ class Facts:
         is_bound = name in ("tools", "functions") and any(
             name in calls.method_name(call).lower() for call in self._request.later_calls
         )
+        is_bound |= name == "tools" and any(_method_of(call) == "function_calling" for call in self._structuring)
         if is_bound or name in self.sent_by_others:
             return Param(is_given=True, is_open=True)
         return self._request.param(name)
@@ -53,6 +61,13 @@ class Facts:
     @cached_property
     def sent_by_others(self) -> dict[str, Node]:
         return consumers.sent_by_others(self._request)
+
+    def pins_below(self, needed: str) -> list[str]:
+        return pins.pins_below(self._request, pins.package_of(self._request)[0], needed, self._manifests)
+
+    @property
+    def _structuring(self) -> list[Node]:
+        return [call for call in self._request.later_calls if calls.method_name(call) in self._signs.structuring]
 
     def _set_for_the_file(self, keys: tuple[str, ...]) -> list[Entry]:
         """The options of a call such as `vertexai.init(location=...)`."""
@@ -155,3 +170,8 @@ class Facts:
             self._manifests.declared(library.language, library.package, request.call.document.path) if needed else []
         )
         return bool(needed) and any(needed and self._manifests.is_at_least(one, needed) for one in declared)
+
+
+def _method_of(call: Node) -> str:
+    method = calls.keyword(call, "method")
+    return method.name if method else ""

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from rewriters.flow import calls
 from rewriters.flow.values import Change, External, Reordered, Stack, Value, nodes
 from rewriters.languages.nodes import Kind, Node
-from rewriters.requests import entries
+from rewriters.requests import consumers, entries
 from rewriters.requests.request import Request, Truth, strongest
 
 _DEEPEST = 3
@@ -33,16 +33,34 @@ class Prefill:
         self._open: set[Value] = set()
 
     def truth(self) -> Truth:
-        return strongest([*self._of_its_messages(), *(self._ends(one, one) for one in self._piped_messages())])
+        prompts = (self._ends(one, one) for one in self._prompted_messages())
+        return strongest([*self._of_its_messages(), *self._of_its_inputs(), *prompts])
 
-    def _piped_messages(self) -> Iterator[Node]:
-        """Those of `prompt` in `prompt | model` and `prompt.pipe(model)`."""
+    def _inputs(self) -> Iterator[tuple[Node, Node]]:
+        """What each method of a model object is given to send, with its call."""
+        signs = self._request.libraries.signs
+        for call in self._request.later_calls if self._request.form.later else ():
+            given = next(iter(calls.positional(call)), None) or calls.keyword(call, *signs.inputs)
+            if given and not calls.method_name(call).startswith(signs.rebinding):
+                yield given, call
+
+    def _of_its_inputs(self) -> Iterator[Truth]:
+        for given, call in self._inputs():
+            yield self._ends(given, call)
+            for batch in nodes(self._origins.of(given), Kind.LIST):
+                yield from (self._ends(one, call) for one in batch.all("item") if one.kind is not Kind.SPREAD)
+
+    def _prompted_messages(self) -> Iterator[Node]:
+        """Those of a prompt that is piped into the model, filled in for it, or given to a chain beside it."""
         request = self._request
-        for made in (request.call, *request.later_calls) if request.form.later else ():
-            for value in (one for node in self._flow.reach(made).places for one in self._origins.of(_piped_into(node))):
-                for call in value.calls if isinstance(value, External) else ():
-                    if calls.method_name(call) in request.libraries.signs.prompt_makers:
-                        yield from calls.positional(call)[:1]
+        models = (request.call, *request.later_calls) if request.form.later else ()
+        prompts = [_piped_into(node) for made in models for node in self._flow.reach(made).places]
+        prompts += [given for given, _ in self._inputs()]
+        prompts += [one.get("value") or one for chain in consumers.takers(request) for one in chain.all("arg")]
+        for value in (one for prompt in prompts for one in self._origins.of(prompt)):
+            for call in value.calls if isinstance(value, External) else ():
+                if calls.method_name(call) in request.libraries.signs.prompt_makers:
+                    yield from calls.positional(call)[:1] or filter(None, [calls.keyword(call, "messages")])
 
     def _of_its_messages(self) -> Iterator[Truth]:
         request = self._request
@@ -59,13 +77,21 @@ class Prefill:
         """An object with the model's role, a (role, text) pair, or a class that stands for it."""
         answering = self._request.libraries.signs.answering_roles
         if message and message.kind is Kind.CALL:
-            if calls.method_name(message) in answering:
+            maker = calls.receiver(message)  # as in `AIMessagePromptTemplate.from_template(...)`
+            if calls.method_name(message) in answering or (
+                maker and maker.name[:1].isupper() and maker.name in answering
+            ):
                 return True
             stack = (*stack, message)
         fields = entries.of_value(self._origins, message)
         truths: list[Truth] = []
         for entry in (*fields.named("role"), *fields.named("0")):
-            roles = {one.name in answering for one in nodes(self._origins.of(entry.value, stack), Kind.STRING)}
+            values = self._origins.of(entry.value, stack)
+            members = (one.name.rpartition(".")[2] for one in values if isinstance(one, External))
+            roles = {
+                name in answering
+                for name in (*(one.name for one in nodes(values, Kind.STRING)), *filter(str.isupper, members))
+            }
             truths.append(None if len(roles) > 1 else True in roles)
         return strongest(truths)
 

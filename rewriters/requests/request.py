@@ -74,7 +74,8 @@ class Request:
         for made in (sources := [self.call] if self.form.later else []):
             for node in self.flow.reach(made).places:
                 method = node.within(Kind.MEMBER, "object")
-                call = method.within(Kind.CALL, "callee") if method and method.name in self.form.later else None
+                is_listed = (method.name if method else "()") in self.form.later
+                call = (method or node).within(Kind.CALL, "callee") if is_listed else None
                 if call and call not in found:
                     found.append(call)
                     sources.append(call)
@@ -115,6 +116,9 @@ class Request:
         unseen += [
             entry.node for entry in self._named_models() if self._is_later(entry) and entry.node.kind is Kind.PAIR
         ]
+        unseen += [entry.node for name in self.form.hides for entry in self.at((*self.root, name))]
+        if self.root == ("#0",) and not self.form.endpoints:  # a Node SDK's options can replace the whole body
+            unseen += [entry.node for entry in self.at(("#1", "body"))]
         return list(dict.fromkeys(unseen))
 
     @property

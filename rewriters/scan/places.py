@@ -33,6 +33,10 @@ def is_test(path: str) -> bool:
     return bool(_TEST.search(path))
 
 
+def is_cassette(path: str) -> bool:
+    return "cassettes/" in path
+
+
 def is_migration(path: str) -> bool:
     return bool(_MIGRATION.search(path))
 

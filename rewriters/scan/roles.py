@@ -24,6 +24,7 @@ _API_PATH = re.compile(r":[a-z]+(?:[A-Z]|$)|/(?:invoke|converse|chat/|completion
 _NAME_LIST = re.compile(r"[\w./:@-]+(?:\s*[,;|]\s*[\w./:@-]+)+")
 _PROSE_KEYS = re.compile(r"(?i)desc|help|doc|prompt|message|text|example|summary|note|comment|content|title|usage|body")
 _CLIENT_WORDS = ("chat", "llm", "completion", "embedder", "embedding", "embeddings")
+_ROUTED = frozenset(["lm", "provider", "agent", "client"])
 _MODEL_SLOTS = (("#0",), ("id",), ("name",), ("#0", "id"))
 _DEFAULT_BEFORE = re.compile(r"(?i)default\w*(?:\W+(?:sa\.)?text)?\W+\Z")
 _QUERY = re.compile(r"\.(?:filter|filter_by|exclude|where|find_?[Oo]ne|find_by|count_?[Dd]ocuments)$")
@@ -234,7 +235,11 @@ def _by_name(sighting: Sighting, registry: Registry) -> Verdict:
     makers = {*registry.platforms.all, *(shape.rstrip("-") for shape in registry.forms.shapes), *_CLIENT_WORDS}
     for arrival in sighting.destinations.strangers:
         words = words_of(callee := calls.method_name(arrival.call))
-        if arrival.path in _MODEL_SLOTS and not makers.isdisjoint([*words, "".join(words[:2])]):
+        is_routed = bool(sighting.written.platform and sighting.written.prefix)  # as in "provider/model"
+        takes_models = not makers.isdisjoint([*words, "".join(words[:2])]) or (
+            is_routed and not _ROUTED.isdisjoint(words)
+        )
+        if arrival.path in _MODEL_SLOTS and takes_models:
             return Role.USE, f"given to {callee} at {arrival.call.place}"
     if any(tests_on(place) for place in sighting.reach.places):
         return Role.CONDITION, "only compared or matched"

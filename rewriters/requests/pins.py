@@ -1,0 +1,41 @@
+"""What holds a request's library below a release."""
+
+from collections.abc import Iterator
+
+from rewriters.manifests import Dependency, Manifests, version
+from rewriters.requests.request import Request
+
+
+def package_of(request: Request) -> tuple[str, str]:
+    """The package that speaks to this request's API, and its lowest release that is known to call the targets."""
+    library = request.library
+    provider = library.providers.get(request.api.partition(".")[0])
+    return (provider["package"], provider.get("needs", "")) if provider else (library.package, library.needs)
+
+
+def pins_below(request: Request, package: str | None, needed: str | None, manifests: Manifests) -> list[str]:
+    """The start of a sentence for each: the package's own pins, or else those of its family."""
+    if not package or not (wanted := version(needed or "")):
+        return []
+    if own := [_held(one, manifests) for one in _below(request, package, str(wanted), manifests)]:
+        return own
+    holders: dict[str, str] = {}
+    for release, lowest in request.libraries.held_by.get(package, {}).items():
+        holders |= lowest if (step := version(release)) and step <= wanted else {}
+    return [
+        f"{_held(one, manifests)} and holds {package} back"
+        for holder, lowest in holders.items()
+        for one in _below(request, holder, lowest, manifests)
+    ]
+
+
+def _below(request: Request, package: str, needed: str, manifests: Manifests) -> Iterator[Dependency]:
+    document, wanted = request.call.document, version(needed)
+    installed = manifests.installed(document.family.value, package, document.path)
+    return (one for one in installed if wanted and manifests.stays_below(one, wanted))
+
+
+def _held(dependency: Dependency, manifests: Manifests) -> str:
+    locked = manifests.locked(dependency)
+    place = f" ({dependency.place})" if dependency.place else ""
+    return f"{dependency.name}{place} is held at {f'{locked[0]} by {locked[1]}' if locked else dependency.range}"
