@@ -28,6 +28,7 @@ _TOKEN = re.compile(
 _NAME_BEFORE = re.compile(
     rb"""([A-Za-z_][\w.-]*)["'\]]?[ \t]*(?::[ \t]*[\w&?<>.]+[ \t]*)?(?:[:?]?=|:|=>|<-|>|\()[ \t]*@?\Z"""
 )
+_PAIR_IN_BRACKETS = re.compile(rb"""[{(][ \t]*["']([\w.-]+)["'][ \t]*,[ \t]*\Z""")
 _SCHEMA_FIELD = re.compile(rb"(\w+)[ \t]+\w+\??[ \t]+@default\(\Z")
 _COMPARED = re.compile(rb"(?:[=!]=|\b(?:case|when|is|(?i:equals|starts_?with|contains|hasprefix))\(?)[ \t]*\Z")
 _NO_BREAK_SPACE = "\N{NO-BREAK SPACE}".encode()  # pasted from a page, it is often why a file does not parse
@@ -188,7 +189,7 @@ def read_source(source: Source) -> Document:
         elif re.match(rb"[ \t]*(?::(?!:)|=>|->)", code[end : end + 8]) and not before.rstrip().endswith(b"?"):
             items.append(Node(Kind.PAIR, value, value.name, key=value))
         else:
-            name = _SCHEMA_FIELD.search(before) or _NAME_BEFORE.search(before)
+            name = _SCHEMA_FIELD.search(before) or _NAME_BEFORE.search(before) or _PAIR_IN_BRACKETS.search(before)
             items.append(Node(Kind.PAIR, value, _text(name[1]), value=value) if name else value)
     return _document(source, "text", Family.OTHER_CODE, items, comments, Kind.OTHER)
 

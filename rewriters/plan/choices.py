@@ -12,8 +12,10 @@ from rewriters.languages.document import Family
 from rewriters.languages.nodes import FIXED, SPACED, Kind, Node
 from rewriters.plan.draft import Draft, Use
 from rewriters.scan import naming
+from rewriters.scan.sighting import Sighting
 
 _CHOICE_KEYS = ("choices", "options", "enum", "type", "allowed_values", "allowedValues")
+_WIDTH = re.compile(rb"(?i)(?:\b(?:n?(?:var)?char2?|varying|string|max_?length)\(|\b(?:length|limit): ?)(\d{1,6})\b")
 _DEEPEST = 3
 
 
@@ -34,6 +36,17 @@ def admit(draft: Draft, use: Use, analysis: Analysis) -> None:
         )
         if limit and limit.name.isdigit() and int(limit.name) < len(new):
             draft.doubts.append(f"{limit.place} allows {limit.name} characters, and {new} has {len(new)}.")
+    if (width := _column_width(use.sighting)) is not None and width < len(new):
+        draft.doubts.append(f"{use.sighting.place} allows {width} characters, and {new} has {len(new)}.")
+
+
+def _column_width(sighting: Sighting) -> int | None:
+    """Of the column whose default this is: the nearest width on its line, unless the old value did not fit it."""
+    code = sighting.document.code
+    start, end = code.line_span(code.line(sighting.start))
+    found = _WIDTH.finditer(code.utf8, max(start, sighting.start - 200), min(end, sighting.end + 200))
+    nearest = min(found, key=lambda match: abs(match.start() - sighting.start), default=None)
+    return int(nearest[1]) if nearest and int(nearest[1]) >= len(sighting.written.text) else None
 
 
 def _append_row(draft: Draft, row: Node, old: str, new: str, why: str) -> None:

@@ -1,5 +1,6 @@
 """Keep the rest of the application working: whatever compares, looks up or asserts the value that moves."""
 
+import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
@@ -24,13 +25,14 @@ from rewriters.scan.conditions import Test, table_keyed_by, tests_on
 from rewriters.scan.sighting import Sighting
 from rewriters.wording import some
 
+_END_OF_AN_ARN = re.compile(rb":(?:foundation-model|inference-profile)/[\w.*${}:-]*\Z")
 _MAKES_ITS_ROWS = ("defaultdict()", "Counter()")
 
 
 class Linker:
     def __init__(self, analysis: Analysis, sightings: Sequence[Sighting], rulings: Rulings) -> None:
         self._rulings = rulings
-        self._arns = [sighting for sighting in sightings if sighting.written.prefix.startswith("arn:")]
+        self._arns = [sighting for sighting in sightings if _is_in_an_arn(sighting)]
         self._analysis = analysis
         self._origins = analysis.origins
         self._unclear = UnclearTests(analysis, sightings)
@@ -83,7 +85,7 @@ class Linker:
             arn.place
             for arn in self._arns
             if arn not in own
-            and arn.match.platform == use.old.platform
+            and self._analysis.registry.platforms[use.old.platform].vendors
             and identity(use.old.id).startswith(identity(arn.written.name))
         ]
         if naming_it:
@@ -153,6 +155,12 @@ class Linker:
                 )
         else:
             draft.doubts.append(f"The test at {test.node.place} comes out the other way for {new}.")
+
+
+def _is_in_an_arn(sighting: Sighting) -> bool:
+    """Templates and stacks fill in its region and account, so often only its end is written out."""
+    before = _END_OF_AN_ARN.search(sighting.document.code.utf8, max(sighting.start - 80, 0), sighting.start)
+    return sighting.written.prefix.startswith("arn:") or before is not None
 
 
 def _needs_a_row(key: Node) -> bool:

@@ -64,13 +64,16 @@ class OutOfSight:
 
     def _may_flip(self, condition: Sighting, old: str, new: str, seen: set[Node]) -> bool:
         node = condition.node
-        if node.name.partition("-")[0] not in old and condition.written.text != old:
+        if node.name.lstrip("^(").partition("-")[0] not in old and condition.written.text != old:
             return False
         tests = tests_on(node.within(Kind.LIST, "item") or node)
         if not any(test.against for test in tests):
             # Its syntax is not read, as in SQL or a workflow's expression.
             is_read = condition.document.family in (Family.PYTHON, Family.JAVASCRIPT)
-            return not is_read and condition.written.text == old and not condition.document.holds(new)
+            text = condition.written.text
+            return (
+                not is_read and old.startswith(text) and not new.startswith(text) and not condition.document.holds(new)
+            )
         for test in tests:
             mirrored = next(
                 (one for subject in test.against for one in tests_on(subject) if one.node is test.node), None

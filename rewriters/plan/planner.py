@@ -14,6 +14,7 @@ from rewriters.plan.requests import RequestPlanner
 from rewriters.plan.rulings import Rulings
 from rewriters.plan.unseen import UnseenRequests
 from rewriters.plan.verify import verify
+from rewriters.scan import places
 from rewriters.scan.sighting import Sighting
 from rewriters.wording import some
 
@@ -68,4 +69,12 @@ class Planner:
             self._linker.link(draft, moving)
         if excluded := [edit.path for edit in draft.edits if edit.path in self._analysis.project.excluded]:
             draft.obstacles.append(f"The fix has to change {some(excluded)}, which is excluded from the scan.")
+        if generated := [path for path in dict.fromkeys(edit.path for edit in draft.edits) if self._is_generated(path)]:
+            draft.doubts.append(
+                f"{some(generated)} says that it is generated. Change its source too, or the edit is lost."
+            )
         return draft
+
+    def _is_generated(self, path: str) -> bool:
+        source = self._analysis.project.source(path)
+        return source is not None and places.says_it_is_generated(source.utf8)

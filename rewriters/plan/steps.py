@@ -188,7 +188,7 @@ class Editor:
         if (
             not containers
             or not is_writable
-            or request.at(path[: depth + 1])
+            or (request.at(path[: depth + 1]) and path not in request.model_paths())  # a later call may name another
             or (key.startswith("#") and not is_next_argument)
         ):
             return []

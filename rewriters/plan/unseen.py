@@ -5,19 +5,14 @@ from collections.abc import Iterator, Sequence
 from registry.rules import Profile
 from rewriters.analysis import Analysis
 from rewriters.languages.document import Family
-from rewriters.languages.nodes import Kind, Node
 from rewriters.plan.draft import Draft, Use
 from rewriters.plan.named_changes import changes_needed
 from rewriters.plan.nearby import Nearby
+from rewriters.plan.neighbours import risky_neighbours
 from rewriters.plan.rulings import Rulings
 from rewriters.plan.served import served_by
 from rewriters.plan.suspects import Suspects, signs_of
-from rewriters.scan import naming
 from rewriters.wording import some
-
-_ORDINARY_KEYS = frozenset(
-    ["messages", "temperature", "max_tokens", "maxtokens", "max_output_tokens", "maxoutputtokens"]
-)
 
 
 class UnseenRequests:
@@ -48,7 +43,10 @@ class UnseenRequests:
         if not profile.takes_ordinary_request:
             yield f"{where}. {target} rejects {profile.rejects}."
             return
-        if sighting.document.family is not Family.OTHER_CODE and (beside := self._risky_neighbours(use)):
+        rules = self._analysis.rulebook.applying(*use.names, profile.api)
+        if sighting.document.family is not Family.OTHER_CODE and (
+            beside := risky_neighbours(sighting, rules, self._analysis)
+        ):
             yield f"{where}, and {some(beside)} is set beside it. {target} rejects {profile.rejects}."
         if rejected := self._suspects(use, profile.api).with_open_model(sighting):
             yield f"{where}, and {_may_be_sent(rejected, target, profile)}"
@@ -80,22 +78,6 @@ class UnseenRequests:
                             f"this change breaks it: {clash.why} Move both to one target with --to."
                         )
 
-    def _risky_neighbours(self, use: Use) -> list[str]:
-        """Parameters written next to the model that go beyond an ordinary request."""
-        rules = (
-            self._analysis.rulebook.applying(*use.names, profile.api)
-            if (profile := self._analysis.rulebook.profile(use.names[1]))
-            else []
-        )
-        watched = {_squash(name.partition(".")[0]) for rule in rules if not rule.still_accepted for name in rule.params}
-        watched -= {*map(_squash, _ORDINARY_KEYS), "tools", "topk"}
-        pairs = [naming.expression_around(use.sighting.node).parent, *use.sighting.reach.holders]
-        owners = {pair.parent for pair in pairs if pair and pair.kind in (Kind.PAIR, Kind.ASSIGN) and pair.parent}
-        owners |= {arrival.call for arrival in use.sighting.destinations.strangers}
-        endings = tuple(sorted(watched))
-        ordered = sorted(owners, key=lambda node: (node.document.path, node.start))
-        return [setting for owner in ordered for setting in _settings_in(owner, endings)]
-
     def _suspects(self, use: Use, api: str) -> Suspects:
         if use.names not in self._by_move:
             self._by_move[use.names] = Suspects(self._analysis, self._rulings, use.names, api)
@@ -104,18 +86,3 @@ class UnseenRequests:
 
 def _may_be_sent(requests: list[str], target: str, profile: Profile) -> str:
     return f"it may be the model of the request at {some(requests)}. {target} rejects {profile.rejects}."
-
-
-def _settings_in(owner: Node, endings: tuple[str, ...]) -> list[str]:
-    memo, key = owner.document.memo, ("settings", owner, endings)
-    if key not in memo:
-        named = (
-            node for node in owner.walk(stop_at=(Kind.FUNCTION,)) if node.kind is Kind.PAIR or node.slot == "target"
-        )
-        memo[key] = [f"{node.name} ({node.place})" for node in named if _squash(node.name).endswith(endings)]
-    settings: list[str] = memo[key]
-    return settings
-
-
-def _squash(name: str) -> str:
-    return name.lower().replace("_", "").replace("-", "")

@@ -133,7 +133,7 @@ def _embedded(sighting: Sighting, recogniser: Recogniser) -> Verdict:
     is_script |= sighting.document.host is not None and node.name.startswith("!")  # a notebook's shell line
     if re.match(r"\s*(?:#|//|echo\b)", before) or (is_script and own and _PROSE_KEYS.search(own[0])):
         return Role.PROSE, "in text for people"
-    if is_script and _COMPARED_BEFORE.search(before):
+    if is_script and (_COMPARED_BEFORE.search(before) or before.endswith(("^", "^("))):
         return Role.CONDITION, "compared or matched"
     if _NAME_LIST.fullmatch(node.name) and any(map(naming.names_a_model, own)):
         sighting.names = own
