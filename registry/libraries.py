@@ -104,6 +104,7 @@ class Signs:
     free_tool_choices: tuple[str, ...]
     written_tool_call: str
     in_the_file: Mapping[str, str]
+    output_items: str
     inputs: tuple[str, ...]
     rebinding: tuple[str, ...]
     structuring: tuple[str, ...]

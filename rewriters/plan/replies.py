@@ -45,6 +45,11 @@ def read_text_blocks(draft: Draft, request: Request, facts: Facts, why: str, rec
     if len(replaced) == len(firsts):
         draft.doubts += _untested_reads(request, firsts)
     draft.doubts += _counts(request)
+    for later in facts.picked(request.form.first_block.rpartition(".")[0], "1", "2"):
+        draft.doubts.append(
+            f"{later.place} takes a block of the reply by its number, and there may now be one of thinking more or less"
+            " before it. Pick it by its type."
+        )
     for delta in facts.reads("0.delta.text"):
         if not re.search(rb"text_delta|delta\.type|hasattr|getattr", delta.document.code.utf8):
             draft.doubts.append(

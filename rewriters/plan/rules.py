@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from registry.rules import Action, Rule, Rulebook
+from rewriters.requests.amounts import amounts
 from rewriters.requests.entries import Entry
 from rewriters.requests.facts import Facts
 from rewriters.requests.request import Param, Request, Truth
@@ -215,7 +216,9 @@ class Judge:
             return answers.get(str(condition), param.is_given and not param.is_set)
         ((test, wanted),) = condition.items()
         if test == "below":
-            return any(isinstance(one, float) and one < wanted for one in param.constants)
+            origins = self._request.flow.origins
+            computed = (one for entry in param.entries for one in amounts(entry.value, origins) if one > 0)
+            return any(isinstance(one, float) and one < wanted for one in (*param.constants, *computed))
         if test == "has":
             return any(item in wanted for one in param.constants for item in (one if isinstance(one, tuple) else [one]))
         found = [one in wanted for one in param.constants]
@@ -226,6 +229,7 @@ class Judge:
 
 _PHRASES = {
     "reads_url": "whether the reply's url is read",
+    "picks_an_output_item": "whether the reply's first item is taken for the answer",
     "forces_tool": "whether a tool is forced",
     "prefill": "whether the last message is a prefill",
     "location": "the client's location",

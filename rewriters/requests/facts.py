@@ -13,6 +13,7 @@ from rewriters.requests.client import Client
 from rewriters.requests.entries import Entry
 from rewriters.requests.prefill import Prefill
 from rewriters.requests.request import Param, Request, Truth, strongest
+from rewriters.scan.places import is_test
 
 
 class Facts:
@@ -30,6 +31,7 @@ class Facts:
             "uses_strict_version": self._uses_strict_version,
             "reads_url": self._reads_url,
             "reads_content": self._reads_content,
+            "picks_an_output_item": self._picks_an_output_item,
         }
 
     def knows(self, name: str) -> bool:
@@ -99,6 +101,24 @@ class Facts:
 
     def _is_read(self, name: str) -> bool:
         return any(self.reads(path) for path in self._signs.reads[name])
+
+    def picked(self, listed: str, *positions: str) -> list[Node]:
+        """Where one of these items is taken from a list in the reply by its number."""
+        items = (node.within(Kind.MEMBER, "object") for node in self.reads(listed))
+        return [item for item in items if item and item.name in positions]
+
+    def _picks_an_output_item(self) -> Truth:
+        listed = self._signs.output_items
+        if self.picked(listed, "0", "1"):
+            return True
+        if not self.reply_leaves_sight():
+            return False
+        project, family = self._request.flow.project, self._request.call.document.family
+        if (key := ("picks an output item", family)) not in project.memo:
+            sign = re.compile(rb"""[."']%s["']?\]?(?:\?\.)?\[0\]""" % listed.encode())
+            paths = (path for path in project.holding("[0]", family) if not is_test(path))
+            project.memo[key] = any(sign.search(project.code(family)[path]) for path in paths)
+        return None if project.memo[key] else False
 
     def _reads_url(self) -> Truth:
         return self._is_read("reads_url") or (False if self._is_read("reads_base64") else None)
