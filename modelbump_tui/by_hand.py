@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
-from modelbump_tui.condense import merged
 from modelbump_tui.env_edit import edits_on_disk
 from rewriters.results import Fix, FixKind, Plan, Safety
+from rewriters.wording import merged
 
 
 def without(fix: Fix, left_out: Mapping[str, str]) -> Fix:

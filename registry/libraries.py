@@ -105,6 +105,8 @@ class Signs:
     written_tool_call: str
     in_the_file: Mapping[str, str]
     output_items: str
+    closed_types: tuple[str, ...]
+    request_keys: tuple[str, ...]
     inputs: tuple[str, ...]
     rebinding: tuple[str, ...]
     structuring: tuple[str, ...]

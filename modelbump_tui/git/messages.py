@@ -4,10 +4,11 @@ import textwrap
 from collections.abc import Iterable, Sequence
 
 from modelbump_tui import phrases
-from modelbump_tui.condense import merged, some
+from modelbump_tui.condense import some
 from modelbump_tui.printable import printable
 from registry.model import Calendar, Model, Severity
 from rewriters.results import Fix, FixKind, Move
+from rewriters.wording import merged
 
 _WIDTH = 72
 _MOVES_IN_A_SUBJECT = 2

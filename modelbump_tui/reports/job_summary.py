@@ -4,11 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from modelbump_tui import phrases
-from modelbump_tui.condense import merged, some
+from modelbump_tui.condense import some
 from modelbump_tui.reports.alerts import Alert, alerts, deadline
 from modelbump_tui.reports.markdown import Section, code, fitted, link, old_data_callout, prose, row
 from modelbump_tui.reports.scan import Scan, is_in_use
 from rewriters.results import Safety
+from rewriters.wording import merged
 
 _TITLES = ["Level", "Model or API", "Shutdown", "Replacement", "Fix", "Where"]
 _NOTES_EACH = 8

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from modelbump_tui import phrases
 from modelbump_tui.by_hand import manual_fixes, manual_item
-from modelbump_tui.condense import doubts_by_place, merged, some
+from modelbump_tui.condense import doubts_by_place, some
 from modelbump_tui.facts import data_age_warning
 from modelbump_tui.git.outcome import Check, Draft
 from modelbump_tui.printable import printable
@@ -15,6 +15,7 @@ from modelbump_tui.reports.markdown import Section, code, fitted, link, old_data
 from registry.compare import compare
 from registry.model import Confidence, Severity
 from rewriters.results import Fix, FixKind, Move, Plan
+from rewriters.wording import merged
 
 _LONGEST_TITLE = 120
 _DOUBTS_IN_VIEW = 4

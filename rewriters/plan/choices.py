@@ -68,6 +68,7 @@ def append(draft: Draft, container: Node, old: str, new: str, why: str) -> None:
     items = container.all("item")
     if any(item.kind is Kind.STRING and item.name == new for item in items):
         return
+    draft.grown.append((container, new))
     document, code = container.document, container.document.code
     sample = next(item for item in items if item.name == old)
     text = code.slice(sample.start, sample.inner[0]) + new + code.slice(sample.inner[1], sample.end)
@@ -154,6 +155,7 @@ def _add_member(draft: Draft, enum: Node, old: str, new: str) -> None:
     values = {value.name: item for item in enum.children if (value := item.get("value")) and value.kind is Kind.STRING}
     if old not in values or new in values or any(values[old].contains(use.sighting.node) for use in draft.uses):
         return
+    draft.grown.append((enum, new))
     sample = values[old]
     sample_name = sample.name or (target.name if (target := sample.get("target")) else "")
     name = re.sub(r"\W", "_", new)

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from registry.model import Model
 from registry.successors import Target
+from rewriters.languages.nodes import Node
 from rewriters.results import FixKind, Safety
 from rewriters.scan.sighting import Sighting
 from rewriters.source import Edit
@@ -55,6 +56,7 @@ class Draft:
     by_hand: list[str] = field(default_factory=list)
     request_changes: list[str] = field(default_factory=list)
     linked: list[tuple[Sighting, Use]] = field(default_factory=list)  # other findings that move with a use
+    grown: list[tuple[Node, str]] = field(default_factory=list)  # lists, unions and enums, each with what it gains
     kind: FixKind = FixKind.MODEL
 
     def absorb(self, other: "Draft") -> None:

@@ -8,7 +8,7 @@ from rewriters.analysis import Analysis
 from rewriters.flow.values import Change, External, nodes
 from rewriters.languages.choose import dialect_of
 from rewriters.languages.nodes import Kind, Node
-from rewriters.plan import assertions, choices, expectations, mocks, tables
+from rewriters.plan import assertions, choices, exhaustive, expectations, mocks, tables
 from rewriters.plan.collisions import Collisions
 from rewriters.plan.contents import pattern_of
 from rewriters.plan.draft import Draft, Use
@@ -61,6 +61,7 @@ class Linker:
                         self._follow_place(draft, use, place, use.old_text, use.new_text or "")
             choices.admit(draft, use, self._analysis)
             draft.doubts += self._unclear.doubts(use, moved)
+            draft.doubts += exhaustive.closed_types(use, self._analysis)
             name_encodings(draft, use, self._analysis)
             Collisions(self._origins, moving).check(draft, use)
         for use in {use.whole_texts: use for use in draft.uses if use.may_go_further}.values():
@@ -69,6 +70,7 @@ class Linker:
             expectations.update(draft, use, self._others[use.old_text], self._analysis, self._rulings)
             draft.doubts += self._stale.doubts(draft, use, self._others[use.old_text])
             self._policies(draft, use)
+            exhaustive.cover(draft, use, self._others[use.old_text], self._analysis.project)
         draft.doubts += mocks.doubts(draft, self._rulings, self._suite)
 
     def _follow_place(self, draft: Draft, use: Use, place: Node, old: str, new: str) -> None:

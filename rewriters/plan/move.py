@@ -6,9 +6,11 @@ from registry.model import Confidence, Severity
 from registry.platforms import Platform
 from registry.successors import Target, is_bare_cloud_name
 from rewriters.analysis import Analysis
+from rewriters.flow import calls
+from rewriters.languages.nodes import Kind
 from rewriters.plan.draft import Use
 from rewriters.results import Move
-from rewriters.scan import naming
+from rewriters.scan import catalogs, naming
 
 
 def _platform(use: Use, analysis: Analysis) -> Platform:
@@ -118,6 +120,8 @@ def doubts(use: Use, target: Target, analysis: Analysis) -> Iterator[str]:
         )
     if sighting.names and naming.spells(sighting.names[0], written.name):
         yield f"{sighting.names[0]} is named after the old model, and would hold the new one."
+    if label := catalogs.label_beside(sighting):
+        yield f"The label at {label.place} names the old model. Change it, and any figures beside it."
     if sighting.reach.gave_up:
         yield f"The value goes to more places than were followed; the search stopped at {sighting.reach.gave_up.place}."
     yield from _target_doubts(use, target, analysis)
@@ -136,6 +140,13 @@ def _target_doubts(use: Use, target: Target, analysis: Analysis) -> Iterator[str
         yield f"{target.name} is itself retiring{when}."
     if not analysis.rulebook.profile(target.name):
         yield f"No request rules are on record for {target.name}, so its parameters are not checked."
+
+
+def by_hand(use: Use) -> Iterator[str]:
+    pair = naming.expression_around(use.sighting.node).within(Kind.PAIR, "value")
+    field = pair.within(Kind.CALL, "arg") if pair and pair.name == "default" else None
+    if field and calls.method_name(field).endswith("Field") and field.document.holds("django"):
+        yield f"Run makemigrations, since the default of the field at {field.place} changes."
 
 
 def as_move(use: Use, analysis: Analysis) -> Move:

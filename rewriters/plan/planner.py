@@ -58,6 +58,7 @@ class Planner:
                 if not sighting.is_default:  # that one is a parameter to add
                     draft.edits.append(dialect_of(sighting.document).replace_text(sighting.node, *span, text, use.why))
                 draft.doubts += [*move.doubts(use, use.target, self._analysis), *self._unseen.doubts(use)]
+            draft.by_hand += move.by_hand(use)
             for variable in grouping.variables_of(use, self._analysis):
                 if variable.isupper() and not is_private_env_file(sighting.document.path):
                     draft.by_hand.append(

@@ -9,7 +9,7 @@ from rewriters.plan import move
 from rewriters.plan.draft import Draft
 from rewriters.results import Finding, Fix, FixKind, Role, Safety
 from rewriters.scan.sighting import Sighting
-from rewriters.wording import merged
+from rewriters.wording import said_once
 
 _CONTEXT_SIDE = 80
 
@@ -22,11 +22,11 @@ def publish(
     for draft in drafts:
         is_manual = draft.safety is Safety.MANUAL
         doubts = (
-            merged(draft.obstacles, {name for use in draft.uses for name in use.names})
+            said_once(draft.obstacles, {name for use in draft.uses for name in use.names})
             if is_manual
-            else merged(draft.doubts)
+            else said_once(draft.doubts)
         )
-        notes = merged(draft.notes if not is_manual or not draft.edits else ())
+        notes = said_once(draft.notes if not is_manual or not draft.edits else ())
         by_hand = _once(() if is_manual else draft.by_hand)
         uses = sorted(draft.uses, key=lambda use: (use.sighting.severity.rank, is_env_file(use.sighting.document.path)))
         said = (*doubts, *notes, *by_hand)

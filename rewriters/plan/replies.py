@@ -50,7 +50,7 @@ def read_text_blocks(draft: Draft, request: Request, facts: Facts, why: str, rec
             f"{later.place} takes a block of the reply by its number, and there may now be one of thinking more or less"
             " before it. Pick it by its type."
         )
-    for delta in facts.reads("0.delta.text"):
+    for delta in (node for node in facts.reads("0.delta.text") if node.kind is Kind.MEMBER and node.name == "text"):
         if not re.search(rb"text_delta|delta\.type|hasattr|getattr", delta.document.code.utf8):
             draft.doubts.append(
                 f"{delta.place} takes every delta for text, and the first may now be thinking. Test for text_delta."

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
 from rewriters.analysis import Analysis
+from rewriters.flow import calls
 from rewriters.languages.document import Document, Family
 from rewriters.languages.nodes import Kind, Node
 from rewriters.plan import assertions
@@ -18,6 +19,10 @@ from rewriters.scan.conditions import tests_on
 from rewriters.scan.sighting import Sighting
 
 _MATCHES_BODY = re.compile(rb"match_(?:requests_)?on\b[^\])]{0,200}body")
+_STUB = re.compile(
+    r"(?i)^(?:respx|nock|responses\.|requests_mock|httpx_mock|stub_request|gock\.|fetch_?mock)|add_response"
+)
+_MATCHER = re.compile(r"match_(?:json|content)|json_params_matcher|hash_including|json__model|expected_params")
 _SNAPSHOT = re.compile(r"\.(?:snap|ambr|golden)$")
 
 
@@ -58,6 +63,9 @@ class StaleTests:
         held = {node for reach in reaches for node in (*reach.places, *reach.passages)}
         paths = {node.document.path for reach in reaches for node in reach.places}
         stems = stems_of({*paths, *(edit.path for edit in draft.edits)})
+        for document, found in in_tests.items():
+            if use.may_go_further or names_any(document.code.utf8, stems):
+                yield from (one.place for one in found if self._is_matched_by_a_stub(one))
         code = {one: found for one, found in in_tests.items() if _is_code(one)}
         giving = {one.path for one, found in code.items() if any(map(assertions.is_given, _spots(found)))}
         for document, found in in_tests.items():
@@ -67,6 +75,16 @@ class StaleTests:
                 yield from self._in_code(draft, found, held, is_near and document.path not in giving)
             elif any(path not in giving for path in self._readers(document.path, stems)):
                 yield from [one.place for one in found if not _is_in_a_reply(one.node)][:1]
+
+    def _is_matched_by_a_stub(self, other: Sighting) -> bool:
+        """A stub for HTTP or for boto3 answers only the request that it was told to expect."""
+        around = list(other.node.ancestors())
+        if not any(one.kind is Kind.CALL and _STUB.search(calls.dotted(one)) for one in around):
+            return False
+        if other.written.is_url or any(_MATCHER.fullmatch(calls.method_name(one) or one.name) for one in around):
+            return True
+        body, keys = other.node.enclosing(Kind.MAP), self._analysis.libraries.signs.request_keys
+        return body is not None and any(one.name in keys for one in body.children)
 
     def _in_code(self, draft: Draft, found: list[Sighting], held: set[Node], is_near: bool) -> Iterator[str]:
         """`is_near`: the file may be about the changed code, and never gives it the old model."""

@@ -12,6 +12,7 @@ from rewriters.scan.sighting import Sighting, Verdict
 
 _FIGURES = frozenset(["price", "pricing", "cost", "context", "window", "score"])
 _SEVERAL = 3
+_LONGEST_COMMAND = 100
 
 
 def listed(sighting: Sighting) -> Verdict | None:
@@ -49,14 +50,26 @@ def _is_described(pair: Node, sighting: Sighting, is_row: bool) -> bool:
     is_one_of_many = is_row or len(list(islice(appearances, _SEVERAL))) == _SEVERAL
     if not is_one_of_many or _is_secondary(pair.name):
         return False
-    brand = re.split(r"[^a-z]", sighting.written.name.rpartition("/")[2].lower())[0]
-    for item in siblings:
-        value = item.get("value")
-        text = value.name if value and value.kind is Kind.STRING else ""
-        is_its_name = any(map(str.isdigit, text)) or len(set(words_of(text)) & set(words_of(sighting.written.name))) > 1
-        if len(text) < 40 and "$" not in text and text != text.lower() and brand in text.lower() and is_its_name:
-            return True
+    if any(_is_its_label(item.get("value"), sighting) for item in siblings):
+        return True
     return is_row and any(not _FIGURES.isdisjoint(words_of(item.name)) for item in siblings)
+
+
+def label_beside(sighting: Sighting) -> Node | None:
+    """The model's name for people, with its version, in the same object."""
+    pair = naming.expression_around(sighting.node).within(Kind.PAIR, "value")
+    values = (item.get("value") for item in (pair.parent.children[:40] if pair and pair.parent else ()))
+    labels = (one for one in values if one and one is not sighting.node and _is_its_label(one, sighting))
+    return next((one for one in labels if any(map(str.isdigit, one.name))), None)
+
+
+def _is_its_label(value: Node | None, sighting: Sighting) -> bool:
+    text = value.name if value and value.kind is Kind.STRING else ""
+    if len(text) >= 40 or "$" in text or text == text.lower():
+        return False
+    brand = re.split(r"[^a-z]", sighting.written.name.rpartition("/")[2].lower())[0]
+    is_its_name = any(map(str.isdigit, text)) or len(set(words_of(text)) & set(words_of(sighting.written.name))) > 1
+    return brand in text.lower() and is_its_name
 
 
 def _makes_a_client(row: Node) -> bool:
@@ -88,11 +101,22 @@ def _in_list(sighting: Sighting, item: Node) -> Verdict | None:
         return Role.MENTION, "in a list of labels"
     if above and naming.is_offered(above[0]):
         return Role.CATALOG, "in a list of choices"
+    if flag := _flag_before(item, listed):
+        sighting.names = [flag]
+        return Role.USE, f"the value of {flag} in a command"
     is_default = naming.expression_around(listed).kind is Kind.CHOICE and any(map(naming.names_a_model, above[:1]))
     if any(map(naming.is_tried_in_turn, above[:2])) or is_default or _is_each_called(sighting):
         sighting.names = ["model", *above]
         return None
     return Role.CATALOG, "in a list of models"
+
+
+def _flag_before(item: Node, command: Node) -> str:
+    if len(command.children) > _LONGEST_COMMAND or not (index := command.children.index(item)):
+        return ""
+    flag = command.children[index - 1]
+    is_flag = flag.kind is Kind.STRING and flag.name.startswith("-")
+    return flag.name if is_flag and (flag.name == "-m" or naming.names_a_model(flag.name.lstrip("-"))) else ""
 
 
 def _is_each_called(sighting: Sighting) -> bool:

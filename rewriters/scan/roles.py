@@ -17,6 +17,7 @@ from rewriters.scan.sighting import Sighting, Verdict
 IN_A_PICKER = "in a picker"
 
 _COMPARED_BEFORE = re.compile(r"""[=!]=\s*\\?["']\Z""")
+_TEMPLATE_TEST = re.compile(rb"\{[{%]-? *(?:else |el)?if [^}\n]*\Z")  # Helm and Jinja
 _SETTING_BEFORE = re.compile(
     r"""(?P<flag>(?<![\w-])--?)?(?P<name>[A-Za-z_][\w.-]*)(?:\\?["'])?\s*(?P<sign>[=:]|\s)\s*(?:\\?["'])?\Z"""
 )
@@ -49,6 +50,8 @@ def judge(sighting: Sighting, recogniser: Recogniser) -> Verdict:
     if node.kind is Kind.PATTERN:
         return Role.CONDITION, "in a pattern"
     if node.kind is not Kind.STRING and sighting.frame is None:
+        if _TEMPLATE_TEST.search(sighting.document.code.utf8, max(sighting.start - 200, 0), sighting.start):
+            return Role.CONDITION, "compared or matched"
         return Role.MENTION, "not in a string"
     if node.slot == "key":
         return _key(node)

@@ -8,7 +8,6 @@ from pathlib import Path
 import pytest
 from markdown_it import MarkdownIt
 
-from modelbump_tui.condense import merged
 from modelbump_tui.demo import DEMO_DAY, create_demo
 from modelbump_tui.git.checkout import Checkout
 from modelbump_tui.git.drafting import make_draft
@@ -21,6 +20,7 @@ from rewriters.engine import survey
 from rewriters.options import Options
 from rewriters.results import Plan, Safety, Skipped
 from rewriters.source import Source
+from rewriters.wording import merged
 from tests.helpers.plans import CALENDAR, NEW, OLD, RETIRED_MOVE, swap
 from tests.helpers.samples import RETIRED
 
