@@ -92,6 +92,7 @@ class ClientKeys:
     platform_keys: Mapping[str, str]
     provider_keys: tuple[str, ...]
     location_keys: tuple[str, ...]
+    tracing_wrappers: tuple[str, ...]
     variables: Mapping[str, list[str]]
 
 
@@ -105,6 +106,7 @@ class Signs:
     written_tool_call: str
     in_the_file: Mapping[str, str]
     output_items: str
+    bystanders: tuple[str, ...]
     closed_types: tuple[str, ...]
     request_keys: tuple[str, ...]
     inputs: tuple[str, ...]

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from registry.rules import Action
+from registry.rules import Action, Profile, Rule
 from rewriters.analysis import Analysis
 from rewriters.flow import calls
 from rewriters.languages.nodes import Node
@@ -16,6 +16,8 @@ from rewriters.plan.steps import Editor
 from rewriters.requests.consumers import from_other_packages
 from rewriters.requests.overrides import override_of
 from rewriters.requests.recognise import Visit
+from rewriters.requests.request import Request
+from rewriters.requests.strays import stray_parameters
 from rewriters.scan.sighting import Sighting
 from rewriters.wording import some
 
@@ -94,15 +96,10 @@ class RequestPlanner:
         if profile and (unseen := [*request.unseen, *(carrier.unseen if carrier and carrier.form.hides else ())]):
             parts = some([f"{node.text[:40]} at {node.place}" for node in unseen])
             yield f"The request has parts that cannot be seen ({parts}). {target} rejects {profile.rejects}."
-        if profile and (place := override_of(request)):
-            yield f"{place} may change this library's requests on their way. {target} rejects {profile.rejects}."
-        if profile and not profile.takes_ordinary_request:
-            for arrival, package in from_other_packages(request):
-                if self._analysis.recogniser.is_stranger(arrival):
-                    yield (
-                        f"{arrival.call.place} gives the model to {package}, which may add parameters of its own."
-                        f" {target} rejects {profile.rejects}."
-                    )
+        if profile:
+            yield from (
+                f"{one} {target} rejects {profile.rejects}." for one in self._added_elsewhere(use, request, profile)
+            )
         is_routed = self._analysis.registry.platforms[use.sighting.match.platform or use.old.platform].is_gateway
         if profile and not is_routed and request.api.partition(".")[0] != profile.api.partition(".")[0]:
             yield f"{request.place} calls {target} through another provider's API, for which no rules are on record."
@@ -115,6 +112,18 @@ class RequestPlanner:
                 " there."
             )
 
+    def _added_elsewhere(self, use: Use, request: Request, profile: Profile) -> Iterator[str]:
+        recogniser = self._analysis.recogniser
+        if place := override_of(request):
+            yield f"{place} may change this library's requests on their way."
+        for arrival, package in () if profile.takes_ordinary_request else from_other_packages(request):
+            if recogniser.is_stranger(arrival):
+                yield f"{arrival.call.place} gives the model to {package}, which may add parameters of its own."
+        if request.form.later:
+            rules = self._analysis.rulebook.applying(*use.names, request.api, request.library.id)
+            for pair in stray_parameters(request, _refused(rules, request), recogniser):
+                yield f"{pair.place} gives {pair.name} to a model that cannot be traced, and it may be this one."
+
     def _notes(self, use: Use, visit: Visit) -> Iterator[str]:
         rules = self._analysis.rulebook.applying(*use.names, visit.request.api)
         if any("prefill" in rule.when for rule in rules) and self._rulings.facts(visit).has_unseen_messages():
@@ -122,3 +131,13 @@ class RequestPlanner:
                 f"The messages at {visit.request.place} are built at run time. {use.names[1]} rejects them if the last"
                 " is the assistant's."
             )
+
+
+def _refused(rules: Sequence[Rule], request: Request) -> frozenset[str]:
+    """This library's keywords for the parameters that the rules may object to."""
+    objecting = [rule for rule in rules if not rule.still_accepted and rule.id not in request.library.handles]
+    names = {name for rule in objecting if rule.action is not Action.ADD for name in rule.params}
+    names |= {"tool_choice"} if any("forces_tool" in rule.when for rule in objecting) else set()
+    return frozenset(
+        path[-1] for name in names for path in request.paths(name) if len(path[-1]) > 1 and path[-1].isidentifier()
+    )

@@ -8,7 +8,7 @@ from functools import cache
 from registry.libraries import Library
 from rewriters.flow import calls
 from rewriters.flow.members import changes_among
-from rewriters.flow.values import External, Variable, is_nothing
+from rewriters.flow.values import External, Value, Values, Variable, is_nothing
 from rewriters.languages.document import Family
 from rewriters.languages.nodes import Kind, Node
 from rewriters.requests import elsewhere, entries
@@ -57,7 +57,7 @@ class Clients:
         if request.form.endpoints:
             client.platforms += [self._of_url(url, call, client) for url in urls_of(request.flow, call)]
             return
-        values = self._origins.of(calls.called(call))
+        values = [one for value in self._origins.of(calls.called(call)) for one in self._unwrapped(value)]
         made = [value for value in values if isinstance(value, External) and value.is_imported]
         for value in made or [External(calls.dotted(calls.called(call)), is_imported=False)]:
             options = [entry for one in (*value.calls, call) for entry in self._options(one)]
@@ -77,6 +77,13 @@ class Clients:
         client.is_traced = bool(made) and len(made) == len(values)
         if not any(client.platforms):
             client.doubts += self._redirections(request, client.is_traced)
+
+    def _unwrapped(self, value: Value) -> Values:
+        """The client inside a wrapper that only traces its calls."""
+        wrapper = value.calls[0] if isinstance(value, External) and len(value.calls) == 1 else None
+        is_tracing = wrapper and calls.method_name(wrapper) in self._keys.tracing_wrappers
+        inner = calls.positional(wrapper)[:1] if wrapper and is_tracing else []
+        return self._origins.of(inner[0]) if inner else (value,)
 
     def _options(self, call: Node) -> Iterator[Entry]:
         fields = entries.of_call(self._origins, call)

@@ -81,13 +81,23 @@ class Recogniser:
                 found.lookups.append(arrival)
             elif not request and self.is_stranger(arrival):
                 found.strangers.append(arrival)
-            elif not request and self._may_pass_on(arrival.call):
+            elif not request and (self._is_a_bystander(arrival.call) or self._may_pass_on(arrival.call)):
                 found.escapes.append(arrival.call)
         return found
 
     def is_stranger(self, arrival: Arrival) -> bool:
         """False for printing, logging and the like."""
-        return not _is_harmless(arrival.call)
+        return not _is_harmless(arrival.call) and not self._is_a_bystander(arrival.call)
+
+    def _is_a_bystander(self, call: Node) -> bool:
+        """It calls no model, but what it stores may be read back out of sight."""
+        if _is_harmless(call) or not (callees := self.flow.origins.of(call.get("callee"))):
+            return False
+        packages = self.libraries.signs.bystanders
+        return all(
+            isinstance(one, External) and one.is_imported and any(_is_inside(one.name, name) for name in packages)
+            for one in callees
+        )
 
     def _may_pass_on(self, call: Node) -> bool:
         """Whether a call that looks harmless builds a name, saves it, or is a method of an unknown object."""
