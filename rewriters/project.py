@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import Any
 
+from rewriters.applications import Applications
 from rewriters.languages import choose
 from rewriters.languages.document import Document, Family
 from rewriters.needles import matcher
@@ -84,6 +85,10 @@ class Project:
     def _unswept(self) -> dict[Family, list[str]]:
         return {family: [path for path in self.code(family) if path not in self._swept] for family in Family}
 
+    @cached_property
+    def applications(self) -> Applications:
+        return Applications(self.paths, self.source)
+
     def is_bundle(self, path: str) -> bool:
         """Whether it is minified. Such a script is built from other files, and its short names are slow to follow."""
         if (key := ("is bundle", path)) not in self.memo:
@@ -124,6 +129,10 @@ class ChangedProject(Project):
         for path, source in self.changed.items():
             found[choose.family_of(source)][path] = source.utf8
         return found
+
+    @cached_property
+    def applications(self) -> Applications:
+        return self.original.applications
 
     def lock_file(self, path: str) -> Source | None:
         return self.original.lock_file(path)

@@ -85,11 +85,11 @@ class Links:
                 found += [(call, ()) for call in loaders if self._origins.loaded(call) is config.root]
         return self._loads[config.root]
 
-    def environment_readers(self, variable: str | None) -> list[Node]:
+    def environment_readers(self, variable: str | None, setter: Node) -> list[Node]:
         if variable and variable not in self._readers:
             self._readers[variable] = []
             self._readers[variable] = list(dict.fromkeys(self._find_readers(variable)))
-        return self._readers[variable] if variable else []
+        return self._origins.outside.beside(setter, self._readers[variable]) if variable else []
 
     def _find_readers(self, variable: str) -> Iterator[Node]:
         wanted = Variable(variable)
@@ -118,12 +118,12 @@ class Links:
 
     def namesakes(self, holders: list[Node]) -> Iterator[tuple[Node, Path]]:
         """Reads of a telling name, such as `settings.summary_model`, on objects that cannot be traced."""
-        for name in dict.fromkeys(holder.name for holder in holders if _is_shared(holder)):
+        for name, holder in {holder.name: holder for holder in holders if _is_shared(holder)}.items():
             words = words_of(name)
             if len(words) > 1 and {"model", "llm"}.intersection(words) and words[-1] not in ("name", "id"):
                 if name not in self._namesakes:
                     self._namesakes[name] = list(self._find_namesakes(name))
-                yield from ((node, ()) for node in self._namesakes[name])
+                yield from ((node, ()) for node in self._origins.outside.beside(holder, self._namesakes[name]))
 
     def _find_namesakes(self, name: str) -> Iterator[Node]:
         written = (path for path in self._project.holding(name, *_CODE) if not self._project.is_bundle(path))

@@ -68,16 +68,16 @@ class Members:
         stars = (self.module(node.name, node) for node in document.memo["stars"] if scopes.is_overridden(over, node))
         return self._origins.member((star for star in stars if not isinstance(star, External)), key, at)
 
-    def environment(self, variable: str) -> Values:
+    def environment(self, variable: str, at: Node) -> Values:
         return (
             Variable(variable),
-            *(value for node in self._origins.outside.definitions(variable) for value in self._origins.of(node)),
+            *(value for node in self._origins.outside.definitions(variable, at) for value in self._origins.of(node)),
         )
 
     def of(self, value: Value, key: str, at: Node) -> Iterable[Value]:
         if isinstance(value, External):
             if value.name in ENVIRONMENT_OBJECTS and key not in (ANY, *calls.GETTERS):
-                return self.environment(key)
+                return self.environment(key, at)
             return [replace(value, name=f"{value.name}.{key}")]
         if isinstance(value, Instance):
             return self._attribute(value, key, at, may_be_subclass=not value.call)
@@ -196,7 +196,7 @@ class Members:
         for target in targets:
             yield from self._held_by(target, at)
             if target.kind is Kind.NAME and self._origins.is_settings(instance.of):
-                yield from self.environment(classes.settings_variable(instance.of, target))
+                yield from self.environment(classes.settings_variable(instance.of, target), target)
         for cls in lineage:
             yield from changes_among(classes.accesses(cls, key))
         yield from self._set_from_outside(lineage, key, at) if targets else self._inherited(instance, lineage, key, at)

@@ -7,7 +7,7 @@ from functools import partial
 from rewriters.flow import calls, classes, positions, scopes
 from rewriters.flow.members import Members, changes_to
 from rewriters.flow.modules import Modules
-from rewriters.flow.outside import Outside, is_loader
+from rewriters.flow.outside import ENVIRONMENT_OBJECTS, Outside, is_loader
 from rewriters.flow.positions import Position
 from rewriters.flow.results import Results
 from rewriters.flow.values import (
@@ -65,7 +65,10 @@ class Origins:
     def member(self, values: Iterable[Value], key: str, at: Node) -> Values:
         found: list[Value] = []
         for value in values:
-            found += self._remember((value, key, "member"), at, lambda: self._members.of(value, key, at))  # noqa: B023
+            if isinstance(value, External) and value.name in ENVIRONMENT_OBJECTS:  # it depends on who reads it
+                found += self._remember((value, key, at), at, partial(self._members.of, value, key, at))
+            else:
+                found += self._remember((value, key, "member"), at, partial(self._members.of, value, key, at))
         return tuple(dict.fromkeys(found))
 
     def bound(self, target: Node, stack: Stack = ()) -> Values:

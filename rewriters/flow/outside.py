@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from rewriters.flow import calls
@@ -59,11 +59,16 @@ class Outside:
         self._project = project
         self._definitions: dict[str, list[Node]] = {}
 
-    def definitions(self, variable: str) -> list[Node]:
+    def definitions(self, variable: str, reader: Node) -> list[Node]:
         """The values that the repository's own files give an environment variable."""
         if variable not in self._definitions:
             self._definitions[variable] = list(dict.fromkeys(self._find_definitions(variable)))
-        return self._definitions[variable]
+        return self.beside(reader, self._definitions[variable])
+
+    def beside(self, node: Node, others: Iterable[Node]) -> list[Node]:
+        """Those that are not in another application."""
+        are_apart = self._project.applications.are_apart
+        return [other for other in others if not are_apart(node.document.path, other.document.path)]
 
     def _find_definitions(self, variable: str) -> Iterator[Node]:
         paths = self._project.holding(variable, Family.DATA, Family.OTHER_CODE)

@@ -35,7 +35,7 @@ class Results:
             return
         callees, local = self._origins.of(call.get("callee"), stack), self._origins.callees(call, stack)
         if variable := calls.environment_name(call):
-            yield from self._members.environment(variable)
+            yield from self._members.environment(variable, call)
             yield from (value for node in calls.fallbacks(call) for value in self._origins.of(node, stack))
         elif local:
             for callee in local:

@@ -87,7 +87,7 @@ class Storing:
         if not container:
             return
         if calls.dotted(container) in ("os.environ", "process.env"):
-            for reader in self._links.environment_readers(path[0]):
+            for reader in self._links.environment_readers(path[0], container):
                 self._search.jump(reader, path[1:], stored=scopes.binder(reader) is not None)
         for value in self._origins.of(container):
             owner = value.of if isinstance(value, Instance) else value

@@ -90,7 +90,7 @@ class Tracer:
             self._search.reach.passages.append(node)
         else:
             self._search.reach.places.setdefault(node, self._search.trail)
-            for reader in self._links.environment_readers(variable_set_by(node)):
+            for reader in self._links.environment_readers(variable_set_by(node), node):
                 self._search.jump(reader, (), stored=scopes.binder(reader) is not None)
         if node.kind is Kind.MODULE:
             files, is_all = self._links.importing_files(node, path, self._search.most_files)

@@ -65,7 +65,8 @@ def _ties(use: Use, rulings: Rulings, analysis: Analysis, changing: set[Node]) -
                 for path in (visit.request.root, *((*visit.request.root, one) for one in visit.request.form.under))
                 for home in visit.request.fields(path).containers
             )
-    yield from ((variable, use.old) for variable in variables_of(use, analysis))
+    application = analysis.project.applications.of(sighting.document.path)
+    yield from ((variable, use.old, application) for variable in variables_of(use, analysis))
     yield from (
         arrival.call
         for arrival in sighting.destinations.lookups

@@ -1,6 +1,7 @@
 """A value that leaves our sight may be what any test, table or list of choices is given."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 
 from rewriters.analysis import Analysis
 from rewriters.flow import calls, classes
@@ -31,7 +32,10 @@ class OutOfSight:
         """`others` name the same model, and are no uses."""
         old, new = use.whole_texts
         seen = {node for one in draft.uses for node in one.sighting.reach.places}
-        flipped = [one.place for one in self._conditions if self._may_flip(one, old, new, seen)]
+        is_apart = partial(self._analysis.project.applications.are_apart, use.sighting.document.path)
+        others = [one for one in others if not is_apart(one.document.path)]
+        conditions = (one for one in self._conditions if not is_apart(one.document.path))
+        flipped = [one.place for one in conditions if self._may_flip(one, old, new, seen)]
         if flipped:
             draft.doubts.append(
                 f"If the value reaches the test at {some(flipped)}, that comes out the other way for {new}."

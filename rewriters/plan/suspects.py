@@ -53,9 +53,11 @@ def _is_routed(request: Request) -> bool:
 
 
 class Suspects:
-    """For one move, given as its old and new `names`, to a model of `api`."""
+    """For one move, given as its old and new `names`, to a model of `api`, in one application."""
 
-    def __init__(self, analysis: Analysis, rulings: Rulings, names: tuple[str, str], api: str) -> None:
+    def __init__(
+        self, analysis: Analysis, rulings: Rulings, names: tuple[str, str], api: str, application: str
+    ) -> None:
         self._rulings, self._names = rulings, names
         self._open: list[Request] = []
         self._blind: list[Request] = []  # their model comes from code that is not followed
@@ -64,7 +66,8 @@ class Suspects:
         self._by_attribute: dict[str, list[Request]] = defaultdict(list)
         maker, recogniser = api.partition(".")[0], analysis.recogniser
         calling = recogniser.files_calling(maker)
-        self._paths = [path for path in sorted(calling) if not places.is_test(path)]
+        near = (path for path in sorted(calling) if not analysis.project.applications.is_outside(path, application))
+        self._paths = [path for path in near if not places.is_test(path)]
         for document in analysis.project.documents(self._paths if len(self._paths) <= _MOST_FILES else ()):
             for found in recogniser.requests_in(document, calling[document.path]):
                 if (request := recogniser.request(found.call, names[1])) and request.api.partition(".")[0] == maker:

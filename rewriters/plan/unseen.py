@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from registry.rules import Profile
 from rewriters.analysis import Analysis
 from rewriters.languages.document import Family
+from rewriters.languages.nodes import Kind
 from rewriters.plan.draft import Draft, Use
 from rewriters.plan.named_changes import changes_needed
 from rewriters.plan.nearby import Nearby
@@ -12,6 +13,7 @@ from rewriters.plan.neighbours import risky_neighbours
 from rewriters.plan.rulings import Rulings
 from rewriters.plan.served import served_by
 from rewriters.plan.suspects import Suspects, signs_of
+from rewriters.requests.pins import pin_of
 from rewriters.wording import some
 
 
@@ -19,7 +21,7 @@ class UnseenRequests:
     def __init__(self, analysis: Analysis, rulings: Rulings) -> None:
         self._analysis = analysis
         self._rulings = rulings
-        self._by_move: dict[tuple[str, str], Suspects] = {}
+        self._by_move: dict[tuple[tuple[str, str], str], Suspects] = {}
 
     def doubts(self, use: Use) -> Iterator[str]:
         sighting, target = use.sighting, use.names[1]
@@ -48,8 +50,18 @@ class UnseenRequests:
             beside := risky_neighbours(sighting, rules, self._analysis)
         ):
             yield f"{where}, and {some(beside)} is set beside it. {target} rejects {profile.rejects}."
+        if any("rebuilds_tool_calls" in rule.when for rule in rules):
+            yield from self._old_tool_loops(use)
         if rejected := self._suspects(use, profile.api).with_open_model(sighting):
             yield f"{where}, and {_may_be_sent(rejected, target, profile)}"
+
+    def _old_tool_loops(self, use: Use) -> Iterator[str]:
+        for call in (arrival.call for arrival in use.sighting.destinations.strangers):
+            has_tools = any(
+                node.within(Kind.PAIR, "key") or node.kind is Kind.PAIR for node in call.document.around("tools")
+            )
+            if has_tools and (pin := pin_of(call, self._analysis.origins, self._analysis.manifests)):
+                yield f"{pin}. Check that in a tool loop it sends the thinking of {use.names[1]} back, as that needs."
 
     def _named_changes(self, use: Use, api: str) -> Iterator[str]:
         """What must change in the languages whose requests are not rewritten."""
@@ -63,15 +75,19 @@ class UnseenRequests:
 
     def warn_of_clashes(self, drafts: Sequence[Draft]) -> None:
         """A request that one fix changes may also be where another fix's untraced setting ends up."""
-        loose = {use.names: use for draft in drafts for use in draft.uses if draft.edits and not use.sighting.visits}
+        applications = self._analysis.project.applications
+        untraced = (use for draft in drafts for use in draft.uses if draft.edits and not use.sighting.visits)
+        loose = {(use.names, applications.of(use.sighting.document.path)): use for use in untraced}
         for draft in drafts if loose else ():
             changed = {visit.request: (use, visit) for use in draft.uses for visit in use.sighting.visits}
             for request, (use, visit) in changed.items():
                 steps = self._rulings.for_use(use, visit).steps
                 if not steps or not served_by(request, self._analysis).unknown:
                     continue
-                for names, other in loose.items():
-                    again = self._rulings.of(visit, names, None, steps).steps
+                for other in loose.values():
+                    if applications.are_apart(other.sighting.document.path, request.call.document.path):
+                        continue
+                    again = self._rulings.of(visit, other.names, None, steps).steps
                     if clash := next((one for one in again if one.param in {step.param for step in steps}), None):
                         draft.doubts.append(
                             f"If the setting at {other.sighting.place} also reaches {request.place}, "
@@ -79,9 +95,10 @@ class UnseenRequests:
                         )
 
     def _suspects(self, use: Use, api: str) -> Suspects:
-        if use.names not in self._by_move:
-            self._by_move[use.names] = Suspects(self._analysis, self._rulings, use.names, api)
-        return self._by_move[use.names]
+        application = self._analysis.project.applications.of(use.sighting.document.path)
+        if (key := (use.names, application)) not in self._by_move:
+            self._by_move[key] = Suspects(self._analysis, self._rulings, use.names, api, application)
+        return self._by_move[key]
 
 
 def _may_be_sent(requests: list[str], target: str, profile: Profile) -> str:

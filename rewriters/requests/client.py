@@ -64,6 +64,8 @@ class Clients:
             options += (entry for one in value.calls for entry in self._set_afterwards(one))
             if value.is_imported and not value.calls:
                 settings = self._module_settings(value.name.partition(".")[0])
+                near = self._origins.outside.beside(call, (entry.node for entry in settings))
+                settings = [entry for entry in settings if entry.node in near]
                 options += [entry for entry in settings if entry.node.document is call.document] or settings
             client.options += options
             by_options = list(self._of_options(options, client))
@@ -179,8 +181,9 @@ class Clients:
     def _redirections(self, request: Request, is_traced: bool) -> Iterator[str]:
         maker = request.api.partition(".")[0]
         for variable in self._keys.variables.get(maker, ()):
-            written = [(value, value.name) for value in self._origins.outside.definitions(variable)]
-            written += ((value, text) for value in self._set_in_code(variable) for text in self._origins.texts(value))
+            written = [(value, value.name) for value in self._origins.outside.definitions(variable, request.call)]
+            in_code = self._origins.outside.beside(request.call, self._set_in_code(variable))
+            written += ((value, text) for value in in_code for text in self._origins.texts(value))
             for value, setting in written:
                 text = setting.removeprefix(f"{variable}=")
                 if (
@@ -189,20 +192,21 @@ class Clients:
                     and not text.startswith("$")
                 ):
                     yield f"{variable} is set at {value.place}, which can send this request to another host."
-        if not is_traced and (other := self._other_client(request.library)):
+        application = self._origins.project.applications.of(request.call.document.path)
+        if not is_traced and (other := self._other_client(request.library, application)):
             yield (
                 f"The client at {request.place} cannot be traced, and the one made at {other.place} goes to another"
                 " host."
             )
 
-    def _find_other_client(self, library: Library) -> Node | None:
+    def _find_other_client(self, library: Library, application: str) -> Node | None:
         """A client in the repository that does not go to the library's maker."""
         project = self._origins.project
         families = [family for family in (Family.PYTHON, Family.JAVASCRIPT) if family.value == library.language]
         paths = [path for module in library.modules[:1] for path in project.holding(module, *families)]
         hosts = (word for platform in self._platforms.all.values() for word in platform.words)
         sign = re.compile("|".join([*self._keys.url_keys, *self._keys.platform_keys, *map(str.title, hosts)]).encode())
-        for path in paths:
+        for path in (path for path in paths if not project.applications.is_outside(path, application)):
             source = project.source(path)
             is_likely = source and not is_test(path) and sign.search(source.utf8)
             document = project.document(path) if is_likely else None

@@ -1,8 +1,13 @@
 """What holds a request's library below a release."""
 
+import re
 from collections.abc import Iterator
 
+from rewriters.flow.origins import Origins
+from rewriters.flow.values import External
+from rewriters.languages.nodes import Node
 from rewriters.manifests import Dependency, Manifests, version
+from rewriters.manifests.dependency import python_name
 from rewriters.requests.request import Request
 
 
@@ -27,6 +32,18 @@ def pins_below(request: Request, package: str | None, needed: str | None, manife
         for holder, lowest in holders.items()
         for one in _below(request, holder, lowest, manifests)
     ]
+
+
+def pin_of(call: Node, origins: Origins, manifests: Manifests) -> str:
+    """The start of a sentence, if the package that this call comes from is kept from moving on."""
+    document = call.document
+    for value in origins.of(call.get("callee")):
+        steps = re.split(r"[.(]", value.name) if isinstance(value, External) and value.is_imported else []
+        for name in dict.fromkeys(python_name("-".join(steps[:count])) for count in (2, 1) if steps):
+            for one in manifests.installed(document.family.value, name, document.path):
+                if manifests.locked(one) or all(high for _, high in one.bounds()):
+                    return _held(one, manifests)
+    return ""
 
 
 def _below(request: Request, package: str, needed: str, manifests: Manifests) -> Iterator[Dependency]:

@@ -1,0 +1,76 @@
+"""Tell the applications apart in a repository that is only a collection of them, such as a book of examples."""
+
+import posixpath
+import re
+from collections.abc import Callable, Collection, Iterator
+
+from rewriters.source import Source
+
+_MANIFEST = re.compile(r"requirements[\w.-]*\.txt|pyproject\.toml|setup\.py|Pipfile|package\.json|go\.mod|Cargo\.toml")
+_RUNS_SEVERAL = re.compile(
+    r"(?:docker-)?compose[\w.-]*\.ya?ml|Procfile|Tiltfile|skaffold\.yaml|(?:serverless|template|pnpm-workspace)\.ya?ml"
+    r"|go\.work|Makefile|\.env(?:\..+)?"
+)
+_A_PART = re.compile(
+    r"(?i)(?:^|[-_.])(?:front-?end|back-?end|client|server|api|web|ui|worker|service|lambda"
+    r"|common|shared|core|lib|util|sdk)s?$|^agents?$"
+)
+_HOLDS_PARTS = frozenset(["services", "packages", "libs", "functions", "lambdas", "src", "apps"])
+_FROM_A_FOLDER = re.compile(r"\.\./[\w./-]+")  # a dependency
+_FEWEST = 5
+
+
+class Applications:
+    """Any doubt about it leaves the repository one whole, in which everything may reach everything."""
+
+    def __init__(self, paths: Collection[str], read: Callable[[str], Source | None]) -> None:
+        split = [posixpath.split(path) for path in paths]
+        self._homes = {folder for folder, name in split if _MANIFEST.fullmatch(name)}
+        self._joining = self._homes | {folder for folder, name in split if _RUNS_SEVERAL.fullmatch(name)}
+        self._known: dict[str, str] = {}
+        self._shared: set[str] = set()
+        if len(set(map(self._find, self._homes)) - {""}) < _FEWEST:
+            self._joining = set()
+            return
+        for source in filter(None, (read(posixpath.join(*one)) for one in split if _MANIFEST.fullmatch(one[1]))):
+            folder = posixpath.dirname(source.path)
+            needed = (posixpath.normpath(posixpath.join(folder, one)) for one in _FROM_A_FOLDER.findall(source.text))
+            self._shared |= set(map(self._find, needed)) - {self._find(folder)}
+
+    def of(self, path: str) -> str:
+        """Its application's folder. Empty for a file that may belong to any."""
+        if not self._joining:
+            return ""
+        if (folder := posixpath.dirname(path)) not in self._known:
+            found = self._find(folder)
+            self._known[folder] = "" if found in self._shared else found
+        return self._known[folder]
+
+    def are_apart(self, one: str, other: str) -> bool:
+        return self.is_outside(one, self.of(other))
+
+    def is_outside(self, path: str, application: str) -> bool:
+        own = self.of(path)
+        return not _holds(own, application) and not _holds(application, own)
+
+    def _find(self, folder: str) -> str:
+        found = next((one for one in _from_the_top(folder) if one in self._joining), "")
+        while _is_a_part(found):
+            found = posixpath.dirname(found)
+        return found
+
+
+def _holds(outer: str, inner: str) -> bool:
+    return not outer or f"{inner}/".startswith(f"{outer}/")
+
+
+def _from_the_top(folder: str) -> Iterator[str]:
+    steps = folder.split("/") if folder else []
+    return ("/".join(steps[:depth]) for depth in range(len(steps) + 1))
+
+
+def _is_a_part(folder: str) -> bool:
+    above, name = posixpath.split(folder)
+    return bool(folder) and (
+        bool(_A_PART.search(name)) or name in _HOLDS_PARTS or posixpath.basename(above) in _HOLDS_PARTS
+    )
