@@ -16,7 +16,7 @@ _RECORDING = re.compile(
 _RESULT = re.compile(
     r"""(?:(?:^|/)(?:[\w.]+[-_])?(?:results?|outputs?|logs?|runs|reports|traces|transcripts|trajectories|leaderboards?)/.*
     |[/_.-](?:results?|leaderboard|scores)(?:[-_.][^/]*)?|^results?(?:[-_.][^/]*)?)\.(?:json|ya?ml|xml|html?)$
-    |\.(?:jsonl|ndjson)$""",
+    |\.(?:jsonl|ndjson)$|(?:^|[/_.-])(?:cache|datasets?|responses)\.json$""",
     re.I | re.X,
 )
 _MIGRATION = re.compile(
