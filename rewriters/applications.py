@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Callable, Collection, Iterator
+from functools import cached_property
 
 from rewriters.source import Source
 
@@ -17,6 +18,7 @@ _A_PART = re.compile(
 )
 _HOLDS_PARTS = frozenset(["services", "packages", "libs", "functions", "lambdas", "src", "apps"])
 _FROM_A_FOLDER = re.compile(r"\.\./[\w./-]+")  # a dependency
+_TAKES_FROM_A_NOTEBOOK = (b"%store -r", b"%run ", b"import_ipynb", b"ipynb.fs", b"papermill")
 _FEWEST = 5
 
 
@@ -27,6 +29,7 @@ class Applications:
         split = [posixpath.split(path) for path in paths]
         self._homes = {folder for folder, name in split if _MANIFEST.fullmatch(name)}
         self._joining = self._homes | {folder for folder, name in split if _RUNS_SEVERAL.fullmatch(name)}
+        self._paths, self._read = paths, read
         self._known: dict[str, str] = {}
         self._shared: set[str] = set()
         if len(set(map(self._find, self._homes)) - {""}) < _FEWEST:
@@ -38,7 +41,9 @@ class Applications:
             self._shared |= set(map(self._find, needed)) - {self._find(folder)}
 
     def of(self, path: str) -> str:
-        """Its application's folder. Empty for a file that may belong to any."""
+        """Its application's folder, or a notebook's own path. Empty for a file that may belong to any."""
+        if path.endswith(".ipynb") and not self._notebooks_share:
+            return path
         if not self._joining:
             return ""
         if (folder := posixpath.dirname(path)) not in self._known:
@@ -52,6 +57,11 @@ class Applications:
     def is_outside(self, path: str, application: str) -> bool:
         own = self.of(path)
         return not _holds(own, application) and not _holds(application, own)
+
+    @cached_property
+    def _notebooks_share(self) -> bool:
+        notebooks = filter(None, (self._read(path) for path in self._paths if path.endswith(".ipynb")))
+        return any(sign in one.utf8 for one in notebooks for sign in _TAKES_FROM_A_NOTEBOOK)
 
     def _find(self, folder: str) -> str:
         found = next((one for one in _from_the_top(folder) if one in self._joining), "")

@@ -1,7 +1,7 @@
 """Tell an ID that a test expects from one that it gives to the code."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 from rewriters.flow import calls, scopes
 from rewriters.languages.nodes import Kind, Node
@@ -45,6 +45,13 @@ def is_expected(spot: Node) -> bool:
             return False
         spot = above
     return True
+
+
+def builds_what_is_expected(spot: Node, held: Container[Node]) -> bool:
+    """As in `assert Bot() == Bot("old")`, where only the other side holds the value that moves."""
+    made = (spot.within(Kind.PAIR, "value") or spot).within(Kind.CALL, "arg")
+    others = (other for test in tests_on(made) if test.how == "==" for other in test.against) if made else ()
+    return any(other in held and spot.text not in other.text for other in others)
 
 
 def is_given(spot: Node) -> bool:

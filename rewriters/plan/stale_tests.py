@@ -23,6 +23,7 @@ _STUB = re.compile(
     r"(?i)^(?:respx|nock|responses\.|requests_mock|httpx_mock|stub_request|gock\.|fetch_?mock)|add_response"
 )
 _MATCHER = re.compile(r"match_(?:json|content)|json_params_matcher|hash_including|json__model|expected_params")
+_DOCTEST = re.compile(r">>> .*(?:\n[ \t]*\S.*)*\n(?![ \t]*(?:>>>|\.\.\.)).*\Z")
 _SNAPSHOT = re.compile(r"\.(?:snap|ambr|golden)$")
 
 
@@ -40,6 +41,9 @@ class StaleTests:
                 in_tests[other.document].append(other)
         for place in self._expecting(draft, use, in_tests) if in_tests else ():
             yield assertions.may_expect(place, use.old_text)
+        for other in filter(_is_a_doctests_answer, others):
+            if any(node.document is other.document for one in draft.uses for node in one.sighting.reach.places):
+                yield assertions.may_expect(other.place, use.old_text)
         if recorded := next(filter(self._is_replayed_by_model, others), None):
             yield f"{recorded.place} recorded a request for {use.old_text}, which no longer matches. Record it again."
 
@@ -93,6 +97,8 @@ class StaleTests:
         for one in found:
             if is_near and one.node.within(Kind.PAIR, "key"):
                 yield one.place
+            if any(assertions.builds_what_is_expected(spot, held) for spot in _spots([one])):
+                yield one.place
             for spot in filter(assertions.is_expected, _spots([one])):
                 assertion = assertions.assertion_of(spot) or spot
                 if any(node in held for node in assertion.walk()):
@@ -122,6 +128,16 @@ class StaleTests:
 def _spots(found: Iterable[Sighting]) -> list[Node]:
     texts = (one for one in found if one.node.kind in (Kind.STRING, Kind.PATTERN))
     return [spot for one in texts if not one.document.is_comment(one.start) for spot in assertions.spots_of(one.node)]
+
+
+def _is_a_doctests_answer(sighting: Sighting) -> bool:
+    """It is below a `>>>` line that does not give the ID itself, with no blank line between."""
+    if sighting.role is not Role.PROSE or sighting.node.kind is not Kind.STRING or ">>>" not in sighting.node.name:
+        return False
+    example = _DOCTEST.search(
+        sighting.document.code.slice(sighting.node.inner[0], sighting.start).rpartition("\n\n")[2]
+    )
+    return example is not None and sighting.written.text not in example[0]
 
 
 def _is_code(document: Document) -> bool:

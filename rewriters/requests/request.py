@@ -78,7 +78,7 @@ class Request:
                 call = (method or node).within(Kind.CALL, "callee") if is_listed else None
                 if call and call not in found:
                     found.append(call)
-                    sources.append(call)
+                    sources += [call] if calls.method_name(call).startswith(self.libraries.signs.rebinding) else []
         return found
 
     def fields(self, path: Path) -> Fields:

@@ -1,5 +1,7 @@
 """In a collection of applications, what stands in one does not bear on another."""
 
+import json
+
 import pytest
 
 from tests.helpers.engine import plan_of
@@ -57,3 +59,13 @@ def test_a_link_counts_only_within_one_application(own, other, tmp_path):
 )
 def test_a_sign_that_folders_work_together_keeps_the_link(second, extra, tmp_path):
     assert not stands_alone(collection(*LINKS["an untraced request"], second, count=7) | extra, tmp_path)
+
+
+@pytest.mark.parametrize(("magic", "is_apart"), [("", True), ("%run setup.ipynb\n", False), ("%store -r url\n", False)])
+def test_notebooks_stand_apart_unless_one_takes_from_another(magic, is_apart, tmp_path):
+    cells = {
+        "chess/play.ipynb": magic + REQUEST.format('"gpt-4o"'),
+        "chess/setup.ipynb": 'import os\nos.environ["OPENAI_BASE_URL"] = "https://llm.example.com"\n',
+    }
+    files = {name: json.dumps({"cells": [{"cell_type": "code", "source": [code]}]}) for name, code in cells.items()}
+    assert stands_alone(files, tmp_path) == is_apart
