@@ -106,6 +106,7 @@ class Signs:
     written_tool_call: str
     in_the_file: Mapping[str, str]
     output_items: str
+    sdk_classes: str
     bystanders: tuple[str, ...]
     closed_types: tuple[str, ...]
     request_keys: tuple[str, ...]

@@ -10,23 +10,26 @@ from rewriters.scan.places import is_test
 
 def override_of(request: Request) -> str:
     """The place of the first, outside tests."""
-    names = calls.dotted(calls.called(request.call)).replace("()", "").split(".")
-    if request.form.distinctive and not request.form.endpoints and len(names) > 1:
-        owner, method = map(re.escape, names[-2:])
-        replaced = (
-            rf"""(?i:\b(?:async)?{owner})(?:(?:\.prototype)?\.{method}\s*=(?![=>])|\s*,\s*["']{method}["']\s*,)"""
-        )
-        if place := _find(request, names[-2][1:], replaced):
-            return place
+    form = request.form
+    if form.distinctive and not form.endpoints:
+        owner, _, method = f".{calls.dotted(calls.called(request.call))}".replace("()", "").rpartition(".")
+        # Without its first letter the name fits the SDK's class too, and the pattern still starts with a literal.
+        if method.isidentifier() and (owner := re.escape(owner.rpartition(".")[2][1:])):
+            assigned, patched = rf"(?:\.prototype)?\.{method}\s*=(?![=>])", rf"""\s*,\s*["']{method}["']\s*,"""
+            return _find(
+                request, (*form.names, request.libraries.signs.sdk_classes), f"{owner}(?:{assigned}|{patched})"
+            )
     settings = request.library.global_settings
-    return _find(request, request.library.modules[0], settings) if settings else ""
+    return _find(request, request.library.modules, settings) if settings else ""
 
 
-def _find(request: Request, word: str, pattern: str) -> str:
+def _find(request: Request, words: tuple[str, ...], pattern: str) -> str:
+    """Only in the files that hold one of the `words`."""
     project, family = request.flow.project, request.call.document.family
     if (key := ("override", family, pattern)) not in project.memo:
         sign, code = re.compile(pattern.encode()), project.code(family)
-        paths = (path for path in project.holding(word, family) if not is_test(path) and sign.search(code[path]))
+        holding = sorted({path for word in words for path in project.holding(word, family)})
+        paths = (path for path in holding if not is_test(path) and sign.search(code[path]))
         places = (
             document.at(match.start()).place
             for document in project.documents(paths)

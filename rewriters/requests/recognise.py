@@ -228,7 +228,11 @@ def library_words() -> set[str]:
     """What the searches for requests and clients look for in every file."""
     libraries = bundled_libraries()
     tells = {tell for form in libraries.forms for tell in _tells(form, "")}
-    return tells | {f".{key}" for key in (*libraries.clients.url_keys, *libraries.clients.provider_keys)}
+    return (
+        tells
+        | {libraries.signs.sdk_classes}
+        | {f".{key}" for key in (*libraries.clients.url_keys, *libraries.clients.provider_keys)}
+    )
 
 
 def _tells(form: CallForm, maker: str) -> list[str]:
