@@ -26,7 +26,7 @@ class Applications:
     """Any doubt about it leaves the repository one whole, in which everything may reach everything."""
 
     def __init__(self, paths: Collection[str], read: Callable[[str], Source | None]) -> None:
-        split = [posixpath.split(path) for path in paths]
+        split = [path.rpartition("/")[::2] for path in paths if not path.endswith(".py") or path.endswith("setup.py")]
         self._homes = {folder for folder, name in split if _MANIFEST.fullmatch(name)}
         self._joining = self._homes | {folder for folder, name in split if _RUNS_SEVERAL.fullmatch(name)}
         self._paths, self._read = paths, read

@@ -40,7 +40,7 @@ _NODE_ALIAS = re.compile(r"npm:(@?[A-Za-z][^@]*)(?:@(.*))?")
 
 
 def reader_for(path: str) -> Reader | None:
-    name = posixpath.basename(path)
+    name = path.rpartition("/")[2]
     if is_requirements_file(path):
         return _requirements
     return _BY_NAME.get(name) or (pip_installs if name[-3:] != ".py" and _DOCKERFILE.fullmatch(name) else None)

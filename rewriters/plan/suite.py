@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from rewriters.languages.document import Family
+from rewriters.needles import matcher
 from rewriters.project import Project
 from rewriters.scan.places import is_test
 
@@ -17,7 +18,12 @@ class Suite:
 
     def holding(self, text: str, family: Family) -> list[str]:
         if (text, family) not in self._holding:
-            self._holding[text, family] = list(filter(is_test, self._project.holding(text, family)))
+            code = self._project.code(family)
+            if text:
+                find = matcher([text])
+                self._holding[text, family] = [path for path in self.holding("", family) if find(code[path])]
+            else:
+                self._holding[text, family] = list(filter(is_test, code))
         return self._holding[text, family]
 
     def named_like(self, path: str, family: Family) -> list[str]:

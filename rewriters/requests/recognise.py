@@ -228,11 +228,10 @@ def library_words() -> set[str]:
     """What the searches for requests and clients look for in every file."""
     libraries = bundled_libraries()
     tells = {tell for form in libraries.forms for tell in _tells(form, "")}
-    return (
-        tells
-        | {libraries.signs.sdk_classes}
-        | {f".{key}" for key in (*libraries.clients.url_keys, *libraries.clients.provider_keys)}
-    )
+    clients = libraries.clients
+    variables = (name for names in clients.variables.values() for name in names)
+    settings = (f".{key}" for key in (*clients.url_keys, *clients.provider_keys))
+    return {*tells, *variables, *settings, libraries.signs.sdk_classes}
 
 
 def _tells(form: CallForm, maker: str) -> list[str]:
