@@ -14,6 +14,7 @@ from rewriters.plan.contents import pattern_of
 from rewriters.plan.draft import Draft, Use
 from rewriters.plan.out_of_sight import OutOfSight
 from rewriters.plan.outcomes import flips
+from rewriters.plan.replays import Replays
 from rewriters.plan.rulings import Rulings
 from rewriters.plan.stale_tests import StaleTests
 from rewriters.plan.suite import Suite
@@ -38,6 +39,7 @@ class Linker:
         self._unclear = UnclearTests(analysis, sightings)
         self._suite = Suite(analysis.project)
         self._stale = StaleTests(analysis, self._suite)
+        self._replays = Replays(analysis)
         self._at = {sighting.node: sighting for sighting in sightings}
         self._out_of_sight = OutOfSight(analysis, self._at)
         self._others: dict[str, list[Sighting]] = defaultdict(list)
@@ -69,6 +71,7 @@ class Linker:
         for use in {use.whole_texts: use for use in draft.uses}.values():
             expectations.update(draft, use, self._others[use.old_text], self._analysis, self._rulings)
             draft.doubts += self._stale.doubts(draft, use, self._others[use.old_text])
+            draft.doubts += self._replays.doubts(draft, use, self._others[use.old_text])
             self._policies(draft, use)
             exhaustive.cover(draft, use, self._others[use.old_text], self._analysis.project)
         draft.doubts += mocks.doubts(draft, self._rulings, self._suite)

@@ -3,10 +3,8 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
 
 from rewriters.analysis import Analysis
-from rewriters.flow import calls
 from rewriters.languages.document import Document, Family
 from rewriters.languages.nodes import Kind, Node
 from rewriters.plan import assertions
@@ -18,12 +16,6 @@ from rewriters.scan import naming, places
 from rewriters.scan.conditions import tests_on
 from rewriters.scan.sighting import Sighting
 
-_MATCHES_BODY = re.compile(rb"match_(?:requests_)?on\b[^\])]{0,200}body")
-_STUB = re.compile(
-    r"(?i)^(?:respx|nock|responses\.|requests_mock|httpx_mock|stub_request|gock\.|fetch_?mock)|add_response"
-)
-_MATCHER = re.compile(r"match_(?:json|content)|json_params_matcher|hash_including|json__model|expected_params")
-_DOCTEST = re.compile(r">>> .*(?:\n[ \t]*\S.*)*\n(?![ \t]*(?:>>>|\.\.\.)).*\Z")
 _SNAPSHOT = re.compile(r"\.(?:snap|ambr|golden)$")
 
 
@@ -41,35 +33,12 @@ class StaleTests:
                 in_tests[other.document].append(other)
         for place in self._expecting(draft, use, in_tests) if in_tests else ():
             yield assertions.may_expect(place, use.old_text)
-        for other in filter(_is_a_doctests_answer, others):
-            if any(node.document is other.document for one in draft.uses for node in one.sighting.reach.places):
-                yield assertions.may_expect(other.place, use.old_text)
-        if recorded := next(filter(self._is_replayed_by_model, others), None):
-            yield f"{recorded.place} recorded a request for {use.old_text}, which no longer matches. Record it again."
-
-    def _is_replayed_by_model(self, other: Sighting) -> bool:
-        """A cassette is matched by its URL, and by its body only if the tests say so."""
-        if not places.is_cassette(other.document.path):
-            return False
-        return other.written.is_url or self._matches_bodies
-
-    @cached_property
-    def _matches_bodies(self) -> bool:
-        project = self._analysis.project
-        sources = map(
-            project.source,
-            (path for word in ("match_on", "match_requests_on") for path in project.holding(word, *Family)),
-        )
-        return any(source and _MATCHES_BODY.search(source.utf8) for source in sources)
 
     def _expecting(self, draft: Draft, use: Use, in_tests: dict[Document, list[Sighting]]) -> Iterator[str]:
         reaches = [one.sighting.reach for one in draft.uses if one.old_text == use.old_text]
         held = {node for reach in reaches for node in (*reach.places, *reach.passages)}
         paths = {node.document.path for reach in reaches for node in reach.places}
         stems = stems_of({*paths, *(edit.path for edit in draft.edits)})
-        for document, found in in_tests.items():
-            if use.may_go_further or names_any(document.code.utf8, stems):
-                yield from (one.place for one in found if self._is_matched_by_a_stub(one))
         code = {one: found for one, found in in_tests.items() if _is_code(one)}
         giving = {one.path for one, found in code.items() if any(map(assertions.is_given, _spots(found)))}
         for document, found in in_tests.items():
@@ -79,16 +48,6 @@ class StaleTests:
                 yield from self._in_code(draft, found, held, is_near and document.path not in giving)
             elif any(path not in giving for path in self._readers(document.path, stems)):
                 yield from [one.place for one in found if not _is_in_a_reply(one.node)][:1]
-
-    def _is_matched_by_a_stub(self, other: Sighting) -> bool:
-        """A stub for HTTP or for boto3 answers only the request that it was told to expect."""
-        around = list(other.node.ancestors())
-        if not any(one.kind is Kind.CALL and _STUB.search(calls.dotted(one)) for one in around):
-            return False
-        if other.written.is_url or any(_MATCHER.fullmatch(calls.method_name(one) or one.name) for one in around):
-            return True
-        body, keys = other.node.enclosing(Kind.MAP), self._analysis.libraries.signs.request_keys
-        return body is not None and any(one.name in keys for one in body.children)
 
     def _in_code(self, draft: Draft, found: list[Sighting], held: set[Node], is_near: bool) -> Iterator[str]:
         """`is_near`: the file may be about the changed code, and never gives it the old model."""
@@ -128,16 +87,6 @@ class StaleTests:
 def _spots(found: Iterable[Sighting]) -> list[Node]:
     texts = (one for one in found if one.node.kind in (Kind.STRING, Kind.PATTERN))
     return [spot for one in texts if not one.document.is_comment(one.start) for spot in assertions.spots_of(one.node)]
-
-
-def _is_a_doctests_answer(sighting: Sighting) -> bool:
-    """It is below a `>>>` line that does not give the ID itself, with no blank line between."""
-    if sighting.role is not Role.PROSE or sighting.node.kind is not Kind.STRING or ">>>" not in sighting.node.name:
-        return False
-    example = _DOCTEST.search(
-        sighting.document.code.slice(sighting.node.inner[0], sighting.start).rpartition("\n\n")[2]
-    )
-    return example is not None and sighting.written.text not in example[0]
 
 
 def _is_code(document: Document) -> bool:

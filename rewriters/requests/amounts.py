@@ -1,6 +1,7 @@
 """The numbers that an expression can come to, through conversions and plain arithmetic."""
 
 import operator
+import re
 from collections.abc import Iterator
 from itertools import islice, product
 
@@ -11,6 +12,7 @@ from rewriters.languages.nodes import Kind, Node
 
 _CONVERSIONS = frozenset(["int", "float", "Number", "parseInt", "parseFloat", "min"])
 _OPERATORS = {"*": operator.mul, "-": operator.sub, "+": operator.add}
+_WHOLE_NUMBER = re.compile(r"[0-9]{1,12}(?:_[0-9]{3})*")
 _DEEPEST, _MOST = 4, 16
 
 
@@ -21,24 +23,22 @@ def amounts(node: Node | None, origins: Origins, depth: int = 0) -> list[float]:
 
 
 def _of_value(value: Value, origins: Origins, depth: int) -> Iterator[float]:
-    if isinstance(value, External):
-        if value.calls and value.name.endswith("()") and (name := calls.method_name(value.calls[-1])) in _CONVERSIONS:
-            arguments = calls.positional(value.calls[-1])
-            yield from (
-                one for node in arguments[: None if name == "min" else 1] for one in amounts(node, origins, depth)
-            )
-        return
     node = value.node if isinstance(value, Unknown) else value
-    if not isinstance(node, Node):
+    if isinstance(node, External):
+        yield from (one for argument in _converted(node) for one in amounts(argument, origins, depth))
+    elif not isinstance(node, Node) or (node.parent and node.parent.form == "update"):
         return
-    if (
-        node.kind in (Kind.STRING, Kind.CONSTANT)
-        and (digits := node.name.replace("_", "")).isascii()
-        and digits.isdigit()
-    ):
-        yield float(digits)
-    elif len(node.children) == 2 and (
-        apply := _OPERATORS.get("+" if node.kind is Kind.TEMPLATE and not node.form else node.name)
-    ):
+    elif node.kind in (Kind.STRING, Kind.CONSTANT):
+        yield from [float(node.name)] if _WHOLE_NUMBER.fullmatch(node.name) else []
+    elif len(node.children) == 2 and (apply := _OPERATORS.get(_operator_of(node))):
         sides = (amounts(side, origins, depth) for side in node.children)
         yield from (apply(left, right) for left, right in product(*sides))
+
+
+def _converted(result: External) -> list[Node]:
+    name = calls.method_name(result.calls[-1]) if result.calls and result.name.endswith("()") else ""
+    return calls.positional(result.calls[-1])[: None if name == "min" else 1] if name in _CONVERSIONS else []
+
+
+def _operator_of(node: Node) -> str:
+    return "+" if node.kind is Kind.TEMPLATE and not node.form else node.name
