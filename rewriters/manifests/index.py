@@ -43,7 +43,7 @@ class Manifests:
         is_bad_json = source.path.endswith((".json", "Pipfile.lock")) and parsed_json(source.text) is None
         if source.path in self._opened_locks:
             return is_bad_json
-        may_be_broken = is_bad_json or source.path.endswith((".toml", "Pipfile"))
+        may_be_broken = is_bad_json or source.path.endswith((".toml", "Pipfile", ".yml", ".yaml"))
         return may_be_broken and any(document.trouble for document in self._project.documents([source.path]))
 
     def in_file(self, path: str) -> list[Dependency]:

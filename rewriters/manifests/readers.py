@@ -48,7 +48,7 @@ def reader_for(path: str) -> Reader | None:
 
 def pip_installs(source: Source) -> Iterator[Dependency]:
     """What the `pip install` lines of a Dockerfile or a notebook name."""
-    code, runs = source.utf8, _IN_A_CELL if source.path.endswith(".ipynb") else _OUTSIDE_A_COMMENT
+    code, runs = _with_line_feeds(source), _IN_A_CELL if source.path.endswith(".ipynb") else _OUTSIDE_A_COMMENT
     for command in _PIP_INSTALL.finditer(code):
         if runs.search(code, max(command.start() - 1000, 0), command.start()):
             for word in _SHELL_WORD.finditer(code, *command.span(1)):
@@ -62,6 +62,11 @@ def script_dependencies(source: Source) -> list[Dependency] | None:
     listed = _SCRIPT_LIST.search(source.utf8, *block.span())
     items = _QUOTED.finditer(source.utf8, *listed.span(1)) if listed else ()
     return [one for item in items for one in _requirement(item[0][1:-1].decode(), source, item.start() + 1)]
+
+
+def _with_line_feeds(source: Source) -> bytes:
+    """In place of lone carriage returns, so that offsets hold."""
+    return re.sub(rb"\r(?!\n)", b"\n", source.utf8)
 
 
 def _place(source: Source, offset: int) -> tuple[str, int, str]:
@@ -111,9 +116,10 @@ def _python_project(source: Source) -> Iterator[Dependency]:
 
 
 def _setup_cfg(source: Source) -> Iterator[Dependency]:
-    for listed in _SETUP_CFG_LIST.finditer(source.utf8):
+    code = _with_line_feeds(source)
+    for listed in _SETUP_CFG_LIST.finditer(code):
         start = listed.start(listed.lastindex or 0)
-        for item in _SETUP_CFG_ITEM.finditer(source.utf8[start : listed.end()]):
+        for item in _SETUP_CFG_ITEM.finditer(code[start : listed.end()]):
             yield from _requirement(item[1].decode(), source, start + item.start(1))
 
 

@@ -264,3 +264,16 @@ def test_the_nearest_declaration_of_the_imported_name_counts(tmp_path):
     assert [one.path for one in found.declared("javascript", "sdk", "web/src/a.ts")] == ["web/package.json"]
     assert [one.path for one in found.declared("javascript", "sdk", "old/a.ts")] == ["package.json"]
     assert [one.path for one in found.declared("python", "sdk", "app/a.py")] == ["requirements/a.txt"]
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [("setup.cfg", "[options]\rinstall_requires =\r  a==1\r"), ("Dockerfile", "# first\rRUN pip install \\\r  a==1\r")],
+)
+def test_lines_may_end_with_a_carriage_return_alone(tmp_path, path, text):
+    assert summary(manifests(tmp_path, {path: text}).in_file(path)) == "3 a ==1"
+
+
+def test_a_conda_file_that_does_not_parse_is_named(tmp_path):
+    broken = manifests(tmp_path, {"environment.yml": "```yaml\ndependencies:\n  - a=1\n```\n"}).broken
+    assert [one.path for one in broken] == ["environment.yml"]
