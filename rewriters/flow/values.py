@@ -89,6 +89,11 @@ def is_nothing(value: Value) -> bool:
     return isinstance(value, Node) and value.kind is Kind.CONSTANT and value.name in _NOTHING
 
 
+def is_inside(name: str, module: str) -> bool:
+    """Whether the name of something external comes from this module."""
+    return name.startswith(module) and name[len(module) : len(module) + 1] in ("", ".", "/", "(")
+
+
 def matches(key: str, step: str) -> bool:
     """Whether taking `key` can be this step of a path."""
     return key == step or ANY in (key, step) or (key.startswith("-") and step.isdecimal())

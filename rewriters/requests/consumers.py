@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from registry.libraries import Consumer
 from rewriters.flow import calls
 from rewriters.flow.reach import Arrival
-from rewriters.flow.values import External
+from rewriters.flow.values import External, is_inside
 from rewriters.languages.nodes import Kind, Node
 from rewriters.requests.request import Request
 
@@ -51,9 +51,8 @@ def _imported_names(call: Node, request: Request) -> list[str]:
 def _consumers(call: Node, request: Request) -> Iterator[Consumer]:
     for name in _imported_names(call, request):
         for consumer in request.libraries.consumers:
-            is_it = name.partition(".")[0] in consumer.modules and any(
-                f".{one}." in f"{name}." for one in consumer.names
-            )
+            is_its_module = any(is_inside(name, module) for module in consumer.modules)
+            is_it = is_its_module and any(f".{one}." in f"{name}." for one in consumer.names)
             if is_it and "()" not in name and not (consumer.unless and re.search(consumer.unless, call.text)):
                 yield consumer
 

@@ -136,6 +136,7 @@ class Facts:
         truths: list[Truth] = [
             calls.method_name(call) in self._request.form.forcing for call in self._request.later_calls
         ]
+        truths.append("tool_choice" in self.sent_by_others)
         for entry in self._request.param("tool_choice").entries:
             fields = entries.of_value(self._origins, entry.value)
             texts = [node.name for node in nodes(self._origins.of(entry.value), Kind.STRING)]

@@ -11,7 +11,7 @@ from registry.platforms import words_of
 from rewriters.flow import calls
 from rewriters.flow.flow import Flow
 from rewriters.flow.reach import Arrival, Path, Reach, Trail
-from rewriters.flow.values import External, Unknown, nodes
+from rewriters.flow.values import External, Unknown, is_inside, nodes
 from rewriters.languages.document import Document, Family
 from rewriters.languages.nodes import Kind, Node
 from rewriters.needles import matcher
@@ -95,7 +95,7 @@ class Recogniser:
             return False
         packages = self.libraries.signs.bystanders
         return all(
-            isinstance(one, External) and one.is_imported and any(_is_inside(one.name, name) for name in packages)
+            isinstance(one, External) and one.is_imported and any(is_inside(one.name, name) for name in packages)
             for one in callees
         )
 
@@ -171,7 +171,7 @@ class Recogniser:
         names = [value.name for value in values if isinstance(value, External)]
         for name in names:
             for form in self._candidates(name, family):
-                if any(_is_inside(name, module) for module in form.library.modules):
+                if any(is_inside(name, module) for module in form.library.modules):
                     return form, form.api, default_root(call)
         for name in (*names, calls.dotted(calls.called(call))):
             for form in self._candidates(name, family):
@@ -218,10 +218,6 @@ def urls_of(flow: Flow, call: Node) -> list[str]:
         text for one in made if (base := calls.keyword(one, "base_url", "baseURL")) for text in flow.origins.texts(base)
     ]
     return [url if "://" in url else base.rstrip("/") + url for url in urls for base in bases] or urls
-
-
-def _is_inside(name: str, module: str) -> bool:
-    return name.startswith(module) and name[len(module) : len(module) + 1] in ("", ".", "/", "(")
 
 
 def library_words() -> set[str]:

@@ -107,7 +107,7 @@ class Request:
     @cached_property
     def unseen(self) -> list[Node]:
         """Parts of the request that may hold any parameter."""
-        holders = [self.root, *((*self.root, name) for name in (*self.form.under, *self._extras))]
+        holders = [self.root, *((*self.root, *name.split(".")) for name in (*self.form.under, *self._extras))]
         found = [self.fields(path) for path in holders]
         unseen = [node for one in found for node in (*one.unseen, *elsewhere.changes(one, self.call, self.flow))]
         if self.form.later:  # the call makes an object, whose attributes can be set afterwards
@@ -150,7 +150,7 @@ class Request:
         return self.libraries.apis.get(self.api, {}).get(name, [name])
 
     def _in_extras(self, name: str) -> list[Path]:
-        return [(*self.root, extra, *wire.split(".")) for extra in self._extras for wire in self._wire(name)]
+        return [(*self.root, *f"{extra}.{wire}".split(".")) for extra in self._extras for wire in self._wire(name)]
 
     def _cased(self, spelling: str) -> str:
         is_camel = self.library.camel_case or self.form.camel_case
