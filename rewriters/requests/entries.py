@@ -123,6 +123,8 @@ def of_change(origins: Origins, change: Node, depth: int = 0) -> Fields:
         fields.absorb(_of_literal(origins, change, depth, spreads_arguments=True), is_certain=False)
     elif name == "setdefault" and (key := calls.first_text(change)):
         fields.entries.append(Entry(key, arguments[0], arguments[-1], is_certain=False))
+    elif name == "append" and len(arguments) > 1:  # a field of a form
+        fields.unseen.append(change)
     elif name in ("append", "push", "add") and arguments:
         fields.entries.append(Entry("+", arguments[-1], arguments[-1], is_certain=False))
     elif name not in ("insert", "unshift"):
