@@ -15,6 +15,7 @@ class SdkSigns:
     direct: re.Pattern[str]
     clients: Mapping[str, re.Pattern[str]]  # by platform
     parameters: Mapping[str, re.Pattern[str]]  # by their names in the rules
+    phrases: Mapping[str, re.Pattern[bytes]]  # likewise
 
 
 @cache
@@ -26,6 +27,7 @@ def bundled_sdk_signs() -> SdkSigns:
         _compile(table["direct"]),
         {platform: _compile(rf"\b(?:{pattern})") for platform, pattern in table["clients"].items()},
         {name: _compile(pattern) for name, pattern in table["parameters"].items()},
+        {name: re.compile(pattern.encode(), re.I | re.X) for name, pattern in table["phrases"].items()},
     )
 
 

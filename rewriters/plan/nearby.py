@@ -165,7 +165,9 @@ def _settings(document: Document, parameter: str) -> list[Setting]:
             rf"\w*{plain}" if "_" in parameter and plain.isalnum() and len(plain) > 4 else re.escape(plain)
         )
         wanted = {one for word, own in document.memo["words"].items() if pattern.fullmatch(word) for one in own}
-        matches = (one for one in _WORD.finditer(document.code.utf8) if one[0] in wanted) if wanted else ()
+        matches = [one for one in _WORD.finditer(document.code.utf8) if one[0] in wanted] if wanted else []
+        if phrase := bundled_sdk_signs().phrases.get(parameter):
+            matches += phrase.finditer(document.code.utf8)
         found = (_setting(document, match, parameter in _WORDS_OF_STRINGS) for match in matches)
         document.memo[key] = sorted(filter(None, found), key=lambda one: one.node.start)
     settings: list[Setting] = document.memo[key]
@@ -184,7 +186,8 @@ def _setting(document: Document, word: re.Match[bytes], anywhere: bool) -> Setti
     if node.kind is Kind.STRING and node.slot != "key" and node.name != written:
         # Inside a longer text: a request body, or a sentence.
         is_quoted = code[word.start() - 1 : word.start()] in (b'"', b"'")
-        is_set = is_quoted if anywhere else bool(_QUOTED_KEY.match(code, word.end()))
+        is_tag = code.endswith(b'json:"', 0, word.start()) and code.startswith(b'"', word.end())  # always sent
+        is_set = is_quoted if anywhere else is_tag or bool(_QUOTED_KEY.match(code, word.end()))
     else:
         is_set = anywhere or _is_given(node) or document.language == "text"
     value = _VALUE.match(code, word.end())

@@ -1,5 +1,6 @@
 """Judge a setting by the requests that it may reach out of our sight."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from registry.rules import Profile
@@ -45,6 +46,8 @@ class UnseenRequests:
         if not profile.takes_ordinary_request:
             yield f"{where}. {target} rejects {profile.rejects}."
             return
+        if not sighting.visits:
+            yield from self._of_its_host(use, profile.api)
         rules = self._analysis.rulebook.applying(*use.names, profile.api)
         if sighting.document.family is not Family.OTHER_CODE and (
             beside := risky_neighbours(sighting, rules, self._analysis)
@@ -54,6 +57,18 @@ class UnseenRequests:
             yield from self._old_tool_loops(use)
         if rejected := self._suspects(use, profile.api).with_open_model(sighting):
             yield f"{where}, and {_may_be_sent(rejected, target, profile)}"
+
+    def _of_its_host(self, use: Use, api: str) -> Iterator[str]:
+        """What is known of where the request goes, though its client cannot be seen."""
+        sighting, maker = use.sighting, api.partition(".")[0]
+        platform = sighting.match.platform or use.old.platform
+        if platform == maker:
+            yield from self._analysis.clients.redirecting_variables(maker, sighting.node)
+        for rule in self._analysis.rulebook.applying(*use.names, api, "", platform):
+            allowed = "|".join(rule.when.get("location", {}).get("not", ()))
+            is_named = rf"""(?i)(?:location|region)s?\W{{1,4}}(?:{allowed})(?![\w-])"""
+            if allowed and not re.search(is_named.encode(), sighting.document.code.utf8):
+                yield rule.why.format(target=use.names[1])
 
     def _old_tool_loops(self, use: Use) -> Iterator[str]:
         for call in (arrival.call for arrival in use.sighting.destinations.strangers):

@@ -178,11 +178,11 @@ class Clients:
             )
         return platform
 
-    def _redirections(self, request: Request, is_traced: bool) -> Iterator[str]:
-        maker = request.api.partition(".")[0]
+    def redirecting_variables(self, maker: str, at: Node) -> Iterator[str]:
+        """A doubt for each variable that sends this maker's clients elsewhere without a word in the code."""
         for variable in self._keys.variables.get(maker, ()):
-            written = [(value, value.name) for value in self._origins.outside.definitions(variable, request.call)]
-            in_code = self._origins.outside.beside(request.call, self._set_in_code(variable))
+            written = [(value, value.name) for value in self._origins.outside.definitions(variable, at)]
+            in_code = self._origins.outside.beside(at, self._set_in_code(variable))
             written += ((value, text) for value in in_code for text in self._origins.texts(value))
             for value, setting in written:
                 text = setting.removeprefix(f"{variable}=")
@@ -192,6 +192,9 @@ class Clients:
                     and not text.startswith("$")
                 ):
                     yield f"{variable} is set at {value.place}, which can send this request to another host."
+
+    def _redirections(self, request: Request, is_traced: bool) -> Iterator[str]:
+        yield from self.redirecting_variables(request.api.partition(".")[0], request.call)
         application = self._origins.project.applications.of(request.call.document.path)
         if not is_traced and (other := self._other_client(request.library, application)):
             yield (
