@@ -17,7 +17,9 @@ _A_PART = re.compile(
     r"|common|shared|core|lib|util|sdk)s?$|^agents?$"
 )
 _HOLDS_PARTS = frozenset(["services", "packages", "libs", "functions", "lambdas", "src", "apps"])
-_FROM_A_FOLDER = re.compile(r"\.\./[\w./-]+")  # a dependency
+_MAY_IMPORT = re.compile(rf"(?:\.(?:py|ipynb|[cm]?[jt]sx?)|/(?:{_MANIFEST.pattern}))$")
+_REFERENCE = re.compile(rb"""(?m)^[ \t"]*(?:from[ \t]+[\w.]+[ \t]+)?import[ \t][\w., ]*|sys\.path.*|\.\./[\w./-]+""")
+_WORD = re.compile(r"[\w-]+")
 _TAKES_FROM_A_NOTEBOOK = (b"%store -r", b"%run ", b"import_ipynb", b"ipynb.fs", b"papermill")
 _FEWEST = 5
 
@@ -27,24 +29,19 @@ class Applications:
 
     def __init__(self, paths: Collection[str], read: Callable[[str], Source | None]) -> None:
         split = [path.rpartition("/")[::2] for path in paths if not path.endswith(".py") or path.endswith("setup.py")]
-        self._homes = {folder for folder, name in split if _MANIFEST.fullmatch(name)}
-        self._joining = self._homes | {folder for folder, name in split if _RUNS_SEVERAL.fullmatch(name)}
+        homes = {folder for folder, name in split if _MANIFEST.fullmatch(name)}
+        self._joining = homes | {folder for folder, name in split if _RUNS_SEVERAL.fullmatch(name)}
         self._paths, self._read = paths, read
         self._known: dict[str, str] = {}
-        self._shared: set[str] = set()
-        if len(set(map(self._find, self._homes)) - {""}) < _FEWEST:
-            self._joining = set()
-            return
-        for source in filter(None, (read(posixpath.join(*one)) for one in split if _MANIFEST.fullmatch(one[1]))):
-            folder = posixpath.dirname(source.path)
-            needed = (posixpath.normpath(posixpath.join(folder, one)) for one in _FROM_A_FOLDER.findall(source.text))
-            self._shared |= set(map(self._find, needed)) - {self._find(folder)}
+        folders = set(map(self._find, homes)) - {""}
+        self._is_a_collection = len(folders) >= _FEWEST
+        self._shared = set(self._used_by_others(folders)) if self._is_a_collection else set()
 
     def of(self, path: str) -> str:
         """Its application's folder, or a notebook's own path. Empty for a file that may belong to any."""
         if path.endswith(".ipynb") and not self._notebooks_share:
             return path
-        if not self._joining:
+        if not self._is_a_collection:
             return ""
         if (folder := posixpath.dirname(path)) not in self._known:
             found = self._find(folder)
@@ -62,6 +59,13 @@ class Applications:
     def _notebooks_share(self) -> bool:
         notebooks = filter(None, (self._read(path) for path in self._paths if path.endswith(".ipynb")))
         return any(sign in one.utf8 for one in notebooks for sign in _TAKES_FROM_A_NOTEBOOK)
+
+    def _used_by_others(self, folders: set[str]) -> Iterator[str]:
+        """Those whose name stands in an import or a relative path of another."""
+        for source in filter(None, (self._read(path) for path in self._paths if _MAY_IMPORT.search(path))):
+            words = set(_WORD.findall(b" ".join(_REFERENCE.findall(source.utf8)).decode(errors="replace")))
+            own = self._find(posixpath.dirname(source.path))
+            yield from (one for one in folders if own and one != own and one.rpartition("/")[2] in words)
 
     def _find(self, folder: str) -> str:
         found = next((one for one in _from_the_top(folder) if one in self._joining), "")

@@ -69,3 +69,21 @@ def test_notebooks_stand_apart_unless_one_takes_from_another(magic, is_apart, tm
     }
     files = {name: json.dumps({"cells": [{"cell_type": "code", "source": [code]}]}) for name, code in cells.items()}
     assert stands_alone(files, tmp_path) == is_apart
+
+
+@pytest.mark.parametrize(
+    ("name", "code"),
+    [
+        ("run.py", "from poems import a\n"),
+        ("run.py", "import os, poems.a\n"),
+        ("run.py", 'import sys\nsys.path.append("../poems")\nimport a\n'),
+        ("run.ts", 'import {\n  ask,\n} from "../poems/a";\n'),
+        ("run.js", 'const { ask } = require("../poems/a");\n'),
+    ],
+)
+def test_a_folder_that_another_imports_gets_its_variables(name, code, tmp_path):
+    assert not stands_alone(collection(*LINKS["a variable"], count=7) | {f"chess/{name}": code}, tmp_path)
+
+
+def test_an_application_that_imports_itself_still_stands_apart(tmp_path):
+    assert stands_alone(collection(*LINKS["a variable"]) | {"poems/run.py": "from poems import a\n"}, tmp_path)
