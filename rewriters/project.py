@@ -1,5 +1,6 @@
 """The repository's files, read and parsed on demand."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import Any
@@ -10,6 +11,7 @@ from rewriters.languages.document import Document, Family
 from rewriters.needles import matcher
 from rewriters.scan import files
 from rewriters.scan.files import Selection
+from rewriters.scan.places import is_test
 from rewriters.source import Source
 
 _SMALLEST_BUNDLE, _LONGEST_MEAN_LINE = 50_000, 500
@@ -57,6 +59,11 @@ class Project:
             if (text, family) not in self._holding:
                 self._holding[text, family] = self._search(text, family)
         return [path for family in families for path in self._holding[text, family]]
+
+    def matching(self, pattern: re.Pattern[bytes], words: Iterable[str], family: Family) -> list[str]:
+        """The files outside tests that match. Only those that hold one of the `words` are tried."""
+        paths = sorted({path for word in words for path in self.holding(word, family)})
+        return [path for path in paths if not is_test(path) and pattern.search(self.code(family)[path])]
 
     def _search(self, text: str, family: Family) -> list[str]:
         code = self.code(family)

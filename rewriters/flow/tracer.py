@@ -13,7 +13,7 @@ from rewriters.flow.passing import Passing
 from rewriters.flow.reach import MOST_FILES, MOST_FILES_NAMING_A_MODEL, Attribute, Path, Reach, Trail
 from rewriters.flow.search import Search
 from rewriters.flow.storing import Storing
-from rewriters.flow.values import ANY
+from rewriters.flow.values import ANY, is_a_sentence
 from rewriters.languages.document import Family
 from rewriters.languages.nodes import Kind, Node
 
@@ -163,8 +163,8 @@ class Tracer:
         if path:
             self._search.go(template if not template.form else None, (ANY, *path[1:]))
             return
-        if any(one.kind is Kind.STRING and re.search(r"\s", one.name) for one in template.children):
-            return  # a sentence
+        if is_a_sentence(template):
+            return
         index = template.children.index(part)
         before = "".join(next(iter(self._origins.texts(one)), "{}") for one in template.children[:index])
         after = template.children[index + 1 : index + 2]

@@ -1,5 +1,6 @@
 """What an expression can turn out to be, besides a node that spells it out."""
 
+import re
 from dataclasses import dataclass
 
 from rewriters.languages.nodes import Kind, Node
@@ -87,6 +88,11 @@ def is_nothing(value: Value) -> bool:
     if isinstance(value, External):
         return value.name.rpartition(".")[2] in ("NOT_GIVEN", "omit", "not_given", "NotGiven()", "Omit()")
     return isinstance(value, Node) and value.kind is Kind.CONSTANT and value.name in _NOTHING
+
+
+def is_a_sentence(template: Node | None) -> bool:
+    parts = template.children if template and template.kind is Kind.TEMPLATE else []
+    return any(part.kind is Kind.STRING and re.search(r"\s", part.name) for part in parts)
 
 
 def is_inside(name: str, module: str) -> bool:

@@ -13,7 +13,6 @@ from rewriters.plan.draft import Draft
 from rewriters.requests.facts import Facts
 from rewriters.requests.recognise import Recogniser
 from rewriters.requests.request import Request
-from rewriters.scan.places import is_test
 from rewriters.source import Edit
 
 _FIRST_BLOCK = re.compile(rb"""content["']?\]?(?:\?\.)?\[0\]""")
@@ -117,8 +116,7 @@ def _is_read_out_of_sight(request: Request, reach: Reach, recogniser: Recogniser
 def _untraced_first_blocks(family: Family, recogniser: Recogniser) -> list[Node] | None:
     """None if there are too many files to check."""
     project = recogniser.flow.project
-    holding = (path for path in project.holding("content", family) if not is_test(path))
-    paths = [path for path in holding if _FIRST_BLOCK.search(project.code(family)[path])]
+    paths = project.matching(_FIRST_BLOCK, ["content"], family)
     if len(paths) > _MOST_FILES:
         return None
     reads = (

@@ -99,9 +99,11 @@ class Judge:
         is_remark = rule.action in (Action.PERSON, Action.DOUBT, Action.NOTE)
         if not (named or not rule.params if is_remark else steps):
             return
-        truths = {name: self._holds(name, condition) for name, condition in rule.when.items()}
-        if False in truths.values():
-            return
+        truths: dict[str, Truth] = {}
+        for name, condition in rule.when.items():  # one at a time, as some need a search
+            truths[name] = self._holds(name, condition)
+            if truths[name] is False:
+                return
         place = self._request.place
         why = self._say(rule.why, next(iter(named), ""))
         if unknown := [name for name, truth in truths.items() if truth is None]:

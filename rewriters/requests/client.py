@@ -125,8 +125,7 @@ class Clients:
         for key in (*self._keys.url_keys, *self._keys.provider_keys):
             dotted = f"{module}.{key}"
             is_set = re.compile(rb"%s\s*(?:=(?!=)|:)" % re.escape(dotted.encode()))
-            paths = (path for path in project.holding(dotted, Family.PYTHON) if not is_test(path))
-            for document in project.documents(one for one in paths if is_set.search(project.code(Family.PYTHON)[one])):
+            for document in project.documents(project.matching(is_set, [dotted], Family.PYTHON)):
                 for match in is_set.finditer(document.code.utf8):
                     node = document.at(match.start() + len(module) + 1)
                     if node.slot == "target" and node.parent and calls.dotted(node) == dotted:

@@ -13,7 +13,6 @@ from rewriters.requests.client import Client
 from rewriters.requests.entries import Entry
 from rewriters.requests.prefill import Prefill
 from rewriters.requests.request import Param, Request, Truth, strongest
-from rewriters.scan.places import is_test
 
 
 class Facts:
@@ -116,8 +115,7 @@ class Facts:
         project, family = self._request.flow.project, self._request.call.document.family
         if (key := ("picks an output item", family)) not in project.memo:
             sign = re.compile(rb"""[."']%s["']?\]?(?:\?\.)?\[0\]""" % listed.encode())
-            paths = (path for path in project.holding("[0]", family) if not is_test(path))
-            project.memo[key] = any(sign.search(project.code(family)[path]) for path in paths)
+            project.memo[key] = project.matching(sign, [listed], family)
         return None if project.memo[key] else False
 
     def _reads_url(self) -> Truth:

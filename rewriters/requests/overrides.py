@@ -5,7 +5,6 @@ import re
 from rewriters.flow import calls
 from rewriters.languages.nodes import Kind
 from rewriters.requests.request import Request
-from rewriters.scan.places import is_test
 
 
 def override_of(request: Request) -> str:
@@ -27,12 +26,10 @@ def _find(request: Request, words: tuple[str, ...], pattern: str) -> str:
     """Only in the files that hold one of the `words`."""
     project, family = request.flow.project, request.call.document.family
     if (key := ("override", family, pattern)) not in project.memo:
-        sign, code = re.compile(pattern.encode()), project.code(family)
-        holding = sorted({path for word in words for path in project.holding(word, family)})
-        paths = (path for path in holding if not is_test(path) and sign.search(code[path]))
+        sign = re.compile(pattern.encode())
         places = (
             document.at(match.start()).place
-            for document in project.documents(paths)
+            for document in project.documents(project.matching(sign, words, family))
             for match in sign.finditer(document.code.utf8)
             if not document.is_comment(match.start()) and document.at(match.start()).kind is not Kind.STRING
         )

@@ -9,7 +9,6 @@ from rewriters.languages.document import Family
 from rewriters.languages.nodes import Kind, Node
 from rewriters.requests.recognise import Recogniser
 from rewriters.requests.request import Request
-from rewriters.scan.places import is_test
 
 _LONGEST_CALL = 600
 
@@ -34,8 +33,7 @@ def _keywords(request: Request, names: frozenset[str]) -> Iterator[tuple[Node, N
     project, family, methods = request.flow.project, request.call.document.family, request.form.later
     called = "|".join(filter(str.isidentifier, methods))
     sign = re.compile(rf"\.(?:{called})\([^;]{{0,{_LONGEST_CALL}}}?\b(?:{'|'.join(sorted(names))})\s*[=:]".encode())
-    paths = sorted({path for name in names for path in project.holding(name, family) if not is_test(path)})
-    for document in project.documents(path for path in paths if sign.search(project.code(family)[path])):
+    for document in project.documents(project.matching(sign, names, family)):
         for node in (one for name in sorted(names) for one in document.around(name)):
             pair = node if node.kind is Kind.PAIR else node.within(Kind.PAIR, "key")
             options = pair.within(Kind.MAP) if pair and family is not Family.PYTHON else None

@@ -6,6 +6,7 @@ from registry.index import Registry
 from registry.platforms import words_of
 from rewriters.flow import calls
 from rewriters.flow.outside import variable_set_by
+from rewriters.flow.values import is_a_sentence
 from rewriters.languages.document import Family
 from rewriters.languages.nodes import Kind, Node
 from rewriters.requests.recognise import Recogniser
@@ -100,8 +101,7 @@ def _tested(node: Node) -> Verdict | None:
 
 def _is_the_value(sighting: Sighting) -> bool:
     node, written = sighting.node, sighting.written
-    template = node.within(Kind.TEMPLATE)
-    if template and any(part.kind is Kind.STRING and re.search(r"\s", part.name) for part in template.children):
+    if is_a_sentence(node.within(Kind.TEMPLATE)):
         return False
     if written.is_url:
         return not re.search(r"\s", node.name) and _is_api_url(sighting)

@@ -7,7 +7,7 @@ from itertools import islice, product
 from registry.index import Registry
 from rewriters.analysis import Analysis
 from rewriters.flow import calls
-from rewriters.flow.values import Variable
+from rewriters.flow.values import Variable, is_a_sentence
 from rewriters.languages.document import Document, Family
 from rewriters.languages.nodes import Kind, Node
 from rewriters.needles import matcher
@@ -68,7 +68,7 @@ class Built:
             node = place
             while (outer := _joiner(node)) is not None:
                 node = outer
-            if node is not place and node.end - node.start < _LONGEST_EXPRESSION and not _is_a_sentence(node):
+            if node is not place and node.end - node.start < _LONGEST_EXPRESSION and not is_a_sentence(node):
                 yield node
 
     def _sightings(self, whole: Node) -> Iterator[Sighting]:
@@ -164,11 +164,6 @@ def _may_be_continued(part: Node) -> bool:
     template = part.within(Kind.TEMPLATE)
     following = template.children[template.children.index(part) + 1 :][:1] if template else []
     return not any(one.kind is Kind.STRING and one.name.startswith("/") for one in following)
-
-
-def _is_a_sentence(whole: Node) -> bool:
-    parts = whole.children if whole.kind is Kind.TEMPLATE else []
-    return any(part.kind is Kind.STRING and re.search(r"\s", part.name) for part in parts)
 
 
 def _joiner(part: Node) -> Node | None:
