@@ -11,7 +11,7 @@ from benchmarks.ratio import Ratio, best_of
 from benchmarks.running import MODELBUMP, SCAN, run
 from benchmarks.samples import SHAPES, TODAY, many_fixes, write
 from registry.load import bundled_registry
-from rewriters.scan.ids import IdFinder
+from rewriters.files.model_ids import IdFinder
 
 _SMALL, _LARGE = 500, 5000
 

@@ -6,7 +6,7 @@ from itertools import groupby
 from pathlib import Path
 
 from registry.libraries import Library, bundled_libraries
-from registry.rules import Action, Rule, bundled_rulebook
+from registry.rules.rulebook import Action, Rule, bundled_rulebook
 
 PAGE = Path(__file__).with_name("rules.md")
 INTRODUCTION = """# Request rules

@@ -16,7 +16,7 @@ from modelbump_tui.reports.patch import plan_patch
 from modelbump_tui.reports.scan import Scan
 from rewriters import results
 from rewriters.engine import survey
-from rewriters.env_files import is_private_env_file
+from rewriters.files.env_files import is_private_env_file
 from rewriters.options import InputError
 
 _Path = str | os.PathLike[str]

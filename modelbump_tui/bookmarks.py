@@ -4,7 +4,7 @@ import hashlib
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
-from rewriters.env_files import is_private_env_file
+from rewriters.files.env_files import is_private_env_file
 from rewriters.results import Finding, Fix, Plan
 from rewriters.source import Source
 

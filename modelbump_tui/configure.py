@@ -13,8 +13,8 @@ from registry.index import Registry
 from registry.model import Calendar
 from registry.successors import ChoiceError, Selector
 from rewriters.engine import check_options
+from rewriters.files.select import find_root
 from rewriters.options import InputError, Options
-from rewriters.scan.files import find_root
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from modelbump_tui.git.outcome import Check, Outcome, Request
 from modelbump_tui.git.runner import Git, GitError
 from modelbump_tui.programs import Watcher, command_line
 from modelbump_tui.reports.pull_request import pull_request, title
-from registry.saving import save_output
+from registry.user_files.saving import save_output
 from rewriters.options import InputError
 from rewriters.results import Plan
 

@@ -4,7 +4,7 @@ import re
 
 from modelbump_tui.git.runner import Git
 from modelbump_tui.in_place import write_changes
-from rewriters.env_files import is_env_file
+from rewriters.files.env_files import is_env_file
 from rewriters.options import InputError
 from rewriters.results import Change, Fix, Plan
 from rewriters.source import Edit, Source

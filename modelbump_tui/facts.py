@@ -35,7 +35,7 @@ def load_facts(files: Sequence[Path] = ()) -> Facts:
 
         registry = overlay(registry, copies).registry
     for path in files:
-        from registry.team_file import TeamFileError, with_team_file
+        from registry.user_files.team_file import TeamFileError, with_team_file
 
         try:
             registry, notices = with_team_file(registry, notices, path)

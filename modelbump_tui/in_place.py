@@ -16,10 +16,10 @@ from pathlib import Path
 from modelbump_tui import stopping
 from modelbump_tui.bookmarks import file_digest
 from modelbump_tui.locks import only_writer
-from registry import saving
+from registry.user_files import saving
+from rewriters.files.listing import git_output
 from rewriters.options import InputError
 from rewriters.results import Change
-from rewriters.scan.listing import git_output
 
 # The suffix keeps a scan out of the staging folder.
 _JOURNAL, _OLD, _NEW = "journal.bin", "{}-old.bin", "{}-new.bin"

@@ -12,7 +12,7 @@ from typing import Any, ClassVar
 
 from modelbump_tui.bookmarks import is_bookmark
 from modelbump_tui.locks import Lock, try_lock
-from registry.saving import save_file
+from registry.user_files.saving import save_file
 from rewriters.options import InputError
 
 VERSION = 1

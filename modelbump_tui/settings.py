@@ -7,9 +7,9 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from registry.typed_toml import read_typed_toml
+from registry.user_files.typed_toml import read_typed_toml
+from rewriters.files.listing import ignore_spec
 from rewriters.options import InputError
-from rewriters.scan.listing import ignore_spec
 from rewriters.source import Source
 
 OWN_FILE = ".modelbump.toml"

@@ -4,7 +4,8 @@ from collections.abc import Iterable
 
 from registry.index import Registry
 from registry.libraries import bundled_libraries
-from registry.rules import Rulebook, bundled_rulebook
+from registry.rules.rulebook import Rulebook, bundled_rulebook
+from rewriters.files.model_ids import IdFinder
 from rewriters.flow.flow import Flow
 from rewriters.flow.reach import MOST_STEPS
 from rewriters.manifests import Manifests
@@ -12,7 +13,6 @@ from rewriters.options import Options
 from rewriters.project import ChangedProject, Project
 from rewriters.requests.client import Clients
 from rewriters.requests.recognise import Recogniser
-from rewriters.scan.ids import IdFinder
 from rewriters.scan.platform import PlatformJudge
 from rewriters.source import Source
 

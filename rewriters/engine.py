@@ -14,12 +14,12 @@ from registry.load import bundled_registry
 from registry.successors import ChoiceError, Selector, Targets, respell
 from rewriters.options import Choices, InputError, Options, Progress
 from rewriters.plan.draft import Draft, Use
-from rewriters.plan.extras import extras, in_docs
-from rewriters.plan.ignoring import IGNORE_FILE, ignore_file, ignoring
+from rewriters.plan.optional.ignore import IGNORE_FILE, ignore_file, ignoring
+from rewriters.plan.optional.tests_and_docs import extras, in_docs
 from rewriters.plan.planner import Planner
 from rewriters.plan.publish import publish
 from rewriters.plan.verify import check_files
-from rewriters.reading import read_repository
+from rewriters.repository import read_repository
 from rewriters.results import Fix, FixKind, Move, Plan, Role
 from rewriters.scan.sighting import Sighting
 

@@ -5,13 +5,13 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import Any
 
-from rewriters.applications import Applications
+from rewriters.files import select
+from rewriters.files.applications import Applications
+from rewriters.files.kinds import is_test
+from rewriters.files.select import Selection
+from rewriters.files.text_search import matcher
 from rewriters.languages import choose
 from rewriters.languages.document import Document, Family
-from rewriters.needles import matcher
-from rewriters.scan import files
-from rewriters.scan.files import Selection
-from rewriters.scan.places import is_test
 from rewriters.source import Source
 
 _SMALLEST_BUNDLE, _LONGEST_MEAN_LINE = 50_000, 500
@@ -40,7 +40,7 @@ class Project:
 
     def source(self, path: str) -> Source | None:
         if path not in self._sources:
-            read = files.read(self.selection.root, path)
+            read = select.read(self.selection.root, path)
             self._sources[path] = read if isinstance(read, Source) else None
         return self._sources[path]
 
@@ -106,7 +106,7 @@ class Project:
     def lock_file(self, path: str) -> Source | None:
         """Lock files are never scanned, and are often larger than the limit."""
         if path not in self._locks:
-            read = files.read(self.selection.root, path, whatever_it_is=True)
+            read = select.read(self.selection.root, path, whatever_it_is=True)
             self._locks[path] = read if isinstance(read, Source) else None
         return self._locks[path]
 

@@ -16,7 +16,7 @@ from modelbump_tui.printable import printable
 from modelbump_tui.programs import Watcher
 from modelbump_tui.reports.patch import plan_patch
 from modelbump_tui.reports.summary import commit_summary, edit_summary
-from rewriters.env_files import is_private_env_file
+from rewriters.files.env_files import is_private_env_file
 from rewriters.options import Choices, InputError, Options
 from rewriters.results import Fix, FixKind, Plan, Safety
 
@@ -32,7 +32,7 @@ class Job:
     finish: Finish = field(default_factory=Finish)
 
     def root(self) -> Path:
-        from rewriters.scan.files import find_root
+        from rewriters.files.select import find_root
 
         return find_root([self.path])
 

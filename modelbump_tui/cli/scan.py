@@ -10,7 +10,7 @@ import click
 from modelbump_tui.cli import console
 from modelbump_tui.cli.options import PATH, configured, days, shared_flags
 from modelbump_tui.reports.scan import Scan
-from registry.saving import save_output
+from registry.user_files.saving import save_output
 from rewriters.options import InputError
 from rewriters.results import Role
 

@@ -11,7 +11,7 @@ from modelbump_tui.git.branches import current_branch
 from modelbump_tui.git.outcome import Check
 from modelbump_tui.git.runner import NO_HOOKS, Git, GitError
 from modelbump_tui.locks import Lock, try_lock
-from registry import saving
+from registry.user_files import saving
 
 # A git hook sets these, and they would lead the command's own git back to the user's checkout.
 _TIED_TO_THE_CHECKOUT = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")

@@ -6,7 +6,7 @@ from modelbump_tui.by_hand import by_hand_list
 from modelbump_tui.git import messages
 from modelbump_tui.git.files import Obstacle
 from modelbump_tui.git.outcome import Commit, Draft
-from rewriters.env_files import is_env_file
+from rewriters.files.env_files import is_env_file
 from rewriters.results import Fix, FixKind, Plan
 
 Obstacles = Mapping[str, Obstacle]

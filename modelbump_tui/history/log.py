@@ -12,8 +12,8 @@ from datetime import date
 from pathlib import Path
 from typing import IO
 
+from rewriters.files.select import MAX_BYTES
 from rewriters.options import InputError
-from rewriters.scan.files import MAX_BYTES
 
 _SETTINGS = (
     "core.fsmonitor=false",

@@ -8,8 +8,8 @@ from registry.index import Match, Registry
 from registry.load import read_toml
 from registry.platforms import words_of
 from registry.spelling import Written
-from rewriters.needles import matcher
-from rewriters.scan.ids import Hit, IdFinder
+from rewriters.files.model_ids import Hit, IdFinder
+from rewriters.files.text_search import matcher
 
 _PREFIX = re.compile(rb"[\w./:@-]*[/:]\Z")
 

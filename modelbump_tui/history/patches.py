@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import date
 
-from rewriters.scan import places
-from rewriters.scan.files import NEITHER_CODE_NOR_CONFIG
-from rewriters.scan.listing import FOREIGN_FOLDERS
+from rewriters.files.kinds import is_test, record_kind
+from rewriters.files.listing import FOREIGN_FOLDERS
+from rewriters.files.select import NEITHER_CODE_NOR_CONFIG
 
 _HEADING = re.compile(rb"^index (\w+)\.\.(\w+).*\n--- (.*?)\t?\n\+\+\+ (.*?)\t?\n", re.M)
 _HUNK = re.compile(rb"^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@.*\n", re.M)
@@ -80,7 +80,7 @@ def _path(raw: bytes) -> str:
 def _is_live_code(path: str) -> bool:
     *folders, name = path.split("/")
     is_skipped = NEITHER_CODE_NOR_CONFIG.search(name.lower()) or not FOREIGN_FOLDERS.isdisjoint(folders)
-    return not (is_skipped or places.is_test(path) or places.record_kind(path))
+    return not (is_skipped or is_test(path) or record_kind(path))
 
 
 def _hunks(record: bytes, start: int) -> Iterator[Hunk]:

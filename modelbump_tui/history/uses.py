@@ -12,14 +12,14 @@ from modelbump_tui.history.names import Named, Names
 from modelbump_tui.history.patches import Hunk, Patch
 from registry.model import Calendar
 from rewriters.analysis import Analysis
+from rewriters.files.model_ids import Hit
+from rewriters.files.select import MAX_BYTES, Selection
 from rewriters.languages.choose import parse_as_text
 from rewriters.languages.nodes import Kind
 from rewriters.options import Options
 from rewriters.project import Project
 from rewriters.results import Role
 from rewriters.scan import naming
-from rewriters.scan.files import MAX_BYTES, Selection
-from rewriters.scan.ids import Hit
 from rewriters.scan.own_settings import outside_own_settings
 from rewriters.scan.scanner import sightings_in
 from rewriters.scan.sighting import Sighting

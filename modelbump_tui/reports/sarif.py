@@ -16,7 +16,7 @@ from modelbump_tui.reports.alerts import Alert, alerts
 from modelbump_tui.reports.markdown import is_web_address, web_address
 from modelbump_tui.reports.scan import Scan
 from modelbump_tui.version import version
-from rewriters.env_files import is_env_file
+from rewriters.files.env_files import is_env_file
 from rewriters.results import Finding, Fix, Plan
 from rewriters.source import Edit, Source
 

@@ -11,7 +11,7 @@ from textual.highlight import HighlightTheme, TokenType, guess_language, highlig
 
 from modelbump_tui.ui.diff import Line, Sign
 from modelbump_tui.ui.look import BAD, CAUTION, FAINT, GOOD, MUTED, plain
-from rewriters.env_files import is_env_file
+from rewriters.files.env_files import is_env_file
 
 # Endings that Pygments does not take as the name of a language.
 _LANGUAGES = {

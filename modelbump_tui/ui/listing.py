@@ -10,7 +10,7 @@ from modelbump_tui.ui.blocks import BLANK, Block, code, labelled, paragraph
 from modelbump_tui.ui.diff import Hunk, Line, Sign
 from modelbump_tui.ui.excerpts import masked, shortened
 from modelbump_tui.ui.look import FAINT, WHY
-from rewriters.env_files import is_env_file
+from rewriters.files.env_files import is_env_file
 from rewriters.results import Change, Finding, Plan
 
 

@@ -16,7 +16,7 @@ from modelbump_tui.ui.look import BAD, CAUTION, FAINT, GOOD, KEY, MUTED, WHY, pl
 from modelbump_tui.ui.marks import SAFETY_STYLES, label, mark
 from modelbump_tui.ui.outline import AsideGroup, Heading, ModelGroup, Row
 from modelbump_tui.ui.pages import pages_of
-from rewriters.env_files import is_private_env_file
+from rewriters.files.env_files import is_private_env_file
 from rewriters.results import Change, Finding, Fix, Safety, Skipped
 
 _MOST_LISTED = 40

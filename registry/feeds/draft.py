@@ -10,7 +10,7 @@ from pathlib import Path
 from registry.feeds.changes import Change
 from registry.model import Model
 from registry.model_fields import FLAGS
-from registry.saving import save_file
+from registry.user_files.saving import save_file
 
 
 def write_draft(folder: Path, changes: Sequence[Change], as_of: date) -> None:

@@ -10,7 +10,7 @@ from typing import Any
 from registry.feeds.feed import Claim, Copy
 from registry.feeds.names import is_id
 from registry.model_fields import plain, read_field
-from registry.saving import save_file
+from registry.user_files.saving import save_file
 
 VERSION = 1
 # A claim's own fields are checked like the model field of the same type.

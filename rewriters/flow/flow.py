@@ -2,13 +2,13 @@
 
 from collections.abc import Collection
 
-from rewriters.flow import calls, classes
-from rewriters.flow.links import Links
-from rewriters.flow.members import changes_among
-from rewriters.flow.modules import Modules
-from rewriters.flow.origins import Callers, Origins
+from rewriters.flow.backward.members import changes_among
+from rewriters.flow.backward.origins import Callers, Origins
+from rewriters.flow.forward.links import Links
+from rewriters.flow.forward.tracer import Tracer
+from rewriters.flow.names import calls, classes
+from rewriters.flow.names.modules import Modules
 from rewriters.flow.reach import Path, Reach
-from rewriters.flow.tracer import Tracer
 from rewriters.languages.document import Family
 from rewriters.languages.nodes import Kind, Node
 from rewriters.project import Project

@@ -4,12 +4,12 @@ import re
 from importlib import import_module
 from typing import NamedTuple
 
-from rewriters.env_files import is_env_file
+from rewriters.files.env_files import is_env_file
 from rewriters.languages import limits
-from rewriters.languages.dialect import Dialect, TypeScript
 from rewriters.languages.document import Document, Family
+from rewriters.languages.editing.dialect import Dialect, TypeScript
 from rewriters.languages.grammar import Grammar
-from rewriters.languages.python_dialect import PlainPython
+from rewriters.languages.python.plain import PlainPython
 from rewriters.source import Source
 
 
@@ -19,11 +19,11 @@ class Language(NamedTuple):
     family: Family = Family.OTHER_CODE
 
 
-PYTHON = Language("python", "PYTHON", Family.PYTHON)
+PYTHON = Language("python.read", "PYTHON", Family.PYTHON)
 NOTEBOOK = Language("notebook", "read_notebook", Family.PYTHON)
-JAVASCRIPT = Language("javascript", "JAVASCRIPT", Family.JAVASCRIPT)
-TYPESCRIPT = Language("javascript", "TYPESCRIPT", Family.JAVASCRIPT)
-TSX = Language("javascript", "TSX", Family.JAVASCRIPT)
+JAVASCRIPT = Language("javascript.read", "JAVASCRIPT", Family.JAVASCRIPT)
+TYPESCRIPT = Language("javascript.read", "TYPESCRIPT", Family.JAVASCRIPT)
+TSX = Language("javascript.read", "TSX", Family.JAVASCRIPT)
 PAGE = Language("markup", "read_page", Family.JAVASCRIPT)
 GO = Language("go", "GO")
 JAVA = Language("java", "JAVA")
@@ -33,18 +33,18 @@ RUBY = Language("ruby", "RUBY")
 PHP = Language("php", "PHP")
 RUST = Language("rust", "RUST")
 SHELL = Language("shell", "SHELL")
-HCL = Language("hcl", "HCL")
-JSON = Language("json", "JSON", Family.DATA)
-YAML = Language("yaml", "YAML", Family.DATA)
-TOML = Language("toml", "TOML", Family.DATA)
+HCL = Language("config.hcl", "HCL")
+JSON = Language("config.json", "JSON", Family.DATA)
+YAML = Language("config.yaml", "YAML", Family.DATA)
+TOML = Language("config.toml", "TOML", Family.DATA)
 XML = Language("markup", "read_xml", Family.DATA)
-ENV = Language("lines", "read_settings", Family.DATA)
-INI = Language("lines", "read_ini", Family.DATA)
-PROPERTIES = Language("lines", "read_properties", Family.DATA)
-DOCKERFILE = Language("lines", "read_dockerfile", Family.DATA)
-MAKE = Language("lines", "read_makefile", Family.DATA)
-SQL = Language("lines", "read_sql")
-TEXT = Language("lines", "read_source")
+ENV = Language("config.lines", "read_settings", Family.DATA)
+INI = Language("config.lines", "read_ini", Family.DATA)
+PROPERTIES = Language("config.lines", "read_properties", Family.DATA)
+DOCKERFILE = Language("config.lines", "read_dockerfile", Family.DATA)
+MAKE = Language("config.lines", "read_makefile", Family.DATA)
+SQL = Language("config.lines", "read_sql")
+TEXT = Language("config.lines", "read_source")
 
 _BY_KERNEL: dict[str, Language] = {
     **dict.fromkeys(["python", "python3"], PYTHON),
@@ -144,9 +144,9 @@ def _parse_as(language: Language, source: Source, in_pieces: bool = False) -> Do
         if language is NOTEBOOK:
             document = reader(source, lambda kernel: lambda code: _parse_as(_BY_KERNEL.get(kernel, TEXT), code))
         elif language is PYTHON and in_pieces:
-            from rewriters.languages import python_pieces
+            from rewriters.languages.python import pieces
 
-            document = python_pieces.parse(source)
+            document = pieces.parse(source)
         else:
             document = reader.parse(source) if isinstance(reader, Grammar) else reader(source)
     except limits.OverLimitError as error:
@@ -164,7 +164,7 @@ def dialect_of(document: Document) -> Dialect:
     if document.family is Family.PYTHON and document.for_report:
         return PlainPython()
     if document.family is Family.PYTHON:
-        from rewriters.languages.python_cst import Python  # libcst is slow to import
+        from rewriters.languages.python.write import Python  # libcst is slow to import
 
         return Python()
     return TypeScript() if document.language == "typescript" else Dialect()

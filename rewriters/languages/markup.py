@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from rewriters.languages import limits
+from rewriters.languages.config.lines import Spans, inside
 from rewriters.languages.document import Document, Family
 from rewriters.languages.embedded import Embedded, Extract
-from rewriters.languages.javascript import JAVASCRIPT, TSX, TYPESCRIPT
-from rewriters.languages.lines import Spans, inside
+from rewriters.languages.javascript.read import JAVASCRIPT, TSX, TYPESCRIPT
 from rewriters.languages.nodes import FIXED, Kind, Node, string
 from rewriters.source import Source
 

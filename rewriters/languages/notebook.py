@@ -5,9 +5,9 @@ import re
 from collections.abc import Callable, Iterator
 from functools import partial
 
+from rewriters.languages.config.json import JSON
 from rewriters.languages.document import Document
 from rewriters.languages.embedded import Embedded, Extract, Spelling
-from rewriters.languages.json import JSON
 from rewriters.languages.nodes import Kind, Node
 from rewriters.source import Source
 

@@ -6,12 +6,12 @@ from functools import cached_property
 
 from packaging.version import Version
 
+from rewriters.files.kinds import is_test
 from rewriters.manifests.dependency import Dependency, release
 from rewriters.manifests.locks import LOCKS, parsed_json
 from rewriters.manifests.readers import pip_installs, reader_for, script_dependencies
 from rewriters.project import Project
 from rewriters.results import Skipped
-from rewriters.scan.places import is_test
 from rewriters.source import Source
 
 

@@ -4,10 +4,10 @@ import posixpath
 import re
 from collections.abc import Callable, Iterator
 
+from rewriters.files.select import is_requirements_file
 from rewriters.languages import choose
 from rewriters.languages.nodes import Kind, Node
 from rewriters.manifests.dependency import Dependency, python_name
-from rewriters.scan.files import is_requirements_file
 from rewriters.source import Source
 
 Reader = Callable[[Source], Iterator[Dependency]]

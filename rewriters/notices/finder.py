@@ -7,7 +7,8 @@ from functools import partial
 
 from registry.model import Calendar
 from registry.notices import Language, Notice
-from rewriters.env_files import is_env_file
+from rewriters.files.env_files import is_env_file
+from rewriters.files.kinds import is_test, is_translation, record_kind
 from rewriters.languages.document import Family
 from rewriters.manifests import Manifests
 from rewriters.manifests.readers import reader_for
@@ -15,10 +16,9 @@ from rewriters.notices import literals, names, packages
 from rewriters.notices.spot import Spot
 from rewriters.project import Project
 from rewriters.results import Finding, Fix, Role, Safety
-from rewriters.scan import places
 from rewriters.scan.suppress import silenced_lines
+from rewriters.scan.text_pass import Sweep
 from rewriters.source import Source
-from rewriters.sweep import Sweep
 
 _CONTEXT_SIDE = 80
 _FAMILIES = {Language.PYTHON: Family.PYTHON, Language.JAVASCRIPT: Family.JAVASCRIPT}
@@ -54,7 +54,7 @@ class NoticeFinder:
         return fixes
 
     def _fixes_in(self, source: Source, spots: list[Spot], manifests: Manifests) -> Iterator[Fix]:
-        if places.record_kind(source.path) or places.is_translation(source.path):
+        if record_kind(source.path) or is_translation(source.path):
             return
         silenced = silenced_lines(source)
         found: dict[Notice, dict[int, Spot]] = defaultdict(dict)
@@ -84,7 +84,7 @@ class NoticeFinder:
             line=line,
             column=column,
             model_id=None,
-            role=Role.TEST if places.is_test(source.path) else Role.USE,
+            role=Role.TEST if is_test(source.path) else Role.USE,
             severity=notice.severity(self._calendar),
             context=_context(source, spot, secrets),
             detail=notice.title,

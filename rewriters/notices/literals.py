@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from registry.notices import Notice
+from rewriters.files.text_search import matcher
 from rewriters.languages.document import Document, Family
 from rewriters.languages.nodes import Kind, Node
-from rewriters.needles import matcher
 from rewriters.notices.spot import Spot
 
 _PATH_END = rb"(?![\w-])"

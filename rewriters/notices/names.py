@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from registry.notices import Code, Language, Notice
+from rewriters.files.text_search import Matcher, matcher
 from rewriters.languages.document import Document
 from rewriters.languages.nodes import Kind, Node
-from rewriters.needles import Matcher, matcher
 from rewriters.notices import imports
 from rewriters.notices.spot import Spot
 

@@ -4,14 +4,14 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 
 from rewriters.analysis import Analysis
-from rewriters.flow import calls
-from rewriters.flow.classes import settings_variable
-from rewriters.flow.outside import variable_set_by
+from rewriters.flow.names import calls
+from rewriters.flow.names.classes import settings_variable
+from rewriters.flow.names.environment import variable_set_by
 from rewriters.flow.values import Variable
 from rewriters.languages.nodes import Kind, Node
 from rewriters.plan.draft import Use
-from rewriters.plan.rulings import Rulings
-from rewriters.plan.served import values_of
+from rewriters.plan.parameters.rulings import Rulings
+from rewriters.requests.models import values_of
 from rewriters.scan import naming
 from rewriters.scan.conditions import tests_on
 

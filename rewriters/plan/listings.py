@@ -5,11 +5,11 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 
+from rewriters.files.kinds import is_test, record_kind
 from rewriters.languages.document import Family
 from rewriters.languages.nodes import Kind, Node
 from rewriters.project import Project
 from rewriters.results import Role
-from rewriters.scan import places
 from rewriters.scan.sighting import Sighting
 
 _DATA_FILES = (".csv", ".tsv", ".txt", ".jsonl", ".ndjson")
@@ -27,7 +27,7 @@ class Listings:
         self._named: dict[str, str] = {}
         for one in sightings:
             path = one.document.path
-            if not places.record_kind(path) and not places.is_test(path):
+            if not record_kind(path) and not is_test(path):
                 if one.node.kind is Kind.STRING:
                     self._literals[one.written.text].append(one.node)
                 if one.role in (Role.CATALOG, Role.CONDITION, Role.MENTION) or _is_data_in_a_text(one):
@@ -46,15 +46,13 @@ class Listings:
         if model not in self._named:
             name = re.compile(rf"(?:^|/){re.escape(model)}(?:\.[A-Za-z][\w.]*$|/|$)")
             found = (path for path in self._paths if model in path and name.search(path))
-            self._named[model] = next(
-                (path for path in found if not places.record_kind(path) and not _DOCS.search(path)), ""
-            )
+            self._named[model] = next((path for path in found if not record_kind(path) and not _DOCS.search(path)), "")
         return self._named[model]
 
     @cached_property
     def _paths(self) -> list[str]:
         project = self._project
-        return sorted(path for path in (*project.paths, *project.selection.unread) if not places.is_test(path))
+        return sorted(path for path in (*project.paths, *project.selection.unread) if not is_test(path))
 
     def _data_file(self, model: str) -> str:
         """Only one whose name is in the code."""

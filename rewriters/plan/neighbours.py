@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from registry.rules import Action, Rule
+from registry.rules.rulebook import Action, Rule
 from rewriters.analysis import Analysis
 from rewriters.languages.document import Document, Family
 from rewriters.languages.nodes import Kind, Node

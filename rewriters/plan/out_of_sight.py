@@ -4,15 +4,15 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 
 from rewriters.analysis import Analysis
-from rewriters.flow import calls, classes
+from rewriters.files.kinds import is_test
+from rewriters.flow.names import calls, classes
 from rewriters.languages.document import Family
 from rewriters.languages.nodes import Kind, Node
-from rewriters.plan import tables
+from rewriters.plan.dependents import tables
+from rewriters.plan.dependents.comparison_outcome import flips
 from rewriters.plan.draft import Draft, Use
-from rewriters.plan.outcomes import flips
-from rewriters.plan.served import values_of
+from rewriters.requests.models import values_of
 from rewriters.results import Role
-from rewriters.scan import places
 from rewriters.scan.conditions import tests_on
 from rewriters.scan.roles import IN_A_PICKER
 from rewriters.scan.sighting import Sighting
@@ -104,7 +104,7 @@ class OutOfSight:
             if (
                 index
                 and index not in seen
-                and not places.is_test(node.document.path)
+                and not is_test(node.document.path)
                 and values_of(index, self._analysis).is_open
             ):
                 return node

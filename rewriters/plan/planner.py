@@ -3,18 +3,18 @@
 from collections.abc import Mapping, Sequence
 
 from rewriters.analysis import Analysis
-from rewriters.env_files import is_private_env_file
+from rewriters.files.env_files import is_private_env_file
+from rewriters.files.kinds import says_it_is_generated
 from rewriters.languages.choose import dialect_of
 from rewriters.languages.nodes import Node
 from rewriters.options import Progress
-from rewriters.plan import grouping, move
+from rewriters.plan import grouping, target
+from rewriters.plan.dependents.checks import Linker
 from rewriters.plan.draft import Draft, Use
-from rewriters.plan.linked import Linker
-from rewriters.plan.requests import RequestPlanner
-from rewriters.plan.rulings import Rulings
+from rewriters.plan.parameters.planning import RequestPlanner
+from rewriters.plan.parameters.rulings import Rulings
 from rewriters.plan.unseen import UnseenRequests
 from rewriters.plan.verify import verify
-from rewriters.scan import places
 from rewriters.scan.sighting import Sighting
 from rewriters.wording import some
 
@@ -28,7 +28,7 @@ class Planner:
         self._linker = Linker(analysis, sightings, self._rulings)
 
     def plan(self, wanted: Sequence[Use], progress: Progress) -> list[Draft]:
-        alone = [Draft([use], obstacles=list(move.obstacles(use, self._analysis))) for use in wanted]
+        alone = [Draft([use], obstacles=list(target.obstacles(use, self._analysis))) for use in wanted]
         drafts = [draft for draft in alone if draft.obstacles]
         groups = grouping.group(
             [draft.uses[0] for draft in alone if not draft.obstacles], self._rulings, self._analysis
@@ -45,7 +45,7 @@ class Planner:
         progress("Checking the result", 0, 1)
         verify(drafts, self._analysis)
         for draft in drafts:
-            draft.notes += [note for use in draft.uses for note in move.notes(use, self._analysis)]
+            draft.notes += [note for use in draft.uses for note in target.notes(use, self._analysis)]
         return drafts
 
     def _draft(self, uses: list[Use], moving: Mapping[Node, str]) -> Draft:
@@ -57,8 +57,8 @@ class Planner:
                 text, span = before + use.new_text + after, (sighting.start, sighting.end)
                 if not sighting.is_default:  # that one is a parameter to add
                     draft.edits.append(dialect_of(sighting.document).replace_text(sighting.node, *span, text, use.why))
-                draft.doubts += [*move.doubts(use, use.target, self._analysis), *self._unseen.doubts(use)]
-            draft.by_hand += move.by_hand(use)
+                draft.doubts += [*target.doubts(use, use.target, self._analysis), *self._unseen.doubts(use)]
+            draft.by_hand += target.by_hand(use)
             for variable in grouping.variables_of(use, self._analysis):
                 if variable.isupper() and not is_private_env_file(sighting.document.path):
                     draft.by_hand.append(
@@ -78,4 +78,4 @@ class Planner:
 
     def _is_generated(self, path: str) -> bool:
         source = self._analysis.project.source(path)
-        return source is not None and places.says_it_is_generated(source.utf8)
+        return source is not None and says_it_is_generated(source.utf8)

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from rewriters.analysis import Analysis
-from rewriters.env_files import is_env_file
-from rewriters.plan import move
+from rewriters.files.env_files import is_env_file
+from rewriters.plan import target
 from rewriters.plan.draft import Draft
 from rewriters.results import Finding, Fix, FixKind, Role, Safety
 from rewriters.scan.sighting import Sighting
@@ -38,7 +38,7 @@ def publish(
                 id=key if draft.kind is FixKind.MODEL else f"{draft.kind}:{key}",
                 kind=draft.kind,
                 findings=tuple(findings[use.sighting] for use in uses),
-                moves=tuple(dict.fromkeys(move.as_move(use, analysis) for use in uses)),
+                moves=tuple(dict.fromkeys(target.as_move(use, analysis) for use in uses)),
                 safety=draft.safety,
                 edits=() if is_manual else tuple(dict.fromkeys(draft.edits)),
                 request_changes=() if is_manual else _once(draft.request_changes),

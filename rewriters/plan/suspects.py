@@ -6,17 +6,17 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
 from rewriters.analysis import Analysis
-from rewriters.flow import scopes
-from rewriters.flow.outside import variable_set_by
+from rewriters.files.kinds import is_test
+from rewriters.flow.names import scopes
+from rewriters.flow.names.environment import variable_set_by
 from rewriters.flow.reach import Trail
 from rewriters.flow.values import External
 from rewriters.languages.document import Family
 from rewriters.languages.nodes import Kind, Node
-from rewriters.plan.rulings import Rulings
-from rewriters.plan.served import served_by
+from rewriters.plan.parameters.rulings import Rulings
+from rewriters.requests.models import served_by
 from rewriters.requests.recognise import Visit
 from rewriters.requests.request import Request
-from rewriters.scan import places
 from rewriters.scan.sighting import Sighting
 
 _MOST_FILES = 100
@@ -67,7 +67,7 @@ class Suspects:
         maker, recogniser = api.partition(".")[0], analysis.recogniser
         calling = recogniser.files_calling(maker)
         near = (path for path in sorted(calling) if not analysis.project.applications.is_outside(path, application))
-        self._paths = [path for path in near if not places.is_test(path)]
+        self._paths = [path for path in near if not is_test(path)]
         for document in analysis.project.documents(self._paths if len(self._paths) <= _MOST_FILES else ()):
             for found in recogniser.requests_in(document, calling[document.path]):
                 if (request := recogniser.request(found.call, names[1])) and request.api.partition(".")[0] == maker:

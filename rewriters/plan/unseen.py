@@ -3,17 +3,17 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from registry.rules import Profile
+from registry.rules.rulebook import Profile
 from rewriters.analysis import Analysis
 from rewriters.languages.document import Family
 from rewriters.languages.nodes import Kind
 from rewriters.plan.draft import Draft, Use
-from rewriters.plan.named_changes import changes_needed
-from rewriters.plan.nearby import Nearby
 from rewriters.plan.neighbours import risky_neighbours
-from rewriters.plan.rulings import Rulings
-from rewriters.plan.served import served_by
+from rewriters.plan.parameters.by_name import Nearby
+from rewriters.plan.parameters.named_changes import changes_needed
+from rewriters.plan.parameters.rulings import Rulings
 from rewriters.plan.suspects import Suspects, signs_of
+from rewriters.requests.models import served_by
 from rewriters.requests.pins import pin_of
 from rewriters.wording import some
 

@@ -5,13 +5,13 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
 
-from registry.rules import Action
+from registry.rules.rulebook import Action
 from rewriters.analysis import Analysis
 from rewriters.languages.choose import parse, parse_whole
 from rewriters.languages.document import Document
 from rewriters.languages.nodes import Kind
 from rewriters.plan.draft import Draft
-from rewriters.plan.rulings import Rulings
+from rewriters.plan.parameters.rulings import Rulings
 from rewriters.requests.recognise import Visit
 from rewriters.source import Edit, EditConflict, Source
 

@@ -6,16 +6,16 @@ from dataclasses import dataclass, field
 from functools import cache
 
 from registry.libraries import Library
-from rewriters.flow import calls
-from rewriters.flow.members import changes_among
+from rewriters.files.kinds import is_test
+from rewriters.flow.backward.members import changes_among
+from rewriters.flow.names import calls
 from rewriters.flow.values import External, Value, Values, Variable, is_nothing
 from rewriters.languages.document import Family
 from rewriters.languages.nodes import Kind, Node
-from rewriters.requests import elsewhere, entries
+from rewriters.requests import entries, option_changes
 from rewriters.requests.entries import Entry
 from rewriters.requests.recognise import Recogniser, Visit, urls_of
 from rewriters.requests.request import Request
-from rewriters.scan.places import is_test
 
 _OFF = ("", "0", "false")
 
@@ -89,7 +89,9 @@ class Clients:
 
     def _options(self, call: Node) -> Iterator[Entry]:
         fields = entries.of_call(self._origins, call)
-        found = fields.entries + elsewhere.entries_set(elsewhere.changes(fields, call, self._flow), self._flow)
+        found = fields.entries + option_changes.entries_set(
+            option_changes.changes(fields, call, self._flow), self._flow
+        )
         for entry in list(found):
             if entry.name.startswith("#") and call.document.family is Family.JAVASCRIPT:
                 found += entries.of_value(self._origins, entry.value).entries
@@ -102,7 +104,9 @@ class Clients:
         """As in `client.base_url = ...`."""
         if not self._is_an_address_set(made.document.family):
             return []
-        found = elsewhere.entries_set((one.node for one in changes_among(self._flow.reach(made).places)), self._flow)
+        found = option_changes.entries_set(
+            (one.node for one in changes_among(self._flow.reach(made).places)), self._flow
+        )
         return [entry for entry in found if entry.name in self._keys.url_keys and not self._keeps_its_own(entry)]
 
     def _keeps_its_own(self, entry: Entry) -> bool:

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field, replace
 
-from rewriters.flow import calls
-from rewriters.flow.origins import Origins
+from rewriters.flow.backward.origins import Origins
+from rewriters.flow.names import calls
 from rewriters.flow.values import ANY, Change, External, Keywords, Reordered, Value, is_nothing
 from rewriters.languages.nodes import Kind, Node
 

@@ -4,11 +4,11 @@ import re
 from collections.abc import Callable
 from functools import cached_property
 
-from rewriters.flow import calls
+from rewriters.flow.names import calls
 from rewriters.flow.values import External, nodes
 from rewriters.languages.nodes import Kind, Node
 from rewriters.manifests import Manifests, version
-from rewriters.requests import consumers, entries, pins
+from rewriters.requests import entries, pins, wrappers
 from rewriters.requests.client import Client
 from rewriters.requests.entries import Entry
 from rewriters.requests.prefill import Prefill
@@ -61,7 +61,7 @@ class Facts:
 
     @cached_property
     def sent_by_others(self) -> dict[str, Node]:
-        return consumers.sent_by_others(self._request)
+        return wrappers.sent_by_others(self._request)
 
     def pins_below(self, needed: str) -> list[str]:
         return pins.pins_below(self._request, pins.package_of(self._request)[0], needed, self._manifests)

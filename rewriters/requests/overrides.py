@@ -2,7 +2,7 @@
 
 import re
 
-from rewriters.flow import calls
+from rewriters.flow.names import calls
 from rewriters.languages.nodes import Kind
 from rewriters.requests.request import Request
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from rewriters.flow.origins import Origins
+from rewriters.flow.backward.origins import Origins
 from rewriters.flow.values import External
 from rewriters.languages.nodes import Node
 from rewriters.manifests import Dependency, Manifests, version

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from rewriters.flow import calls
+from rewriters.flow.names import calls
 from rewriters.flow.values import Change, External, Reordered, Stack, Value, nodes
 from rewriters.languages.nodes import Kind, Node
-from rewriters.requests import consumers, entries
+from rewriters.requests import entries, wrappers
 from rewriters.requests.request import Request, Truth, strongest
 
 _DEEPEST = 3
@@ -56,7 +56,7 @@ class Prefill:
         models = (request.call, *request.later_calls) if request.form.later else ()
         prompts = [_piped_into(node) for made in models for node in self._flow.reach(made).places]
         prompts += [given for given, _ in self._inputs()]
-        prompts += [one.get("value") or one for chain in consumers.takers(request) for one in chain.all("arg")]
+        prompts += [one.get("value") or one for chain in wrappers.takers(request) for one in chain.all("arg")]
         for value in (one for prompt in prompts for one in self._origins.of(prompt)):
             for call in value.calls if isinstance(value, External) else ():
                 if calls.method_name(call) in request.libraries.signs.prompt_makers:

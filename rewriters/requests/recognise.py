@@ -8,13 +8,13 @@ from dataclasses import dataclass, field, replace
 from registry.index import Registry
 from registry.libraries import CallForm, Libraries, bundled_libraries
 from registry.platforms import words_of
-from rewriters.flow import calls
+from rewriters.files.text_search import matcher
 from rewriters.flow.flow import Flow
+from rewriters.flow.names import calls
 from rewriters.flow.reach import Arrival, Path, Reach, Trail
 from rewriters.flow.values import External, Unknown, is_inside, nodes
 from rewriters.languages.document import Document, Family
 from rewriters.languages.nodes import Kind, Node
-from rewriters.needles import matcher
 from rewriters.requests.request import Request, default_root
 
 _CODE = (Family.PYTHON, Family.JAVASCRIPT)

@@ -6,14 +6,14 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from registry.libraries import CallForm, Libraries, Library
-from rewriters.flow import calls
+from rewriters.flow.backward.members import changes_among
 from rewriters.flow.flow import Flow
-from rewriters.flow.members import changes_among
+from rewriters.flow.names import calls
 from rewriters.flow.reach import Path
 from rewriters.flow.values import External, Value, is_nothing
 from rewriters.languages.document import Family
 from rewriters.languages.nodes import Kind, Node
-from rewriters.requests import elsewhere, entries
+from rewriters.requests import entries, option_changes
 from rewriters.requests.entries import Entry, Fields
 
 _TRUTH = {"true": True, "false": False}
@@ -109,7 +109,7 @@ class Request:
         """Parts of the request that may hold any parameter."""
         holders = [self.root, *((*self.root, *name.split(".")) for name in (*self.form.under, *self._extras))]
         found = [self.fields(path) for path in holders]
-        unseen = [node for one in found for node in (*one.unseen, *elsewhere.changes(one, self.call, self.flow))]
+        unseen = [node for one in found for node in (*one.unseen, *option_changes.changes(one, self.call, self.flow))]
         if self.form.later:  # the call makes an object, whose attributes can be set afterwards
             aliases = self.flow.reach(self.call).places
             unseen += [*(change.node for change in changes_among(aliases)), *filter(None, map(_changed_copy, aliases))]
@@ -177,7 +177,9 @@ class Request:
         values = [value for entry in given for value in self.flow.origins.of(entry.value) or [External("")]]
         constants = [self._constant(value) for value in values]
         known = tuple(constant for constant in constants if constant is not ...)
-        is_certain = any(one.is_certain and not elsewhere.may_be_removed(one, self.call, self.flow) for one in given)
+        is_certain = any(
+            one.is_certain and not option_changes.may_be_removed(one, self.call, self.flow) for one in given
+        )
         return Param(given, known, bool(given), len(known) < len(constants), is_certain)
 
     def _constant(self, value: Value) -> object:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from rewriters.flow import calls
+from rewriters.flow.names import calls
 from rewriters.flow.values import External, Unknown
 from rewriters.languages.document import Family
 from rewriters.languages.nodes import Kind, Node

@@ -1,1 +1,1 @@
-"""Choose files, find IDs as text, and give each a role."""
+"""Find IDs as text, and give each a role and a platform."""

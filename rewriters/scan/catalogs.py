@@ -4,7 +4,7 @@ import re
 from itertools import islice
 
 from registry.platforms import words_of
-from rewriters.flow import calls, classes
+from rewriters.flow.names import calls, classes
 from rewriters.languages.nodes import Kind, Node
 from rewriters.results import Role
 from rewriters.scan import naming

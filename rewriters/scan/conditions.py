@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from rewriters.flow import calls
+from rewriters.flow.names import calls
 from rewriters.languages.document import Family
 from rewriters.languages.nodes import WRAPPER, Kind, Node
 

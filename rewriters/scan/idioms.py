@@ -3,7 +3,7 @@
 import re
 
 from registry.sdk_signs import bundled_sdk_signs
-from rewriters.flow import calls
+from rewriters.flow.names import calls
 from rewriters.languages.document import Family
 from rewriters.languages.nodes import TESTS, Kind, Node
 from rewriters.results import Role

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from registry.platforms import words_of
-from rewriters.flow import calls
+from rewriters.flow.names import calls
 from rewriters.languages.nodes import WRAPPER, Kind, Node
 
 _MODEL_WORDS = frozenset(

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 
 from registry.platforms import GATEWAY, Platforms
 from registry.sdk_signs import bundled_sdk_signs
-from rewriters.flow import scopes
+from rewriters.files.kinds import is_framework_config
+from rewriters.flow.names import scopes
 from rewriters.languages.document import Document, Family
 from rewriters.languages.nodes import Kind, Node
 from rewriters.results import Role
-from rewriters.scan import naming, places
+from rewriters.scan import naming
 from rewriters.scan.sighting import Sighting
 
 _DIRECT, _UNKNOWN = "direct", "unknown"
@@ -33,7 +34,7 @@ def platform_near(sighting: Sighting, platforms: Platforms) -> str | None:
     """The client that the value is handed to decides; failing that, the only kind of client in the file."""
     if sighting.role is not Role.USE:
         return None
-    if places.is_framework_config(sighting.document.path):
+    if is_framework_config(sighting.document.path):
         return _of_sections(sighting.node, platforms)
     values = [node for node in (sighting.node, *sighting.reach.places) if node.document.family is Family.OTHER_CODE]
     statements = dict.fromkeys(map(_statement, values[:_MOST_STATEMENTS]))

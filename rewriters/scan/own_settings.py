@@ -2,7 +2,7 @@
 
 import re
 
-from rewriters.scan.ids import Hit
+from rewriters.files.model_ids import Hit
 from rewriters.source import Source
 
 _OWN_TABLE = re.compile(

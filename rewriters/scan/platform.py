@@ -5,7 +5,7 @@ from itertools import chain
 
 from registry.index import Match, Registry
 from registry.platforms import GATEWAY, words_of
-from rewriters.flow import scopes
+from rewriters.flow.names import scopes
 from rewriters.flow.values import External
 from rewriters.languages.document import Family
 from rewriters.languages.nodes import Kind, Node

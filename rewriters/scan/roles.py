@@ -4,14 +4,15 @@ import re
 
 from registry.index import Registry
 from registry.platforms import words_of
-from rewriters.flow import calls
-from rewriters.flow.outside import variable_set_by
+from rewriters.files.kinds import is_migration, is_test, is_translation, record_kind
+from rewriters.flow.names import calls
+from rewriters.flow.names.environment import variable_set_by
 from rewriters.flow.values import is_a_sentence
 from rewriters.languages.document import Family
 from rewriters.languages.nodes import Kind, Node
 from rewriters.requests.recognise import Recogniser
 from rewriters.results import Role
-from rewriters.scan import catalogs, idioms, naming, places
+from rewriters.scan import catalogs, idioms, naming
 from rewriters.scan.conditions import tests_on
 from rewriters.scan.sighting import Sighting, Verdict
 
@@ -39,14 +40,14 @@ _PICKER_TAGS = re.compile(r"(?i)option|item|radio")
 
 def judge(sighting: Sighting, recogniser: Recogniser) -> Verdict:
     path, node = sighting.document.path, sighting.node
-    if record := places.record_kind(path):
-        sighting.is_stored_default = places.is_migration(path) and _is_a_default(sighting)
+    if record := record_kind(path):
+        sighting.is_stored_default = is_migration(path) and _is_a_default(sighting)
         return Role.MENTION, f"in {record}"
     if sighting.document.is_comment(sighting.start):
         return Role.PROSE, "in a comment"
-    if node.kind is Kind.PROSE or _is_docstring(node) or places.is_translation(path):
+    if node.kind is Kind.PROSE or _is_docstring(node) or is_translation(path):
         return Role.PROSE, "in a docstring" if _is_docstring(node) else "in text for people"
-    if places.is_test(path) or idioms.is_in_tests(node):
+    if is_test(path) or idioms.is_in_tests(node):
         return Role.TEST, "in a test"
     if node.kind is Kind.PATTERN:
         return Role.CONDITION, "in a pattern"

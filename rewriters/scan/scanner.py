@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from registry.index import Match
 from rewriters.analysis import Analysis
+from rewriters.files.model_ids import Hit
 from rewriters.languages.choose import parse_as_text
 from rewriters.languages.document import Document, Family
 from rewriters.results import Role
 from rewriters.scan import roles
-from rewriters.scan.ids import Hit
 from rewriters.scan.sighting import Sighting
 from rewriters.scan.suppress import silenced_lines
 

@@ -3,9 +3,9 @@ import json
 import pytest
 from packaging.version import Version
 
+from rewriters.files.select import select
 from rewriters.manifests import Dependency, Manifests
 from rewriters.project import Project
-from rewriters.scan.files import select
 from tests.helpers.engine import write
 
 SAVED = {

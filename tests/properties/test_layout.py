@@ -7,8 +7,8 @@ import re
 from hypothesis import given, note
 from hypothesis import strategies as st
 
-from rewriters.languages import layout
 from rewriters.languages.choose import parse
+from rewriters.languages.editing import layout
 from rewriters.languages.nodes import Kind
 from rewriters.source import Source
 from tests.properties.seeded import seeded

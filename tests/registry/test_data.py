@@ -9,7 +9,7 @@ import pytest
 from registry.libraries import bundled_libraries
 from registry.load import bundled_registry
 from registry.model import Confidence, Status
-from registry.rules import Action, bundled_rulebook
+from registry.rules.rulebook import Action, bundled_rulebook
 from registry.spelling import WELL_FORMED_ID
 
 REGISTRY = bundled_registry()

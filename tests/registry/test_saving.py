@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from registry.saving import save_output
+from registry.user_files.saving import save_output
 from tests.helpers.repos import read_files
 
 

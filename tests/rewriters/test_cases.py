@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from rewriters.languages import python_pieces
+from rewriters.languages.python import pieces
 from tests.helpers.engine import plan_of, rewritten
 
 CHANGE = re.compile(r"«(.*?)→(.*?)»", re.S)
@@ -59,7 +59,7 @@ def test_case(case, newline, tmp_path):
 def test_the_quick_ways_give_the_same_plan(case, tmp_path, monkeypatch):
     """Python is parsed in pieces however short it is, and spelled without libcst."""
     plan = plan_of(tmp_path, version(case, r"\1", "\n"), case.get("to"))
-    monkeypatch.setattr(python_pieces, "SHORT_FILE", 0)
-    monkeypatch.setattr(python_pieces, "SHORT_STATEMENT", 0)
+    monkeypatch.setattr(pieces, "SHORT_FILE", 0)
+    monkeypatch.setattr(pieces, "SHORT_STATEMENT", 0)
     quick = plan_of(tmp_path, to=case.get("to"), for_report=True)
     assert (quick.findings, quick.fixes) == (plan.findings, plan.fixes)

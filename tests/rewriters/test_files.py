@@ -4,7 +4,7 @@ import pytest
 
 from registry.model import Calendar
 from rewriters.engine import survey
-from rewriters.languages.python_cst import Python
+from rewriters.languages.python.write import Python
 from rewriters.options import InputError, Options
 from rewriters.scan import roles
 from tests.helpers.engine import TODAY, plan_of, write

@@ -3,7 +3,7 @@ import sys
 import pytest
 
 from registry.load import bundled_registry
-from rewriters.scan.ids import IdFinder
+from rewriters.files.model_ids import IdFinder
 
 FOUND = [
     ("use gpt-4.", "gpt-4"),

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from rewriters.languages import python_outline, python_pieces
 from rewriters.languages.nodes import Kind
-from rewriters.languages.python import PYTHON
+from rewriters.languages.python import outline, pieces
+from rewriters.languages.python.read import PYTHON
 from rewriters.source import Source
 from tests.helpers.engine import plan_of, rewritten
 
@@ -51,7 +51,7 @@ class C:
     value: int = 2'''
 SAMPLES = {
     "awkward": AWKWARD,
-    **{one.__name__: Path(one.__file__).read_text() for one in (argparse, dataclasses, python_outline)},
+    **{one.__name__: Path(one.__file__).read_text() for one in (argparse, dataclasses, outline)},
 }
 
 
@@ -68,19 +68,19 @@ def shape(document):
 @pytest.mark.parametrize("newline", ["\n", "\r\n"], ids=["LF", "CRLF"])
 @pytest.mark.parametrize("name", SAMPLES)
 def test_the_trees_and_comments_are_the_same(name, newline, monkeypatch):
-    monkeypatch.setattr(python_pieces, "SHORT_FILE", 0)
-    monkeypatch.setattr(python_pieces, "SHORT_STATEMENT", 0)
+    monkeypatch.setattr(pieces, "SHORT_FILE", 0)
+    monkeypatch.setattr(pieces, "SHORT_STATEMENT", 0)
     source = Source("a.py", SAMPLES[name].replace("\n", newline).encode())
-    assert python_outline.statements(source.utf8, 0, len(source.utf8))
-    whole, pieces = PYTHON.parse(source), python_pieces.parse(source)
-    assert list(shape(pieces)) == list(shape(whole))
+    assert outline.statements(source.utf8, 0, len(source.utf8))
+    whole, parted = PYTHON.parse(source), pieces.parse(source)
+    assert list(shape(parted)) == list(shape(whole))
     marks = [match.start() for match in re.finditer(b"#", source.utf8)]
-    assert list(map(pieces.is_comment, marks)) == list(map(whole.is_comment, marks))
+    assert list(map(parted.is_comment, marks)) == list(map(whole.is_comment, marks))
 
 
 @pytest.mark.parametrize("code", ["a = (\nb = 1\n", "a = 1; b = 2\n", "a = 'b\n", "@mark\na = 1\n", "  a = 1\nb = 2\n"])
 def test_what_the_outline_cannot_vouch_for_is_left_to_the_parser(code):
-    assert python_outline.statements(code.encode(), 0, len(code)) is None
+    assert outline.statements(code.encode(), 0, len(code)) is None
 
 
 def test_a_large_file_is_rewritten_and_a_broken_statement_near_the_value_is_a_doubt(tmp_path):

@@ -15,7 +15,7 @@ from modelbump_tui.review import Decision, Review
 from modelbump_tui.ui.commands import Command
 from modelbump_tui.ui.look import BAD, CAUTION, MUTED, plain
 from modelbump_tui.ui.widgets.key_bar import KeyBar
-from rewriters.env_files import is_env_file
+from rewriters.files.env_files import is_env_file
 from rewriters.results import Fix
 
 

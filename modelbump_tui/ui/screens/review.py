@@ -30,7 +30,7 @@ from modelbump_tui.ui.screens.target import Pick, TargetScreen
 from modelbump_tui.workbench import Workbench
 from registry.model import Model
 from rewriters.engine import Survey, collector_paused
-from rewriters.env_files import is_env_file
+from rewriters.files.env_files import is_env_file
 from rewriters.options import Choices, Ignore, InputError
 from rewriters.results import Fix, FixKind, Safety
 

@@ -6,13 +6,13 @@ from itertools import islice, product
 
 from registry.index import Registry
 from rewriters.analysis import Analysis
-from rewriters.flow import calls
+from rewriters.files.model_ids import Hit
+from rewriters.files.text_search import matcher
+from rewriters.flow.names import calls
 from rewriters.flow.values import Variable, is_a_sentence
 from rewriters.languages.document import Document, Family
 from rewriters.languages.nodes import Kind, Node
-from rewriters.needles import matcher
 from rewriters.scan import naming
-from rewriters.scan.ids import Hit
 from rewriters.scan.sighting import Sighting, stand_in
 
 _PLACEHOLDER = re.compile(r"\{\w*\}|%[sdv]")

@@ -7,7 +7,7 @@ from functools import cached_property
 from registry.index import Registry
 from registry.libraries import ConstantFamily, bundled_libraries
 from rewriters.analysis import Analysis
-from rewriters.flow import calls, scopes
+from rewriters.flow.names import calls, scopes
 from rewriters.languages.document import Document
 from rewriters.languages.nodes import Kind, Node
 from rewriters.scan.sighting import Sighting, stand_in

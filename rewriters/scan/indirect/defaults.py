@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from registry.index import Registry
 from registry.libraries import bundled_libraries
 from rewriters.analysis import Analysis
-from rewriters.flow import calls
+from rewriters.files.text_search import matcher
+from rewriters.flow.names import calls
 from rewriters.flow.reach import Trail
 from rewriters.languages.document import Document, Family
-from rewriters.needles import matcher
 from rewriters.requests.recognise import Visit
 from rewriters.scan.sighting import Sighting, stand_in
 

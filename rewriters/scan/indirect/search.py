@@ -4,16 +4,17 @@ from collections.abc import Iterator, Sequence
 
 from registry.index import Registry
 from rewriters.analysis import Analysis
+from rewriters.files.kinds import is_test, record_kind
 from rewriters.languages.nodes import Node
 from rewriters.results import Role
-from rewriters.scan import places, roles
+from rewriters.scan import roles
 from rewriters.scan.indirect.built import Built
 from rewriters.scan.indirect.constants import Constants
 from rewriters.scan.indirect.defaults import Defaults
 from rewriters.scan.scanner import settle
 from rewriters.scan.sighting import Sighting
 from rewriters.scan.suppress import silenced_lines
-from rewriters.sweep import Sweep
+from rewriters.scan.text_pass import Sweep
 
 _SEARCHES: tuple[type[Built | Constants | Defaults], ...] = (Built, Constants, Defaults)
 
@@ -51,7 +52,7 @@ def _find(swept: Sweep, analysis: Analysis) -> Iterator[Sighting]:
 
 def _judge(sighting: Sighting, analysis: Analysis) -> None:
     path = sighting.document.path
-    if sighting.is_default and not places.is_test(path) and not places.record_kind(path):
+    if sighting.is_default and not is_test(path) and not record_kind(path):
         sighting.role, sighting.detail = Role.USE, "the default of a call that names no model"
     else:
         sighting.role, sighting.detail = roles.judge(sighting, analysis.recogniser)

@@ -1,0 +1,1 @@
+"""What a request must change for each new model."""

@@ -1,0 +1,1 @@
+"""Files that a team writes, and files that we write for it."""

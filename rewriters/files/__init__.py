@@ -1,0 +1,1 @@
+"""Which files to read, what kind each is, and searches of their text."""

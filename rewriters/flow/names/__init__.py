@@ -1,0 +1,1 @@
+"""What a name means: scopes, imports, classes, calls and the environment."""

@@ -1,0 +1,76 @@
+"""Remove statements such as `options["x"] = 1`, with the `if` that held nothing else. Comments stay."""
+
+import re
+from collections.abc import Callable, Collection, Iterator
+
+from rewriters.languages.document import Family
+from rewriters.languages.editing import layout
+from rewriters.languages.nodes import Kind, Node
+from rewriters.source import Edit
+
+_COMMENT = re.compile(rb"(?:#|//)[^\r\n]*|/\*.*?\*/", re.S)
+
+
+def whole_statement(statement: Node, gone: Collection[Node], is_pure: Callable[[Node], bool]) -> Node | None:
+    """What must go when the statements in `gone` do: this one, or the `if` around it. None if that would break code."""
+    block = statement.parent
+    if not block or block.kind is Kind.MODULE:
+        return statement if block else None
+    if block.kind is Kind.BLOCK and not all(_goes(child, gone) for child in block.children):
+        # Another fix may empty the rest of the block, which Python does not allow.
+        owners = {_owner(one) for one in gone}
+        rest = (one for child in block.children for one in _inside(child) if one not in gone)
+        is_held = block.document.family is not Family.PYTHON or any(_owner(one) in ("", *owners) for one in rest)
+        return statement if is_held else None
+    outer = block.parent if block.kind is Kind.BLOCK else block
+    if outer and _is_plain_if(outer) and is_pure(outer.children[0]):
+        return whole_statement(outer, gone, is_pure)
+    return None
+
+
+def _is_plain_if(node: Node) -> bool:
+    return node.name == "if_statement" and len(node.children) == 2
+
+
+def _inside(statement: Node) -> Iterator[Node]:
+    """The statement itself, or those under it if it is an `if` without `else`."""
+    if not _is_plain_if(statement):
+        yield statement
+        return
+    body = statement.children[1]
+    for child in body.children if body.kind is Kind.BLOCK else [body]:
+        yield from _inside(child)
+
+
+def _goes(statement: Node, gone: Collection[Node]) -> bool:
+    return all(one in gone for one in _inside(statement))
+
+
+def _owner(statement: Node) -> str:
+    """The object that it sets a key of, if that is what it does."""
+    target = statement.get("target") if statement.kind is Kind.ASSIGN else None
+    owner = target.get("object") if target and target.kind is Kind.MEMBER else None
+    return owner.text if owner else ""
+
+
+def remove(statement: Node, why: str) -> Edit | None:
+    """None unless the statement is the first thing on its line."""
+    document, indent = statement.document, layout.indent_of(statement)
+    if indent is None:
+        return None
+    code, (start, end) = document.code, statement.outer
+    line_end = code.line_span(code.line(end - 1))[1]
+    rest, newline = code.utf8[end:line_end].lstrip(b" \t;"), code.newline_at(line_end)
+    kept = [*_comments(statement), *([""] if rest else [])]
+    if kept:
+        return document.edit(start, line_end - len(rest), (newline + indent).join(kept), why)
+    return document.edit(start - len(indent), min(line_end + len(newline), len(code.utf8)), "", why)
+
+
+def _comments(statement: Node) -> Iterator[str]:
+    document, (start, end) = statement.document, statement.outer
+    while match := _COMMENT.search(document.code.utf8, start, end):
+        start = match.start() + 1
+        if document.is_comment(match.start()):
+            yield match[0].decode()
+            start = match.end()

@@ -1,0 +1,1 @@
+"""Keep working whatever reads the value or the reply."""

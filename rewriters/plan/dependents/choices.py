@@ -1,0 +1,174 @@
+"""Unions, enums and lists of choices that must admit the new model."""
+
+import re
+from collections.abc import Iterator
+
+from rewriters.analysis import Analysis
+from rewriters.flow.names import calls, classes
+from rewriters.flow.values import nodes
+from rewriters.languages.choose import dialect_of
+from rewriters.languages.document import Family
+from rewriters.languages.editing import layout
+from rewriters.languages.nodes import FIXED, SPACED, Kind, Node
+from rewriters.plan.draft import Draft, Use
+from rewriters.scan import naming
+from rewriters.scan.sighting import Sighting
+
+_CHOICE_KEYS = ("choices", "options", "enum", "type", "allowed_values", "allowedValues")
+_WIDTH = re.compile(rb"(?i)(?:\b(?:n?(?:var)?char2?|varying|string|max_?length)\(|\b(?:length|limit): ?)(\d{1,6})\b")
+_DEEPEST = 3
+
+
+def admit(draft: Draft, use: Use, analysis: Analysis) -> None:
+    old, new = use.whole_texts
+    for container in dict.fromkeys(_declarations(use, analysis)):
+        if container.kind is Kind.CLASS or container.form == "enum":
+            _add_member(draft, container, old, new)
+        elif any(item.kind is Kind.STRING and item.name == old for item in container.children):
+            why = f"This must admit the new value at {use.sighting.place}."
+            is_row = container.kind is Kind.LIST and container.within(Kind.LIST, "item")
+            (_append_row if is_row else append)(draft, container, old, new, why)
+    for holder in use.sighting.reach.holders:
+        limit = (
+            calls.keyword(holder.parent, "max_length", "maxLength")
+            if holder.parent and holder.form == "keyword"
+            else None
+        )
+        if limit and limit.name.isdigit() and int(limit.name) < len(new):
+            draft.doubts.append(f"{limit.place} allows {limit.name} characters, and {new} has {len(new)}.")
+    if (width := _column_width(use.sighting)) is not None and width < len(new):
+        draft.doubts.append(f"{use.sighting.place} allows {width} characters, and {new} has {len(new)}.")
+
+
+def _column_width(sighting: Sighting) -> int | None:
+    """Of the column whose default this is: the nearest width on its line, unless the old value did not fit it."""
+    code = sighting.document.code
+    start, end = code.line_span(code.line(sighting.start))
+    found = _WIDTH.finditer(code.utf8, max(start, sighting.start - 200), min(end, sighting.end + 200))
+    nearest = min(found, key=lambda match: abs(match.start() - sighting.start), default=None)
+    return int(nearest[1]) if nearest and int(nearest[1]) >= len(sighting.written.text) else None
+
+
+def _append_row(draft: Draft, row: Node, old: str, new: str, why: str) -> None:
+    """Choices that are (value, label) pairs gain a pair, with the ID as its label."""
+    rows, code = row.parent, row.document.code
+    if not rows or any(cell.name == new for one in rows.children for cell in one.children):
+        return
+    if layout.has_brackets(rows) and all(cell.kind is Kind.STRING for cell in row.children):
+        ends = [row.start, *(offset for cell in row.children for offset in cell.inner), row.end]
+        text = new.join(code.slice(start, end) for start, end in zip(ends[::2], ends[1::2], strict=True))
+        draft.edits += layout.rearrange(rows, [], [(text, why)])
+        draft.doubts.append(f"A choice for {new} is added at {rows.place}. Give it a label.")
+    else:
+        draft.doubts.append(f"Add a choice for {new} beside {old} at {row.place} by hand. {why}")
+
+
+def append(draft: Draft, container: Node, old: str, new: str, why: str) -> None:
+    """Add the new ID to a list or union that holds the old one."""
+    items = container.all("item")
+    if any(item.kind is Kind.STRING and item.name == new for item in items):
+        return
+    draft.grown.append((container, new))
+    document, code = container.document, container.document.code
+    sample = next(item for item in items if item.name == old)
+    text = code.slice(sample.start, sample.inner[0]) + new + code.slice(sample.inner[1], sample.end)
+    last = items[-1]
+    line_start, line_end = code.line_span(code.line(last.outer[0]))
+    lead = code.slice(line_start, last.outer[0])
+    if container.kind is Kind.UNION and not container.form:
+        separator = code.newline_at(line_end) + lead if lead.strip() == "|" else " | "
+        has_comment = lead.strip() == "|" and code.slice(last.outer[1], line_end).lstrip().startswith("//")
+        end = line_end if has_comment else last.outer[1]
+        draft.edits.append(document.edit(end, end, separator + text, why))
+    elif container.form == SPACED:
+        draft.edits.append(document.edit(last.outer[1], last.outer[1], f" {text}", why))
+    elif container.form == FIXED:
+        draft.doubts.append(f"Add {new} to the list at {container.place} by hand: its size is fixed. {why}")
+    elif layout.has_brackets(container):
+        draft.edits += layout.rearrange(container, [], [(text, why)])
+    elif document.family is Family.DATA and code.line(last.end - 1) == code.line(last.start):
+        prefix = code.slice(line_start, last.start)
+        draft.edits.append(document.edit(line_end, line_end, code.newline_at(line_end) + prefix + text, why))
+    else:
+        draft.edits.append(document.edit(last.outer[1], last.outer[1], f", {text}", why))
+
+
+def _declarations(use: Use, analysis: Analysis) -> Iterator[Node]:
+    reach = use.sighting.reach
+    for holder in reach.holders:
+        statement = holder if holder.kind is Kind.PAIR else holder.parent
+        if statement and statement.kind in (Kind.ASSIGN, Kind.PARAM):
+            yield from _allowed(statement.get("type"), analysis)
+        if holder.kind is Kind.PAIR and holder.parent:
+            yield from _beside(holder, holder.parent, analysis)
+    for node in reach.passages[:200]:
+        # `const config: Config = {model: "id"}`: the field's type is written in `Config`.
+        if node.kind in (Kind.MAP, Kind.LIST) and (statement := node.within(Kind.ASSIGN, "value")):
+            yield from _allowed(statement.get("type"), analysis)
+    for node in reach.places:
+        call = node.within(Kind.CALL, "arg")
+        if node.outer[1] > node.end and (
+            cast := re.match(r"\s*(?:as|satisfies) (\w+)", node.document.code.slice(node.end, node.outer[1]))
+        ):
+            yield from (
+                one
+                for name in node.document.around(cast[1])
+                if name.slot != "target"
+                for one in _allowed(name, analysis)
+            )
+        if call and calls.method_name(call) == "default":
+            yield from (one for one in (calls.receiver(call) or call).walk() if one.kind is Kind.LIST)
+        elif call:
+            yield from filter(classes.is_enum, nodes(analysis.origins.of(call.get("callee")), Kind.CLASS))
+
+
+def _beside(pair: Node, owner: Node, analysis: Analysis) -> Iterator[Node]:
+    """`choices=[...]` next to `default=`, in code or in a schema."""
+    if pair.name in ("default", "value", "initial", "defaultValue", "const"):
+        for item in owner.children[:40]:
+            if item.kind is Kind.PAIR and item.name in _CHOICE_KEYS:
+                yield from _allowed(item.get("value"), analysis)
+
+
+def _allowed(annotation: Node | None, analysis: Analysis, depth: int = 0) -> Iterator[Node]:
+    if annotation is None or depth > _DEEPEST:
+        return
+    for node in annotation.walk():
+        if node.kind in (Kind.UNION, Kind.LIST):
+            yield node
+        elif (node.kind in (Kind.NAME, Kind.MEMBER) and node.slot not in ("callee", "object")) or (
+            node.slot == "object" and node.kind is Kind.NAME
+        ):
+            for value in analysis.origins.of(node):
+                found = value if isinstance(value, Node) else getattr(value, "node", None)
+                if isinstance(found, Node) and found.kind is Kind.CLASS and classes.is_enum(found):
+                    yield found
+                elif (
+                    isinstance(found, Node)
+                    and found.kind not in (Kind.FUNCTION, Kind.CLASS, Kind.MODULE)
+                    and not found.contains(node)
+                ):
+                    yield from [found] if found.form == "enum" else _allowed(found, analysis, depth + 1)
+
+
+def _add_member(draft: Draft, enum: Node, old: str, new: str) -> None:
+    values = {value.name: item for item in enum.children if (value := item.get("value")) and value.kind is Kind.STRING}
+    if old not in values or new in values or any(values[old].contains(use.sighting.node) for use in draft.uses):
+        return
+    draft.grown.append((enum, new))
+    sample = values[old]
+    sample_name = sample.name or (target.name if (target := sample.get("target")) else "")
+    name = re.sub(r"\W", "_", new)
+    name = name.lower() if sample_name.islower() else name.upper()
+    text = f"{name} = {dialect_of(enum.document).value(new, sample)}"
+    why = "The enum must admit the new value."
+    if enum.kind is Kind.MAP:
+        draft.edits += layout.rearrange(enum, [], [(text, why)])
+    else:
+        code, last = enum.document.code, list(values.values())[-1]
+        end = code.line_span(code.line(last.end - 1))[1]
+        draft.edits.append(
+            enum.document.edit(end, end, code.newline_at(end) + (layout.indent_of(last) or "") + text, why)
+        )
+    if not naming.spells(sample_name, old):
+        draft.doubts.append(f"A member {name} is added to the enum at {enum.place}. Check its name.")

@@ -1,0 +1,114 @@
+"""Give a table that is keyed by model a row for the new one."""
+
+import math
+import re
+from collections.abc import Iterator, Mapping
+
+from registry.model import Model
+from registry.platforms import words_of
+from rewriters.languages.editing import layout
+from rewriters.languages.nodes import Kind, Node
+from rewriters.plan.draft import Draft, Use
+from rewriters.scan.sighting import Sighting
+
+_PRICE_UNITS = (1.0, 1e-3, 1e-6, 100.0, 0.1)  # dollars a million, a thousand and one token; cents a million, a thousand
+_NEAR = 0.03  # 128000 and 131072 name the same limit
+
+
+def has_key(table: Node, key: str) -> bool:
+    return any(item.kind is Kind.PAIR and item.name == key for item in table.children)
+
+
+def is_old_to_new(row: Node, sightings: Mapping[Node, Sighting]) -> bool:
+    """A row that maps its model to another."""
+    value = row.get("value")
+    other = sightings.get(value) if value else None
+    return other is not None and other.is_whole and other.written.text not in row.name
+
+
+def add_row(draft: Draft, use: Use, row: Node, key: str, reader: str) -> None:
+    """Copy the old model's row under the new key, with the new model's figures. The old row stays."""
+    table = row.parent
+    if table is None or has_key(table, key):
+        return
+    text = _new_row(use, row, key)
+    if text is None or not (layout.has_brackets(table) or layout.indent_of(row) is not None):
+        draft.doubts.append(f"{reader} looks the model up in a table that has no row for {key}.")
+        draft.by_hand.append(
+            f"Add a row for {key} beside {row.place}; its figures could not be worked out from the old row."
+        )
+        return
+    why = f"{reader} looks the model up in this table, so it needs a row."
+    if layout.has_brackets(table):
+        edits = layout.rearrange(table, [], [(text, why)])
+    else:
+        code = row.document.code
+        end = code.line_span(code.line(max(row.start, len(code.utf8[: row.end].rstrip()) - 1)))[1]
+        edits = [row.document.edit(end, end, code.newline_at(end) + (layout.indent_of(row) or "") + text, why)]
+    # Two models with one target get one row between them.
+    claimed = table.document.memo.setdefault(("new row", table, key), edits)
+    draft.edits += claimed
+    draft.doubts.append(f"A row for {key} is added to the table at {row.place}. Check its values.")
+
+
+def _new_row(use: Use, row: Node, key: str) -> str | None:
+    old_key, value, new = row.get("key"), row.get("value"), use.target.model if use.target else None
+    if not old_key or not value or (row.document.language == "toml" and value.form == "bare"):
+        return None
+    changes = [(*old_key.inner, key)]
+    numbers = [node for node in value.walk() if node.kind is Kind.CONSTANT and re.match(r"[\d.]", node.name)]
+    for node in value.walk():
+        if node.kind is Kind.STRING and node.slot != "key" and use.old_text in node.name:
+            changes.append((*node.inner, node.name.replace(use.old_text, use.new_text or "")))
+        elif _is_about_the_old_model(node, use.old_text, has_figures=bool(numbers)):
+            return None
+    if numbers:
+        figures = _figures(numbers, use.old, new) if new else None
+        if figures is None:
+            return None
+        changes += [(node.start, node.end, figure) for node, figure in zip(numbers, figures, strict=True)]
+    code, text, done = row.document.code, "", row.start
+    for start, end, replacement in sorted(changes):
+        text, done = text + code.slice(done, start) + replacement, end
+    return (text + code.slice(done, row.end)).rstrip()
+
+
+def _is_about_the_old_model(node: Node, model: str, has_figures: bool) -> bool:
+    """A label with the model's name in it, or a row that is only a reference, cannot be copied."""
+    if node.kind is Kind.STRING:
+        return node.slot != "key" and len(set(words_of(node.name)) & set(words_of(model))) >= 2
+    return node.kind in (Kind.NAME, Kind.MEMBER) and node.slot in ("value", "item") and not has_figures
+
+
+def _figures(numbers: list[Node], old: Model, new: Model) -> list[str] | None:
+    """The new model's figure for each number, if every one can be told from the old model's."""
+    for unit in _PRICE_UNITS:
+        figures = [next(_matching(node, old, new, unit), None) for node in numbers]
+        if None not in figures:
+            return [figure for figure in figures if figure]
+    return None
+
+
+def _matching(node: Node, old: Model, new: Model, unit: float) -> Iterator[str | None]:
+    try:
+        number = float(node.name)
+    except ValueError:
+        return
+    if node.parent and node.parent.name in ("/", "*") and node.parent.children[0] is not node and number in (1e3, 1e6):
+        yield node.name
+    pairs = [(old.input_price, new.input_price, unit), (old.output_price, new.output_price, unit)]
+    pairs += [(old.context_tokens, new.context_tokens, 1), (old.max_output_tokens, new.max_output_tokens, 1)]
+    label = pair.name.lower() if (pair := node.enclosing(Kind.PAIR)) else ""
+    for index in (1, 3, 0, 2) if re.search("out|completion", label) else range(4):
+        before, after, scale = pairs[index]
+        if before and math.isclose(number, before * scale, rel_tol=_NEAR if index > 1 else 1e-6):
+            yield _spell(after * scale, node.name) if after is not None else None
+
+
+def _spell(number: float, like: str) -> str:
+    if "e" in like.lower():
+        return f"{number:g}" if "e" in f"{number:g}" else f"{number:e}"
+    if "." not in like and number == int(number):
+        return f"{int(number):_}" if "_" in like else str(int(number))
+    text = f"{number:.12f}".rstrip("0")
+    return text + "0" * max(min(len(like.partition(".")[2]), 2) - len(text.partition(".")[2]), text.endswith("."))

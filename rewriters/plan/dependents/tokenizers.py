@@ -1,0 +1,49 @@
+"""Tokenizer look-ups that share the value, and do not know the new model."""
+
+import re
+
+from rewriters.analysis import Analysis
+from rewriters.flow.names import calls
+from rewriters.languages.choose import dialect_of
+from rewriters.languages.document import Family
+from rewriters.languages.nodes import Kind, Node
+from rewriters.plan.draft import Draft, Use
+from rewriters.requests.models import values_of
+
+
+def name_encodings(draft: Draft, use: Use, analysis: Analysis) -> None:
+    profile = analysis.rulebook.profile(use.names[1])
+    for arrival in use.sighting.destinations.lookups:
+        call, callee = arrival.call, arrival.call.get("callee")
+        if not profile or not profile.tokenizer or not callee:
+            continue
+        is_direct = calls.method_name(call) in analysis.libraries.tokenizer_calls
+        if is_direct and _is_caught(call):
+            draft.notes.append(f"tiktoken does not know {use.names[1]}, so {call.place} takes its fallback.")
+        elif is_direct and callee.kind is Kind.MEMBER and call.document.family is Family.PYTHON:
+            why = f"tiktoken does not know {use.names[1]}, so the encoding is named directly."
+            text = f"get_encoding({dialect_of(call.document).value(profile.tokenizer, call)})"
+            draft.edits.append(call.document.edit(callee.end - len(callee.name), call.end, text, why))
+            draft.notes.append(
+                f"Token counts at {call.place} use {profile.tokenizer}, and are approximate for {use.names[1]}."
+            )
+            served = values_of(call.all("arg")[0].get("value") or call.all("arg")[0], analysis)
+            if served.is_open or set(served.literals) - {one.sighting.node for one in draft.uses}:
+                draft.doubts.append(
+                    f"{call.place} also counts tokens for other models, which now get {profile.tokenizer} too."
+                )
+        else:
+            draft.doubts.append(
+                f"{call.place} looks the model up in a library that may not know {use.names[1]}. For tiktoken, name"
+                f" the encoding {profile.tokenizer}."
+            )
+
+
+def _is_caught(call: Node) -> bool:
+    attempt = next((node for node in call.ancestors() if node.name == "try_statement"), None)
+    handlers = [one for one in attempt.children if one.name in ("except_clause", "catch_clause")] if attempt else []
+    is_tried = attempt is not None and attempt.children[0].contains(call)
+    return is_tried and any(
+        re.match(r"catch|except\s*:|except[^:]*(?:KeyError|Exception)", one.text) and "raise" not in one.text
+        for one in handlers
+    )

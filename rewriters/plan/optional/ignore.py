@@ -1,0 +1,110 @@
+"""Silence findings for good, with a comment or an entry in the ignore file."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+from rewriters.files.select import IGNORE_FILES
+from rewriters.languages.choose import parse_whole
+from rewriters.languages.document import Document
+from rewriters.options import Ignore
+from rewriters.project import Project
+from rewriters.results import Finding, Fix, FixKind, Safety
+from rewriters.source import Edit, Source
+
+IGNORE_FILE = IGNORE_FILES[0]
+_HASH, _SLASHES, _MARKUP = ("# ", ""), ("// ", ""), ("<!-- ", " -->")
+_STYLES = {
+    **dict.fromkeys(
+        ["python", "ruby", "shell", "hcl", "yaml", "toml", "env", "ini", "properties", "dockerfile"], _HASH
+    ),
+    **dict.fromkeys(["javascript", "typescript", "go", "java", "kotlin", "csharp", "php", "rust"], _SLASHES),
+}
+_BY_SUFFIX = {
+    ".jsonc": _SLASHES,
+    ".xml": _MARKUP,
+    ".html": _MARKUP,
+    ".vue": _MARKUP,
+    ".svelte": _MARKUP,
+    ".sql": ("-- ", ""),
+}
+_WHY = "ModelBump will pass over this from now on."
+
+
+def ignore_file(project: Project) -> Source:
+    return project.lock_file(IGNORE_FILE) or Source(IGNORE_FILE, b"")
+
+
+def ignoring(fix: Fix, ignores: Mapping[str, Ignore], project: Project) -> Fix | None:
+    """The fix that takes the place of this one for its ignored findings."""
+    findings = tuple(finding for finding in fix.findings if finding.key in ignores)
+    if not findings:
+        return None
+    edits: list[Edit] = []
+    notes: list[str] = []
+    for finding in findings:
+        wish = ignores[finding.key]
+        reason = re.sub(r"\s+|[\x00-\x1f\x7f]|-->|--|\?>|\\$|</", " ", wish.reason).strip()
+        document = None if wish.whole_file else project.document(finding.path)
+        if comment := next(_comments(document, finding, reason), None) if document else None:
+            edits.append(comment)
+        else:
+            edits.append(_entry(ignore_file(project), finding.path, reason))
+            notes += (
+                [] if wish.whole_file else [f"{finding.place} cannot take a comment, so the whole file is ignored."]
+            )
+    return replace(
+        fix,
+        id=fix.id if findings[0] is fix.lead else findings[0].key,
+        kind=FixKind.IGNORE,
+        findings=findings,
+        safety=Safety.SAFE,
+        edits=tuple(dict.fromkeys(edits)),
+        request_changes=(),
+        doubts=(),
+        notes=tuple(notes),
+        by_hand=(),
+    )
+
+
+def _entry(source: Source, path: str, reason: str) -> Edit:
+    end, newline = len(source.utf8), source.newline_at(0)
+    pattern = "/" + re.sub(r"[\r\n\ud800-\udfff]", "?", re.sub(r"[\\*?\[\]]| $", r"\\\g<0>", path))
+    lead = newline if end and not source.utf8.endswith((b"\n", b"\r")) else ""
+    remark = f"# {_fitting(reason, source)}{newline}" if reason else ""
+    return Edit(source.path, end, end, f"{lead}{remark}{pattern}{newline}", _WHY)
+
+
+def _fitting(text: str, source: Source) -> str:
+    return text.encode(source.encoding, errors="replace").decode(source.encoding)
+
+
+def _comments(document: Document, finding: Finding, reason: str) -> Iterator[Edit]:
+    """Ways to comment the finding's line that, read again, really are comments."""
+    source, file_offset = document.source, document.source.offset(finding.line, finding.column)
+    offset = document.from_file(file_offset)
+    if offset is None and document.host:
+        document, offset = document.host, file_offset
+    style = _STYLES.get(document.language) or _BY_SUFFIX.get(source.path[source.path.rfind(".") :])
+    if not style or offset is None:
+        return
+    code = document.code
+    start, end = code.line_span(code.line(offset))
+    tail = (f": {_fitting(reason, source)}" if reason else "") + style[1]
+    indent = re.match(rb"[ \t]*", code.utf8[start:end])
+    above = f"{indent[0].decode() if indent else ''}{style[0]}modelbump-ignore-next-line{tail}{code.newline_at(start)}"
+    is_continued = code.utf8[max(start - 3, 0) : start].rstrip(b"\r\n").endswith(b"\\")
+    edits = (
+        []
+        if (is_continued and document.language != "dockerfile") or code.utf8.startswith(b"#!", start)
+        else [document.edit(start, start, above, _WHY)]
+    )
+    if document.language not in ("dockerfile", "properties", "ini", "env") and not code.utf8[:end].endswith(b"\\"):
+        edits.append(document.edit(end, end, f"  {style[0]}modelbump-ignore{tail}", _WHY))
+    for edit in edits:
+        after = parse_whole(source.apply([edit]))
+        word = after.source.utf8.find(b"modelbump-ignore", edit.start)
+        inner = after.from_file(word)
+        is_comment = after.is_comment(inner) if inner is not None else bool(after.host and after.host.is_comment(word))
+        if is_comment and after.errors <= parse_whole(source).errors:
+            yield edit

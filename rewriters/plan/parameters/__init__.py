@@ -1,0 +1,1 @@
+"""Keep every request valid: edits to its parameters, and who else shares them."""

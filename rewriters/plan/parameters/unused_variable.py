@@ -1,0 +1,37 @@
+"""A variable that loses its last use with a dropped parameter, where that stops the build."""
+
+import re
+from collections.abc import Iterator
+
+from rewriters.flow.names import scopes
+from rewriters.languages.document import Family
+from rewriters.languages.nodes import Kind, Node
+from rewriters.project import Project
+from rewriters.requests.entries import Entry
+
+_FORBIDS_UNUSED = re.compile(rb'"noUnused(?:Locals|Parameters)"\s*:\s*true')
+
+
+def left_unused(dropped: Entry, project: Project) -> Iterator[str]:
+    if not dropped.value or dropped.node.document.language != "typescript":
+        return
+    for name in (node for node in dropped.value.walk() if node.kind is Kind.NAME):
+        for binding in scopes.bindings_of(name):
+            is_last_use = all(map(dropped.node.contains, scopes.uses_of(binding)))
+            if is_last_use and not _is_exported(binding) and (config := _strict_config(binding, project)):
+                yield f"{binding.place}: {binding.name} is no longer used, which {config} makes an error. Remove it."
+
+
+def _is_exported(binding: Node) -> bool:
+    code = binding.document.code
+    before = code.slice(code.line_span(code.line(binding.start))[0], binding.start)
+    return bool(re.fullmatch(r"\s*export\s+(?:const|let|var)\s+", before))
+
+
+def _strict_config(binding: Node, project: Project) -> str:
+    for path in project.holding("noUnused", Family.DATA):
+        folder, _, name = path.rpartition("/")
+        is_above = name.startswith("tsconfig") and binding.document.path.startswith(f"{folder}/".lstrip("/"))
+        if is_above and _FORBIDS_UNUSED.search(project.code(Family.DATA)[path]):
+            return path
+    return ""

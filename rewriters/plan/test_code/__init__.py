@@ -1,0 +1,1 @@
+"""Keep the tests passing: expected values, mocks and recordings."""

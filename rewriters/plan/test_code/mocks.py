@@ -1,0 +1,68 @@
+"""Mocks and fakes that count on a request's parameters as they are."""
+
+import re
+from collections.abc import Iterator
+
+from registry.rules.rulebook import Action
+from rewriters.flow.names import calls
+from rewriters.languages.document import Document, Family
+from rewriters.languages.nodes import Kind, Node
+from rewriters.plan.draft import Draft
+from rewriters.plan.parameters.rulings import Rulings
+from rewriters.plan.test_code import assertions
+from rewriters.plan.test_code.expected_calls import EXPECTS_A_CALL
+from rewriters.plan.test_code.test_files import Suite, names_any, stems_of
+from rewriters.requests.request import Request
+from rewriters.wording import some
+
+_MOCKS = re.compile(rb"(?i)mock|patch|fake|stub|spy|respx|nock|\.fn\(")
+
+
+def doubts(draft: Draft, rulings: Rulings, suite: Suite) -> Iterator[str]:
+    changed: dict[Request, set[str]] = {}
+    for use, visit in ((one, visit) for one in draft.uses for visit in one.sighting.visits):
+        for step in rulings.for_use(use, visit).steps:
+            if step.action is not Action.READ_TEXT_BLOCKS:
+                changed.setdefault(visit.request, set()).update(one.node.name for one in step.entries if one.node.name)
+    for request, keys in changed.items():
+        spots = (spot for test in _mocking(request, keys, suite) for spot in _counting_on(test, request, keys))
+        if left := [spot.place for spot in spots if not assertions.is_edited(spot, draft)]:
+            yield f"The test at {some(left)} may count on the old parameters at {request.place}."
+
+
+def _mocking(request: Request, keys: set[str], suite: Suite) -> Iterator[Document]:
+    project, document = request.flow.project, request.call.document
+    code, stems = project.code(document.family), stems_of([document.path])
+    method = calls.method_name(request.call).encode()
+    tests = {path for word in ("model", *keys) for path in suite.holding(word, document.family)}
+    near = (path for path in sorted(tests) if names_any(code[path], stems))
+    return project.documents(path for path in near if method in code[path] or _MOCKS.search(code[path]))
+
+
+def _counting_on(test: Document, request: Request, keys: set[str]) -> Iterator[Node]:
+    for key in sorted(keys):
+        yield from filter(_reads_a_parameter, test.around(key))
+    for node in test.around("model"):
+        function, call = node.parent and node.parent.within(Kind.FUNCTION, "param"), node.enclosing(Kind.CALL)
+        if function and _takes_only_its_keywords(function, request):
+            yield function
+        elif call and EXPECTS_A_CALL.search(calls.method_name(call)) and calls.keyword(call, "messages", "input"):
+            model = calls.keyword(call, "model")
+            yield from [model] if model and model.kind is not Kind.STRING else []
+
+
+def _reads_a_parameter(word: Node) -> bool:
+    """In Python a request is a dict, so an attribute of that name is the application's own."""
+    if word.kind is not Kind.STRING:
+        return word.kind is Kind.MEMBER and word.document.family is Family.JAVASCRIPT and word.slot != "target"
+    call = word.within(Kind.CALL, "arg")
+    return bool(word.within(Kind.MEMBER, "key") or (call and calls.is_getter(call))) or assertions.is_expected(word)
+
+
+def _takes_only_its_keywords(function: Node, request: Request) -> bool:
+    params = function.all("param")
+    is_like_it = function.name.endswith(calls.method_name(request.call)) or any(
+        one.name == "messages" for one in params
+    )
+    is_python = function.document.family is Family.PYTHON
+    return is_python and is_like_it and not function.name.startswith("test") and all(one.form != "**" for one in params)

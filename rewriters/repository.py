@@ -1,0 +1,63 @@
+"""Read a repository once: its files, the models in them, and its retired APIs and SDKs."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from registry.index import Registry
+from registry.notices import bundled_notices
+from rewriters.analysis import Analysis
+from rewriters.files import select
+from rewriters.files.model_ids import Hit, IdFinder
+from rewriters.flow.forward.links import FLOW_WORDS
+from rewriters.languages.choose import parse_as_text
+from rewriters.notices.finder import NoticeFinder
+from rewriters.options import Options, Progress
+from rewriters.project import Project
+from rewriters.requests.recognise import library_words
+from rewriters.results import Fix, Skipped
+from rewriters.scan.indirect.search import indirect_words, with_indirect
+from rewriters.scan.scanner import sightings_in
+from rewriters.scan.sighting import Sighting
+from rewriters.scan.text_pass import sweep
+from rewriters.source import Source
+
+
+@dataclass(frozen=True)
+class Reading:
+    analysis: Analysis
+    sightings: Sequence[Sighting]
+    notices: Sequence[Fix]
+    files_scanned: int
+    skipped: tuple[Skipped, ...]
+
+
+def read_repository(paths: Sequence[Path], options: Options, registry: Registry, progress: Progress) -> Reading:
+    progress("Listing files", 0, 1)
+    selection = select.select(paths, options.exclude, options.exclude_in, options.force_exclude)
+    finder = IdFinder(registry)
+    notices = NoticeFinder(bundled_notices() if options.notices is None else options.notices, options.calendar)
+    words = (*notices.words, *indirect_words(registry), *library_words(), *FLOW_WORDS)
+    swept = sweep(selection, finder, words, progress)
+    analysis = Analysis(Project(selection, swept.sources, swept.holding, options.for_report), registry, finder, options)
+    sightings: list[Sighting] = []
+    for done, (path, found) in enumerate(swept.hits.items()):
+        progress("Following models", done, len(swept.hits))
+        sightings += _sightings(swept.sources[path], found, analysis)
+    sightings = with_indirect(sightings, swept, analysis)
+    fixes = notices.fixes(swept, analysis.project, analysis.manifests)
+    return Reading(analysis, sightings, fixes, len(swept.sources), (*selection.skipped, *swept.skipped))
+
+
+def _sightings(source: Source, hits: list[Hit], analysis: Analysis) -> list[Sighting]:
+    try:
+        document = analysis.project.document(source.path)
+        if not document:
+            return []
+        found = list(sightings_in(document, hits, analysis))
+        # A Python file is parsed as it is looked at, so a statement that is over a limit shows only now.
+        if not (trouble := document.refusal if document.language == "python" else ""):
+            return found
+    except Exception as error:  # one file must never stop the others
+        trouble = f"reading it failed ({type(error).__name__})"
+    return list(sightings_in(parse_as_text(source, trouble), hits, analysis))
