@@ -15,10 +15,10 @@ from textual.events import Key
 from textual.keys import key_to_character
 
 from benchmarks.samples import TODAY
-from modelbump_tui.finish import Finish
+from modelbump_tui.apply.finish import Finish
 from modelbump_tui.git.checkout import Checkout
+from modelbump_tui.review.session import Workbench
 from modelbump_tui.ui.app import ReviewApp
-from modelbump_tui.workbench import Workbench
 from registry.model import Calendar
 from rewriters.engine import Survey
 from rewriters.options import Options

@@ -17,10 +17,10 @@ def main() -> int:
     if sys.argv[1:2] == ["scan"]:
         gc.disable()
 
-    from modelbump_tui import stopping
+    from modelbump_tui.system import signals
 
     try:
-        stopping.watch_signals()
+        signals.watch_signals()
 
         from modelbump_tui.cli.root import run
 
@@ -29,7 +29,7 @@ def main() -> int:
         from modelbump_tui.cli import console
 
         console.complain("interrupted.")
-        return stopping.exit_code()
+        return signals.exit_code()
     finally:
         gc.freeze()  # or Python would spend long on taking the syntax trees apart as it exits
 

@@ -13,16 +13,16 @@ from datetime import date
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from modelbump_tui.bookmarks import digest
 from modelbump_tui.cli import console
 from modelbump_tui.cli.root import run
-from modelbump_tui.configure import Asked, configure
+from modelbump_tui.config.resolve import Asked, configure
 from modelbump_tui.git.remotes import push_remote
 from modelbump_tui.git.runner import Git
 from modelbump_tui.reports.annotations import command, github_report
 from modelbump_tui.reports.job_summary import markdown_report
 from modelbump_tui.reports.sarif import sarif_report
 from modelbump_tui.reports.scan import Scan
+from modelbump_tui.review.stable_ids import digest
 from rewriters.engine import survey
 from rewriters.options import InputError
 from rewriters.results import Safety

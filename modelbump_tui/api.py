@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from modelbump_tui.api_types import Finding, Fix, PlanResult, ScanResult
-from modelbump_tui.by_hand import without
-from modelbump_tui.configure import Asked, configure
+from modelbump_tui.apply.by_hand import without
+from modelbump_tui.config.resolve import Asked, configure
 from modelbump_tui.reports.patch import plan_patch
 from modelbump_tui.reports.scan import Scan
 from rewriters import results

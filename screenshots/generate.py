@@ -11,13 +11,13 @@ from pathlib import Path
 import resvg_py
 from textual.pilot import Pilot
 
+from modelbump_tui.apply.finish import Finish
 from modelbump_tui.demo import DEMO_DAY, create_demo
-from modelbump_tui.finish import Finish
 from modelbump_tui.git.checkout import Checkout
+from modelbump_tui.review.session import Workbench
 from modelbump_tui.ui.app import ReviewApp
 from modelbump_tui.ui.screens.review import ReviewScreen
 from modelbump_tui.ui.widgets.fix_list import FixList
-from modelbump_tui.workbench import Workbench
 from registry.model import Calendar
 from rewriters.engine import Survey
 from rewriters.options import Options

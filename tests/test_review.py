@@ -1,6 +1,6 @@
 import pytest
 
-from modelbump_tui.review import Decision, Review
+from modelbump_tui.review.decisions import Decision, Review
 from tests.ui.plans import Builder, sample_plan
 
 PLAN = sample_plan()

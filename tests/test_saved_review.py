@@ -6,8 +6,8 @@ from contextlib import contextmanager
 
 import pytest
 
-from modelbump_tui.bookmarks import Bookmarks, follow
-from modelbump_tui.saved_review import ReviewFile, SavedReview
+from modelbump_tui.review.saved import ReviewFile, SavedReview
+from modelbump_tui.review.stable_ids import Bookmarks, follow
 from rewriters.options import InputError
 from tests.ui.plans import RETIRED, Builder
 
@@ -58,7 +58,7 @@ def test_a_damaged_file_never_replaces_one_that_was_set_aside(tmp_path, damage):
 
 OPEN_REVIEW = """
 import pathlib, sys
-from modelbump_tui.saved_review import ReviewFile, SavedReview
+from modelbump_tui.review.saved import ReviewFile, SavedReview
 file = ReviewFile(pathlib.Path(sys.argv[1]))
 file.load()
 file.save(SavedReview({"a b c other.py": "accepted", "a b c both.py": "accepted"}))

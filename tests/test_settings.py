@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import modelbump_tui
-from modelbump_tui.configure import Asked, configure
+from modelbump_tui.config.resolve import Asked, configure
 from rewriters.options import InputError
 from tests.helpers.command import modelbump
 from tests.helpers.samples import PROJECT, RETIRED, REVIEW, SAFE, SUCCESSOR

@@ -31,7 +31,7 @@ def known_platform(registry: Registry, typed: str) -> str:
 
 
 def warn_if_old(as_of: date, today: date) -> None:
-    from modelbump_tui.facts import data_age_warning
+    from modelbump_tui.config.model_data import data_age_warning
 
     if warning := data_age_warning(as_of, today):
         console.complain(warning)

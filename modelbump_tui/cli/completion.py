@@ -23,6 +23,6 @@ def completion(context: click.Context, shell: str) -> None:
 
 
 def model_ids(_context: click.Context, _flag: click.Parameter, typed: str) -> list[str]:
-    from modelbump_tui.facts import load_facts
+    from modelbump_tui.config.model_data import load_facts
 
     return sorted({model.id for model in load_facts().registry.models if model.id.startswith(typed)})

@@ -11,7 +11,7 @@ from typing import TextIO
 
 import click
 
-from modelbump_tui.printable import printable_lines
+from modelbump_tui.text.printable import printable_lines
 from rewriters.options import InputError
 
 _PLAIN = {"→": "->", "·": "|", "…": "...", "█": "#"}

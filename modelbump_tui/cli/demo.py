@@ -6,10 +6,10 @@ from pathlib import Path
 
 import click
 
+from modelbump_tui.apply.finish import Finish
 from modelbump_tui.cli import console
 from modelbump_tui.cli.reviewing import ScreenJob
-from modelbump_tui.finish import Finish
-from modelbump_tui.printable import printable
+from modelbump_tui.text.printable import printable
 from registry.model import Calendar
 from rewriters.options import InputError, Options
 

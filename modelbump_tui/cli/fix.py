@@ -6,11 +6,11 @@ from typing import Any
 
 import click
 
+from modelbump_tui.apply.finish import Finish
 from modelbump_tui.cli import console
 from modelbump_tui.cli.completion import model_ids
 from modelbump_tui.cli.options import PATH, configured, shared_flags
 from modelbump_tui.cli.reviewing import ScreenJob
-from modelbump_tui.finish import Finish
 from rewriters.options import InputError
 
 _NO_TERMINAL = (

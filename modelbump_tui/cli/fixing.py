@@ -4,18 +4,18 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from modelbump_tui import stopping
-from modelbump_tui.by_hand import by_hand_list, without
+from modelbump_tui.apply.after_commit import Delivery, check_finish
+from modelbump_tui.apply.by_hand import by_hand_list, without
+from modelbump_tui.apply.finish import Finish
+from modelbump_tui.apply.in_place import undo_killed_run, write_changes
 from modelbump_tui.cli import console
-from modelbump_tui.delivery import Delivery, check_finish
-from modelbump_tui.finish import Finish
 from modelbump_tui.git.checkout import Checkout
 from modelbump_tui.git.outcome import Outcome
-from modelbump_tui.in_place import undo_killed_run, write_changes
-from modelbump_tui.printable import printable
-from modelbump_tui.programs import Watcher
 from modelbump_tui.reports.patch import plan_patch
 from modelbump_tui.reports.summary import commit_summary, edit_summary
+from modelbump_tui.system import signals
+from modelbump_tui.system.processes import Watcher
+from modelbump_tui.text.printable import printable
 from rewriters.files.env_files import is_private_env_file
 from rewriters.options import Choices, InputError, Options
 from rewriters.results import Fix, FixKind, Plan, Safety
@@ -86,7 +86,7 @@ def report_branch(outcome: Outcome, plan: Plan | None = None, passed_over: Seque
 def _report(summary: str, gist: str) -> None:
     """If stdout takes nothing, the error still says what was done."""
     try:
-        with stopping.uninterrupted():
+        with signals.uninterrupted():
             console.say(summary)
     except InputError as error:
         raise InputError(f"{error} {gist}") from None
@@ -117,7 +117,7 @@ def write_in_place(job: Job, include_env: bool) -> None:
         console.complain(note)
     plan, made, summary = _file_edits(job, include_env=include_env, written=True)
     changes = plan.changes(made)
-    with stopping.uninterrupted():
+    with signals.uninterrupted():
         notes = write_changes(plan.root, changes)
         _report(summary, "The files were edited." if changes else "No file was changed.")
         for note in notes:

@@ -75,8 +75,8 @@ def history(
 
     Each REPO is a git repository's folder. The default is the current one.
     """
-    from modelbump_tui.configure import Asked
-    from modelbump_tui.facts import load_facts
+    from modelbump_tui.config.model_data import load_facts
+    from modelbump_tui.config.resolve import Asked
     from modelbump_tui.history.gathering import Gathering
     from modelbump_tui.history.study import Study
     from modelbump_tui.reports.history_data import history_csv, history_json

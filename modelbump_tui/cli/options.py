@@ -11,7 +11,7 @@ from modelbump_tui.cli import console
 from registry.model import Calendar
 
 if TYPE_CHECKING:
-    from modelbump_tui.configure import Configuration
+    from modelbump_tui.config.resolve import Configuration
 
 # It checks nothing, since the commands have better messages. It is what makes a shell complete file names.
 PATH = click.Path(path_type=Path, readable=False)
@@ -82,7 +82,7 @@ def shared_flags(command: _Command) -> _Command:
 
 def configured(paths: Sequence[Path], warn: Callable[[str], None] = console.complain, **flags: Any) -> "Configuration":
     """The flags, laid over the settings that apply to `paths`."""
-    from modelbump_tui.configure import Asked, configure
+    from modelbump_tui.config.resolve import Asked, configure
 
     configuration = configure(paths, Asked(**flags))
     for warning in configuration.warnings:

@@ -5,7 +5,7 @@ import sys
 import time
 
 from modelbump_tui.cli import console
-from modelbump_tui.printable import printable
+from modelbump_tui.text.printable import printable
 
 _QUIET_SECONDS = 0.5  # a short run shows nothing
 _SECONDS_BETWEEN = 0.1

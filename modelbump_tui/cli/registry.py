@@ -53,20 +53,20 @@ def update(places: tuple[str, ...], timeout: int, list_all: bool, draft: Path | 
 
     A feed that fails changes nothing. The others are still used, and the exit code is 2.
     """
-    from modelbump_tui import refreshing
-    from modelbump_tui.facts import data_age_warning, store_path
+    from modelbump_tui.config import refresh
+    from modelbump_tui.config.model_data import data_age_warning, store_path
     from modelbump_tui.reports.refresh import update_report
 
     if not all(places):
         raise click.BadParameter("is empty.", param_hint="'--from'")
-    base = refreshing.data_folder(draft) if draft else None
-    found = refreshing.harvest(places, today, timeout)
+    base = refresh.data_folder(draft) if draft else None
+    found = refresh.harvest(places, today, timeout)
     if found.copies:
         copies = found.copies
-        refresh = refreshing.draft(copies, draft, base) if draft and base else refreshing.keep(copies, store_path())
-        console.say(update_report(refresh, list_all=list_all))
-        if not draft and not found.failures and data_age_warning(refresh.as_of, today):
-            console.complain(f"The data is still {(today - refresh.as_of).days:,} days old. It needs a newer copy.")
+        result = refresh.draft(copies, draft, base) if draft and base else refresh.keep(copies, store_path())
+        console.say(update_report(result, list_all=list_all))
+        if not draft and not found.failures and data_age_warning(result.as_of, today):
+            console.complain(f"The data is still {(today - result.as_of).days:,} days old. It needs a newer copy.")
     if found.failures:
         outcome = "The other feeds were used." if found.copies else "Nothing changed: the old data is still in use."
         raise InputError((" " if len(found.failures) == 1 else "\n").join((*found.failures, outcome)))
@@ -114,7 +114,7 @@ def _order(model: Model) -> tuple[date, bool, str, str]:
 @asking_flags
 def status(form: str, **flags: Any) -> int:
     """Show how old the model data is, and where it came from."""
-    from modelbump_tui.facts import store_path, stored_copies
+    from modelbump_tui.config.model_data import store_path, stored_copies
     from modelbump_tui.reports.refresh import status_report
 
     configuration = configured([Path()], **flags)

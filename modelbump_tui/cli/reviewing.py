@@ -7,14 +7,14 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from modelbump_tui.apply.finish import Finish
 from modelbump_tui.cli import console
-from modelbump_tui.finish import Finish
 from rewriters.options import Options, Progress
 
 if TYPE_CHECKING:
     from modelbump_tui.git.checkout import Checkout
     from modelbump_tui.git.outcome import Outcome
-    from modelbump_tui.workbench import Workbench
+    from modelbump_tui.review.session import Workbench
 
 
 class ScreenJob:
@@ -57,7 +57,7 @@ class ScreenJob:
         options, checkout = self.check()
         progress("Starting", 0, 0)  # a chance to stop
 
-        from modelbump_tui.workbench import Workbench
+        from modelbump_tui.review.session import Workbench
         from rewriters.engine import Survey
 
         return Workbench(partial(Survey, [self._path], options), checkout, progress, options.registry)

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
-from modelbump_tui import programs, stopping
 from modelbump_tui.git.branches import current_branch
 from modelbump_tui.git.outcome import Check
 from modelbump_tui.git.runner import NO_HOOKS, Git, GitError
-from modelbump_tui.locks import Lock, try_lock
+from modelbump_tui.system import processes, signals
+from modelbump_tui.system.locks import Lock, try_lock
 from registry.user_files import saving
 
 # A git hook sets these, and they would lead the command's own git back to the user's checkout.
@@ -18,18 +18,18 @@ _TIED_TO_THE_CHECKOUT = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")
 _PREFIX = "modelbump-check-"
 
 
-def run_check(root: Path, branch: str, command: str, watcher: programs.Watcher) -> Check:
+def run_check(root: Path, branch: str, command: str, watcher: processes.Watcher) -> Check:
     git, in_worktree = Git(root), False
     try:
         in_worktree = current_branch(git) != branch
         _remove_abandoned(git)
         if not in_worktree:
             is_dirty = bool(git.run("status", "--porcelain", "--untracked-files=no").output)
-            status, _ = programs.run(command, _same_folder(root, root), watcher)
+            status, _ = processes.run(command, _same_folder(root, root), watcher)
             return Check(command, status, with_local_changes=is_dirty)
         environment = {name: value for name, value in os.environ.items() if name not in _TIED_TO_THE_CHECKOUT}
         with _worktree(git, branch) as top:
-            status, _ = programs.run(command, _same_folder(root, top), watcher, environment=environment)
+            status, _ = processes.run(command, _same_folder(root, top), watcher, environment=environment)
         return Check(command, status, in_worktree=True)
     except (GitError, OSError) as error:
         watcher.show(f"The check could not be started: {error}")
@@ -46,7 +46,7 @@ def _same_folder(root: Path, top: Path) -> Path:
 @contextmanager
 def _worktree(git: Git, branch: str) -> Iterator[Path]:
     with ExitStack() as cleanup:
-        with stopping.uninterrupted():
+        with signals.uninterrupted():
             top = Path(tempfile.mkdtemp(prefix=_PREFIX)) / git.folder.name
             cleanup.enter_context(try_lock(top.parent))
             cleanup.callback(_remove, git, top)
@@ -56,7 +56,7 @@ def _worktree(git: Git, branch: str) -> Iterator[Path]:
 
 
 def _remove(git: Git, top: Path) -> None:
-    with stopping.uninterrupted():
+    with signals.uninterrupted():
         saving.remove_folder(top.parent)  # first: git gives up at a read-only folder
         with suppress(GitError):
             git.shielded().attempt("worktree", "remove", "--force", "--force", str(top))

@@ -8,7 +8,6 @@ from dataclasses import dataclass, field
 from datetime import date
 from pathlib import Path
 
-from modelbump_tui import stopping
 from modelbump_tui.git import adoption, branches
 from modelbump_tui.git.commits import build_commits
 from modelbump_tui.git.drafting import make_draft, reasons_to_hold
@@ -16,7 +15,8 @@ from modelbump_tui.git.files import Entry, Obstacle, find_obstacles, read_tree
 from modelbump_tui.git.outcome import Draft, Outcome
 from modelbump_tui.git.runner import Git, GitError
 from modelbump_tui.git.switching import Switch
-from modelbump_tui.locks import only_writer
+from modelbump_tui.system import signals
+from modelbump_tui.system.locks import only_writer
 from rewriters.results import Change, Fix, Plan
 
 __all__ = ["Checkout", "GitError"]
@@ -115,7 +115,7 @@ class Checkout:
             notices = [*_caveats(git)]
             tip = build_commits(git, base, tree, plan, draft.commits, own)
             name = branch or self.default_branch_name(plan.calendar.today)
-        with stopping.uninterrupted():
+        with signals.uninterrupted():
             with _before_the_branch():
                 branches.create(git.shielded(), name, tip)
             self._outcomes.append(Outcome(name, draft, False, tuple(notices)))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from modelbump_tui.by_hand import by_hand_list
+from modelbump_tui.apply.by_hand import by_hand_list
 from modelbump_tui.git import messages
 from modelbump_tui.git.files import Obstacle
 from modelbump_tui.git.outcome import Commit, Draft

@@ -3,9 +3,9 @@
 import textwrap
 from collections.abc import Iterable, Sequence
 
-from modelbump_tui import phrases
-from modelbump_tui.condense import some
-from modelbump_tui.printable import printable
+from modelbump_tui.text import phrases
+from modelbump_tui.text.diagnostics import some
+from modelbump_tui.text.printable import printable
 from registry.model import Calendar, Model, Severity
 from rewriters.results import Fix, FixKind, Move
 from rewriters.wording import merged

@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from modelbump_tui import programs
 from modelbump_tui.git.outcome import Request
 from modelbump_tui.git.remotes import Remote
+from modelbump_tui.system import processes
 
 _ADDRESS = re.compile(r"https?://\S+/(?:pull|merge_requests)/\d+")
 _KEPT = "The branch is kept."
@@ -37,14 +37,14 @@ def missing_tool(remote: Remote) -> str:
     return f"{lack}, so nothing was pushed. The steps below do the same by hand."
 
 
-def publish(proposal: Proposal, text_file: Path, watcher: programs.Watcher, *, pushed: bool = False) -> Request:
+def publish(proposal: Proposal, text_file: Path, watcher: processes.Watcher, *, pushed: bool = False) -> Request:
     """`pushed` says that an earlier try got that far."""
     remote, ref = proposal.remote, f"refs/heads/{proposal.branch}"
     tools = installed_tools(remote)
     if not tools:
         return Request(missing_tool(remote))
     push = ["git", "push", "--set-upstream", "--no-follow-tags", "--", remote.name, f"{ref}:{ref}"]
-    status, _ = _run(push, programs.command_line("git", "push", "-u", remote.name, proposal.branch), proposal, watcher)
+    status, _ = _run(push, processes.command_line("git", "push", "-u", remote.name, proposal.branch), proposal, watcher)
     if status != 0:
         what = "The push was stopped." if status is None else f"The push to {remote.name} failed."
         return Request(f"{what} {_KEPT} Put right what git reported, and push again.", pushed, failed=True)
@@ -89,12 +89,12 @@ def _as_argument(text: str) -> str:
 
 
 def _run(
-    command: Sequence[str], shown: str, proposal: Proposal, watcher: programs.Watcher
+    command: Sequence[str], shown: str, proposal: Proposal, watcher: processes.Watcher
 ) -> tuple[int | None, list[str]]:
     watcher.show(f"$ {shown}")
     environment = {**os.environ, **({"GIT_TERMINAL_PROMPT": "0"} if watcher.has_screen else {})}
     try:
-        return programs.run(command, proposal.root, watcher, environment=environment, may_prompt=True)
+        return processes.run(command, proposal.root, watcher, environment=environment, may_prompt=True)
     except OSError as error:
         watcher.show(f"Could not run {command[0]}: {error.strerror or error}.")
         return 1, []

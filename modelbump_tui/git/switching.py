@@ -11,7 +11,7 @@ from pathlib import Path
 from modelbump_tui.git.branches import current_branch
 from modelbump_tui.git.files import Entry, read_tree, set_in_index, uncommitted
 from modelbump_tui.git.runner import Git, GitError, joined
-from modelbump_tui.programs import command_line
+from modelbump_tui.system.processes import command_line
 from registry.user_files import saving
 from rewriters.results import Change
 

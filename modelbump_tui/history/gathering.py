@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 from datetime import date
 from pathlib import Path
 
-from modelbump_tui import phrases
-from modelbump_tui.configure import Asked, configure
+from modelbump_tui.config.resolve import Asked, configure
 from modelbump_tui.git.runner import Git
 from modelbump_tui.history.exposure import exposures
 from modelbump_tui.history.finding import read_history
 from modelbump_tui.history.study import Repository, Unreadable
+from modelbump_tui.text import phrases
 from rewriters.engine import survey
 from rewriters.options import InputError
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
 
-from modelbump_tui.facts import data_age_warning
+from modelbump_tui.config.model_data import data_age_warning
 from modelbump_tui.history.exposure import Exposure
 from modelbump_tui.history.migration import Migration, RepoHistory
 from modelbump_tui.history.summary import Summary, left_model_retired_by, summarise

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from modelbump_tui.history.intervals import Share, Spread, share, spread
 from modelbump_tui.history.migration import Migration
-from modelbump_tui.phrases import UNKNOWN
+from modelbump_tui.text.phrases import UNKNOWN
 from registry.model import Model
 
 CAVEATS = (

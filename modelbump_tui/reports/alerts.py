@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from modelbump_tui import phrases
 from modelbump_tui.reports.scan import Scan, is_in_use
+from modelbump_tui.text import phrases
 from registry.model import Confidence, Severity
 from rewriters.results import Finding, Fix, Safety
 

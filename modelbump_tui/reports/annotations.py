@@ -1,9 +1,9 @@
 """The scan as GitHub Actions workflow commands, which show as annotations on the changed lines."""
 
-from modelbump_tui import phrases
-from modelbump_tui.printable import printable
 from modelbump_tui.reports.alerts import Alert, Level, alerts
 from modelbump_tui.reports.scan import Scan
+from modelbump_tui.text import phrases
+from modelbump_tui.text.printable import printable
 
 _COMMANDS = {Level.ERROR: "error", Level.WARNING: "warning", Level.NOTE: "notice"}
 _LONGEST_MESSAGE = 4000

@@ -9,7 +9,7 @@ from modelbump_tui.history.exposure import Exposure
 from modelbump_tui.history.intervals import FEWEST_CASES
 from modelbump_tui.history.study import Repository, Study
 from modelbump_tui.history.summary import CAVEATS
-from modelbump_tui.printable import printable
+from modelbump_tui.text.printable import printable
 from registry.model_fields import plain
 
 SCHEMA_VERSION = 1

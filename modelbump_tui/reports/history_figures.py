@@ -3,11 +3,11 @@
 import math
 from collections.abc import Iterator
 
-from modelbump_tui import phrases
 from modelbump_tui.history.intervals import FEWEST_CASES, Share, Spread
 from modelbump_tui.history.summary import CAVEATS, Group, Summary, Window
 from modelbump_tui.reports.lines import styled
 from modelbump_tui.reports.tables import table
+from modelbump_tui.text import phrases
 
 _LONGEST_BAR = 20
 _TOO_FEW = "too few"

@@ -1,12 +1,12 @@
 """The history for a person: a timeline, its figures, and what is still exposed."""
 
-from modelbump_tui import phrases
 from modelbump_tui.history.migration import Migration
 from modelbump_tui.history.study import Study
-from modelbump_tui.printable import printable
 from modelbump_tui.reports.history_figures import figures, histogram, signed
 from modelbump_tui.reports.lines import data_date, paragraphs, styled
 from modelbump_tui.reports.tables import table
+from modelbump_tui.text import phrases
+from modelbump_tui.text.printable import printable
 
 _SHORT_COMMIT = 8
 _LONGEST_ID = 60

@@ -3,11 +3,11 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from modelbump_tui import phrases
-from modelbump_tui.condense import some
 from modelbump_tui.reports.alerts import Alert, alerts, deadline
 from modelbump_tui.reports.markdown import Section, code, fitted, link, old_data_callout, prose, row
 from modelbump_tui.reports.scan import Scan, is_in_use
+from modelbump_tui.text import phrases
+from modelbump_tui.text.diagnostics import some
 from rewriters.results import Safety
 from rewriters.wording import merged
 

@@ -5,9 +5,9 @@ from datetime import date
 
 import click
 
-from modelbump_tui import phrases
-from modelbump_tui.facts import data_age_warning
-from modelbump_tui.printable import printable
+from modelbump_tui.config.model_data import data_age_warning
+from modelbump_tui.text import phrases
+from modelbump_tui.text.printable import printable
 from rewriters.results import Plan
 
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import TypeGuard
 from urllib.parse import quote
 
-from modelbump_tui.printable import printable
+from modelbump_tui.text.printable import printable
 
 # GitHub takes 65,536 characters. Counting bytes also keeps the text within one argument to glab.
 MOST_BYTES = 60_000

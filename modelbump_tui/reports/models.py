@@ -3,13 +3,13 @@
 import json
 from collections.abc import Iterator, Sequence
 
-from modelbump_tui import phrases
-from modelbump_tui.lookup import Answer
-from modelbump_tui.printable import printable
 from modelbump_tui.reports.lines import paragraphs, styled
+from modelbump_tui.text import phrases
+from modelbump_tui.text.printable import printable
 from modelbump_tui.version import version
 from registry.feeds.feed import FIGURES
 from registry.index import Registry
+from registry.lookup import Answer
 from registry.model import Calendar, Confidence, Model, Severity
 from registry.model_fields import plain
 from registry.successors import recommend

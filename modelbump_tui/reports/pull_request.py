@@ -4,14 +4,14 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
-from modelbump_tui import phrases
-from modelbump_tui.by_hand import manual_fixes, manual_item
-from modelbump_tui.condense import doubts_by_place, some
-from modelbump_tui.facts import data_age_warning
+from modelbump_tui.apply.by_hand import manual_fixes, manual_item
+from modelbump_tui.config.model_data import data_age_warning
 from modelbump_tui.git.outcome import Check, Draft
-from modelbump_tui.printable import printable
-from modelbump_tui.programs import without_credentials
 from modelbump_tui.reports.markdown import Section, code, fitted, link, old_data_callout, prose, row
+from modelbump_tui.system.processes import without_credentials
+from modelbump_tui.text import phrases
+from modelbump_tui.text.diagnostics import doubts_by_place, some
+from modelbump_tui.text.printable import printable
 from registry.compare import compare
 from registry.model import Confidence, Severity
 from rewriters.results import Fix, FixKind, Move, Plan

@@ -6,11 +6,11 @@ from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from modelbump_tui import phrases
-from modelbump_tui.facts import Facts, data_age_warning
-from modelbump_tui.printable import printable
+from modelbump_tui.config.model_data import Facts, data_age_warning
 from modelbump_tui.reports.lines import paragraphs, section
 from modelbump_tui.reports.models import as_json
+from modelbump_tui.text import phrases
+from modelbump_tui.text.printable import printable
 from registry.feeds.changes import Change
 from registry.feeds.feed import Claim, Copy, catalogue
 from registry.feeds.overlay import Conflict
@@ -18,7 +18,7 @@ from registry.load import bundled_registry
 from registry.model import Calendar, Model, Severity, Status
 
 if TYPE_CHECKING:
-    from modelbump_tui.refreshing import Refresh
+    from modelbump_tui.config.refresh import Refresh
 
 _SHOWN = 20
 

@@ -9,12 +9,12 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 from urllib.parse import quote
 
-from modelbump_tui import phrases
-from modelbump_tui.bookmarks import digest
-from modelbump_tui.printable import printable
 from modelbump_tui.reports.alerts import Alert, alerts
 from modelbump_tui.reports.markdown import is_web_address, web_address
 from modelbump_tui.reports.scan import Scan
+from modelbump_tui.review.stable_ids import digest
+from modelbump_tui.text import phrases
+from modelbump_tui.text.printable import printable
 from modelbump_tui.version import version
 from rewriters.files.env_files import is_env_file
 from rewriters.results import Finding, Fix, Plan

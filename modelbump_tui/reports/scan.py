@@ -3,8 +3,8 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from modelbump_tui import phrases
-from modelbump_tui.facts import data_age_warning
+from modelbump_tui.config.model_data import data_age_warning
+from modelbump_tui.text import phrases
 from registry.model import Severity
 from rewriters.results import Finding, Plan, Role, Safety
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from modelbump_tui import phrases
-from modelbump_tui.condense import doubts_by_place, some
 from modelbump_tui.git.outcome import Check, Draft, Outcome
-from modelbump_tui.printable import printable
 from modelbump_tui.reports.lines import data_date, paragraphs, section, skipped_files, styled
+from modelbump_tui.text import phrases
+from modelbump_tui.text.diagnostics import doubts_by_place, some
+from modelbump_tui.text.printable import printable
 from rewriters.results import Fix, FixKind, Plan, Safety
 from rewriters.wording import merged
 

@@ -4,8 +4,8 @@ from collections.abc import Container, Iterable, Sequence
 
 from rich.cells import cell_len
 
-from modelbump_tui.printable import printable
 from modelbump_tui.reports.lines import styled
+from modelbump_tui.text.printable import printable
 
 
 def table(head: Sequence[str], rows: Iterable[Sequence[str]], right: Container[int] = ()) -> list[str]:

@@ -3,10 +3,10 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from modelbump_tui import phrases
-from modelbump_tui.printable import printable
 from modelbump_tui.reports.lines import old_data, paragraphs, skipped_files, styled
 from modelbump_tui.reports.scan import Scan, is_in_use
+from modelbump_tui.text import phrases
+from modelbump_tui.text.printable import printable
 from registry.model import Confidence, Severity
 from rewriters.results import Finding, Move, Plan, Role, Safety
 

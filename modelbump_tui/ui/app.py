@@ -15,17 +15,17 @@ from textual.app import App
 from textual.binding import Binding
 from textual.filter import LineFilter, NoColor
 
-from modelbump_tui.finish import Finish
+from modelbump_tui.apply.finish import Finish
 from modelbump_tui.ui.look import DARK, LIGHT, starting_theme
 from modelbump_tui.ui.screens.scan import ScanScreen
 from rewriters.options import Progress
 
 if TYPE_CHECKING:
-    from modelbump_tui.delivery import Delivery
+    from modelbump_tui.apply.after_commit import Delivery
     from modelbump_tui.git.outcome import Outcome
-    from modelbump_tui.review import Review
+    from modelbump_tui.review.decisions import Review
+    from modelbump_tui.review.session import Workbench
     from modelbump_tui.ui.screens.summary import SummaryScreen
-    from modelbump_tui.workbench import Workbench
 
 
 class ReviewApp(App[None]):

@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from modelbump_tui import phrases
-from modelbump_tui.targets import MOST_TRIED
+from modelbump_tui.review.targets import MOST_TRIED
+from modelbump_tui.text import phrases
 from modelbump_tui.ui.blocks import BLANK, Block, labelled, paragraph
 from modelbump_tui.ui.diff import CONTEXT_LINES
 from modelbump_tui.ui.look import CAUTION, MUTED, WHY

@@ -2,10 +2,10 @@
 
 from textual.content import Content
 
-from modelbump_tui import phrases
-from modelbump_tui.condense import some
 from modelbump_tui.git.outcome import Commit, Draft
 from modelbump_tui.reports.summary import contents
+from modelbump_tui.text import phrases
+from modelbump_tui.text.diagnostics import some
 from modelbump_tui.ui.blocks import Block, section
 from modelbump_tui.ui.look import BAD, GOOD, MUTED, plain
 from modelbump_tui.ui.marks import SAFETY_STYLES

@@ -6,7 +6,7 @@ from rich.cells import cell_len
 from textual.content import Content
 from textual.theme import Theme
 
-from modelbump_tui.printable import printable
+from modelbump_tui.text.printable import printable
 
 ELLIPSIS = "…"
 

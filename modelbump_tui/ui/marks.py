@@ -2,7 +2,7 @@
 
 from textual.content import Content
 
-from modelbump_tui.review import Decision
+from modelbump_tui.review.decisions import Decision
 from modelbump_tui.ui.look import BAD, CAUTION, GOOD, MUTED, WHY, plain
 from registry.model import Severity
 from rewriters.results import Fix, FixKind, Safety

@@ -6,8 +6,8 @@ from enum import Enum
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from modelbump_tui import phrases
-from modelbump_tui.review import Planned, is_optional
+from modelbump_tui.review.decisions import Planned, is_optional
+from modelbump_tui.text import phrases
 from modelbump_tui.ui.filters import Filter, Member, Traits, traits
 from registry.model import Severity
 from rewriters.results import Change, Finding, Fix, FixKind, Plan, Role, Skipped

@@ -7,8 +7,8 @@ from itertools import accumulate
 
 from textual.content import Content
 
-from modelbump_tui import phrases
-from modelbump_tui.review import Review
+from modelbump_tui.review.decisions import Review
+from modelbump_tui.text import phrases
 from modelbump_tui.ui import diff
 from modelbump_tui.ui.blocks import BLANK, LABEL_WIDTH, Block, labelled, paragraph
 from modelbump_tui.ui.listing import Listing, of_changes, of_findings

@@ -10,8 +10,8 @@ from pathlib import Path
 
 import pytest
 
-from modelbump_tui.bookmarks import file_digest
-from modelbump_tui.in_place import undo_killed_run, write_changes
+from modelbump_tui.apply.in_place import undo_killed_run, write_changes
+from modelbump_tui.review.stable_ids import file_digest
 from rewriters.options import InputError
 from tests.helpers import faults
 from tests.helpers.command import modelbump

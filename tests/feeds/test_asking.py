@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from modelbump_tui.facts import data_age_warning
+from modelbump_tui.config.model_data import data_age_warning
 from registry.load import bundled_registry
 
 DAY = date(2026, 12, 25)

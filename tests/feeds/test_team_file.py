@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from modelbump_tui.facts import load_facts
+from modelbump_tui.config.model_data import load_facts
 from registry.model import Status
 from rewriters.options import InputError
 

@@ -1,6 +1,6 @@
 import pytest
 
-from modelbump_tui.env_edit import edit_env_in_place
+from modelbump_tui.apply.env_files import edit_env_in_place
 from rewriters.options import InputError
 from tests.helpers.plans import as_one_fix, plan_for
 

@@ -8,10 +8,10 @@ from pathlib import Path
 
 import pytest
 
-from modelbump_tui.delivery import Delivery
-from modelbump_tui.finish import Finish
+from modelbump_tui.apply.after_commit import Delivery
+from modelbump_tui.apply.finish import Finish
 from modelbump_tui.git.checkout import Checkout, GitError
-from modelbump_tui.locks import only_writer
+from modelbump_tui.system.locks import only_writer
 from tests.helpers import faults
 from tests.helpers.command import modelbump
 from tests.helpers.faults import FaultyGit, finish, start

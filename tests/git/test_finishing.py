@@ -2,8 +2,8 @@
 
 import pytest
 
-from modelbump_tui.delivery import Delivery
-from modelbump_tui.finish import Finish
+from modelbump_tui.apply.after_commit import Delivery
+from modelbump_tui.apply.finish import Finish
 from modelbump_tui.git.checkout import Checkout, GitError
 from tests.helpers.plans import plan_for
 

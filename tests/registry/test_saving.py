@@ -40,7 +40,7 @@ def test_a_named_pipe_is_written_to(tmp_path):
 
 
 def test_the_file_behind_stdout_is_not_replaced(tmp_path):
-    code = "import pathlib, registry.saving as s; s.save_output(pathlib.Path('/dev/stdout'), b'text')"
+    code = "import pathlib, registry.user_files.saving as s; s.save_output(pathlib.Path('/dev/stdout'), b'text')"
     with (tmp_path / "log").open("w+b") as log:
         subprocess.run([sys.executable, "-c", code], stdout=log, check=True)
         log.seek(0)

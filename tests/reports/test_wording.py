@@ -2,8 +2,8 @@ from dataclasses import replace
 
 import pytest
 
-from modelbump_tui import phrases
-from modelbump_tui.printable import printable, printable_lines
+from modelbump_tui.text import phrases
+from modelbump_tui.text.printable import printable, printable_lines
 from registry.model import Severity
 from tests.helpers.plans import AGED, CALENDAR, OLD, RETIRED_MOVE, SOON_MOVE
 

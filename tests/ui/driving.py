@@ -7,12 +7,12 @@ from functools import partial
 from pathlib import Path
 from types import SimpleNamespace
 
-from modelbump_tui.finish import Finish
+from modelbump_tui.apply.finish import Finish
 from modelbump_tui.git.checkout import Checkout
+from modelbump_tui.review.session import Workbench
 from modelbump_tui.ui.app import ReviewApp
 from modelbump_tui.ui.screens.scan import ScanScreen
 from modelbump_tui.ui.widgets.fix_list import FixList
-from modelbump_tui.workbench import Workbench
 from rewriters.engine import Survey
 from rewriters.options import Options
 from tests.ui.plans import CALENDAR

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from modelbump_tui.review import Decision
+from modelbump_tui.review.decisions import Decision
 from modelbump_tui.ui.screens.help import HelpScreen
 from modelbump_tui.ui.screens.questions import LeaveScreen
 from modelbump_tui.ui.screens.review import ReviewScreen

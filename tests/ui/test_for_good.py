@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from modelbump_tui.editor import editor_command
-from modelbump_tui.review import Decision
+from modelbump_tui.review.decisions import Decision
+from modelbump_tui.system.editor import editor_command
 from rewriters.results import FixKind
 from tests.helpers.samples import FIXED, MANUAL, RETIRED, SAFE, SUCCESSOR
 from tests.ui.driving import SMALL, commit_review, decisions, missing, reviewing_repo, row, seen, shown

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from modelbump_tui.review import Decision
+from modelbump_tui.review.decisions import Decision
 from modelbump_tui.ui.widgets.detail import Detail
 from modelbump_tui.ui.widgets.fix_list import FixList
 from modelbump_tui.ui.widgets.key_bar import KeyBar

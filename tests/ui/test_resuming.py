@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from modelbump_tui.review import Decision
+from modelbump_tui.review.decisions import Decision
 from modelbump_tui.ui.screens.review import ReviewScreen
 from rewriters.results import FixKind
 from tests.helpers.repos import Repo

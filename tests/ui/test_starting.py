@@ -8,7 +8,7 @@ import sys
 
 import pytest
 
-from modelbump_tui.facts import store_path
+from modelbump_tui.config.model_data import store_path
 from tests.cli.test_terminal import drive, read_until
 from tests.helpers.command import COMMAND, TODAY
 from tests.helpers.samples import SAFE
@@ -28,7 +28,14 @@ ScreenJob._start = name_modules
 main()
 """
 SLOW = (
-    *("git", "libcst", "tree_sitter", "modelbump_tui.configure", "modelbump_tui.facts", "modelbump_tui.review"),
+    *(
+        "git",
+        "libcst",
+        "tree_sitter",
+        "modelbump_tui.config.resolve",
+        "modelbump_tui.config.model_data",
+        "modelbump_tui.review.decisions",
+    ),
     *("modelbump_tui.ui.screens.review", "rewriters.engine", "rewriters.results"),
 )
 

@@ -1,7 +1,7 @@
 import pytest
 from textual.events import Key
 
-from modelbump_tui.review import Decision
+from modelbump_tui.review.decisions import Decision
 from modelbump_tui.ui.screens.target import TargetScreen
 from modelbump_tui.ui.widgets.target_list import TargetList
 from tests.helpers.samples import RETIRED, SAFE, SUCCESSOR

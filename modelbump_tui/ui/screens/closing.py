@@ -11,12 +11,12 @@ from textual.message import Message
 from textual.screen import Screen
 from textual.widgets import Footer, RichLog
 
-from modelbump_tui import phrases
-from modelbump_tui.delivery import Delivery
+from modelbump_tui.apply.after_commit import Delivery
 from modelbump_tui.git.outcome import Outcome
-from modelbump_tui.printable import printable
-from modelbump_tui.programs import Watcher
 from modelbump_tui.reports.summary import check_result
+from modelbump_tui.system.processes import Watcher
+from modelbump_tui.text import phrases
+from modelbump_tui.text.printable import printable
 from modelbump_tui.ui import drafts
 from modelbump_tui.ui.blocks import BLANK, Block, paragraph, section
 from modelbump_tui.ui.look import BAD, CAUTION, GOOD, MUTED, plain

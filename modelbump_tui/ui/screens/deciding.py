@@ -10,8 +10,9 @@ from textual.containers import Container
 from textual.screen import Screen
 from textual.widgets import Static
 
-from modelbump_tui import phrases
-from modelbump_tui.review import Decision
+from modelbump_tui.review.decisions import Decision
+from modelbump_tui.review.session import Workbench
+from modelbump_tui.text import phrases
 from modelbump_tui.ui.commands import COMMANDS
 from modelbump_tui.ui.filters import Filter
 from modelbump_tui.ui.look import BAD, CAUTION, GOOD, MUTED, plain
@@ -23,7 +24,6 @@ from modelbump_tui.ui.widgets.filter_bar import FilterBar
 from modelbump_tui.ui.widgets.fix_list import FixList
 from modelbump_tui.ui.widgets.key_bar import KeyBar
 from modelbump_tui.ui.widgets.review_bar import ReviewBar
-from modelbump_tui.workbench import Workbench
 from rewriters.results import Fix, Safety
 
 NO_FIX_HERE = "There is no fix on this row."

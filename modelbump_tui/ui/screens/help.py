@@ -4,7 +4,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.screen import ModalScreen
 
-from modelbump_tui import phrases
+from modelbump_tui.text import phrases
 from modelbump_tui.ui.blocks import BLANK, Block, paragraph
 from modelbump_tui.ui.commands import SECTIONS
 from modelbump_tui.ui.look import BAD, KEY, MUTED, plain

@@ -10,9 +10,9 @@ from textual.message import Message
 from textual.screen import Screen
 from textual.widgets import Footer, Static
 
-from modelbump_tui import phrases
-from modelbump_tui.facts import data_age_warning
-from modelbump_tui.review import Review
+from modelbump_tui.config.model_data import data_age_warning
+from modelbump_tui.review.decisions import Review
+from modelbump_tui.text import phrases
 from modelbump_tui.ui.look import CAUTION, GOOD, MUTED, plain
 from modelbump_tui.ui.outline import Aside, aside_groups
 from modelbump_tui.ui.widgets.review_bar import ReviewBar

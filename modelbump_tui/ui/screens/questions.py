@@ -9,9 +9,9 @@ from textual.content import Content
 from textual.screen import ModalScreen
 from textual.widgets import Static
 
-from modelbump_tui import phrases
-from modelbump_tui.resuming import Restored
-from modelbump_tui.review import Decision, Review
+from modelbump_tui.review.decisions import Decision, Review
+from modelbump_tui.review.resume import Restored
+from modelbump_tui.text import phrases
 from modelbump_tui.ui.commands import Command
 from modelbump_tui.ui.look import BAD, CAUTION, MUTED, plain
 from modelbump_tui.ui.widgets.key_bar import KeyBar

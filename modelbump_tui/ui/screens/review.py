@@ -12,14 +12,15 @@ from functools import partial
 from textual.app import SuspendNotSupported
 from textual.message import Message
 
-from modelbump_tui import phrases
-from modelbump_tui.editor import editor_command, run_editor
-from modelbump_tui.env_edit import edit_env_in_place
-from modelbump_tui.finish import Finish
+from modelbump_tui.apply.env_files import edit_env_in_place
+from modelbump_tui.apply.finish import Finish
 from modelbump_tui.history.precedents import Precedents
-from modelbump_tui.resuming import Restored
-from modelbump_tui.review import Decision, Planned, is_optional
-from modelbump_tui.targets import TargetSearch, models_of, target_of
+from modelbump_tui.review.decisions import Decision, Planned, is_optional
+from modelbump_tui.review.resume import Restored
+from modelbump_tui.review.session import Workbench
+from modelbump_tui.review.targets import TargetSearch, models_of, target_of
+from modelbump_tui.system.editor import editor_command, run_editor
+from modelbump_tui.text import phrases
 from modelbump_tui.ui.look import BAD, CAUTION, GOOD, MUTED
 from modelbump_tui.ui.outline import ModelGroup, contents
 from modelbump_tui.ui.screens import questions
@@ -27,7 +28,6 @@ from modelbump_tui.ui.screens.deciding import NO_FIX_HERE, DecidingScreen, name_
 from modelbump_tui.ui.screens.ignore import IgnoreScreen
 from modelbump_tui.ui.screens.scan import ScanScreen
 from modelbump_tui.ui.screens.target import Pick, TargetScreen
-from modelbump_tui.workbench import Workbench
 from registry.model import Model
 from rewriters.engine import Survey, collector_paused
 from rewriters.files.env_files import is_env_file

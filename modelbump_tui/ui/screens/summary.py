@@ -10,17 +10,17 @@ from textual.message import Message
 from textual.screen import Screen
 from textual.widgets import Footer, Input, Static
 
-from modelbump_tui import phrases
-from modelbump_tui.delivery import Delivery
-from modelbump_tui.finish import Finish
+from modelbump_tui.apply.after_commit import Delivery
+from modelbump_tui.apply.finish import Finish
 from modelbump_tui.git.outcome import Draft, Outcome
-from modelbump_tui.review import is_optional
+from modelbump_tui.review.decisions import is_optional
+from modelbump_tui.review.session import Workbench
+from modelbump_tui.text import phrases
 from modelbump_tui.ui import drafts
 from modelbump_tui.ui.blocks import BLANK, paragraph
 from modelbump_tui.ui.look import BAD, CAUTION, MUTED, plain
 from modelbump_tui.ui.widgets.page import Page
 from modelbump_tui.ui.widgets.review_bar import ReviewBar
-from modelbump_tui.workbench import Workbench
 from rewriters.options import InputError
 from rewriters.results import FixKind, Safety
 

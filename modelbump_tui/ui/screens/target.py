@@ -11,8 +11,8 @@ from textual.screen import Screen
 from textual.widgets import Input, Static
 
 from modelbump_tui.history.precedents import Precedents
-from modelbump_tui.review import Review
-from modelbump_tui.targets import MOST_TRIED, Option, TargetSearch
+from modelbump_tui.review.decisions import Review
+from modelbump_tui.review.targets import MOST_TRIED, Option, TargetSearch
 from modelbump_tui.ui import comparison
 from modelbump_tui.ui.blocks import BLANK, paragraph
 from modelbump_tui.ui.commands import Command

@@ -6,7 +6,7 @@ from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.content import Content
 
-from modelbump_tui.review import Review
+from modelbump_tui.review.decisions import Review
 from modelbump_tui.ui.diff import CONTEXT_LINES
 from modelbump_tui.ui.look import keep_end, plain
 from modelbump_tui.ui.outline import Row

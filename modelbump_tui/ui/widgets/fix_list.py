@@ -11,8 +11,8 @@ from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
-from modelbump_tui import phrases
-from modelbump_tui.review import Decision, Review, is_optional
+from modelbump_tui.review.decisions import Decision, Review, is_optional
+from modelbump_tui.text import phrases
 from modelbump_tui.ui.filters import Filter
 from modelbump_tui.ui.look import BAD, GOOD, MUTED, keep_end, plain, spread
 from modelbump_tui.ui.marks import SEVERITY_STYLES, label, mark

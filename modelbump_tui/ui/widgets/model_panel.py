@@ -5,7 +5,7 @@ from datetime import date
 from textual.content import Content
 from textual.widgets import Static
 
-from modelbump_tui import phrases
+from modelbump_tui.text import phrases
 from modelbump_tui.ui.look import CAUTION, FAINT, GOOD, MUTED, plain
 from modelbump_tui.ui.marks import SEVERITY_STYLES
 from modelbump_tui.ui.outline import ModelGroup, Row

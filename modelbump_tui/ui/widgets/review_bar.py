@@ -2,8 +2,8 @@
 
 from textual.content import Content
 
-from modelbump_tui.facts import data_age_warning
-from modelbump_tui.review import Decision, Review
+from modelbump_tui.config.model_data import data_age_warning
+from modelbump_tui.review.decisions import Decision, Review
 from modelbump_tui.ui.look import CAUTION, FAINT, GOOD, MUTED, plain, spread
 from modelbump_tui.ui.widgets.top_bar import TopBar
 

@@ -7,9 +7,9 @@ from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
-from modelbump_tui import phrases
 from modelbump_tui.history.precedents import Precedents
-from modelbump_tui.targets import Option, TargetSearch
+from modelbump_tui.review.targets import Option, TargetSearch
+from modelbump_tui.text import phrases
 from modelbump_tui.ui.look import BAD, CAUTION, FAINT, GOOD, KEY, MUTED, plain, spread
 from modelbump_tui.ui.marks import label
 from modelbump_tui.ui.widgets.page import draw, draw_selected

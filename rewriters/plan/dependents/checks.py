@@ -129,7 +129,7 @@ class Linker:
                 self._flipped(draft, use, test, value, old, new)
 
     def _flipped(self, draft: Draft, use: Use, test: Test, value: Node, old: str, new: str) -> None:
-        is_test = is_test(test.node.document.path)
+        is_in_a_test = is_test(test.node.document.path)
         other = self._at.get(value)
         if (
             test.how == "=="
@@ -138,24 +138,26 @@ class Linker:
             and other.role is not Role.USE
             and test.node.contains(value)
         ):
-            given = assertions.given_near(test.node, old) if is_test else []
-            if given or (is_test and any(assertions.is_set_up_for(test.node, one.node) for one in self._others[old])):
+            given = assertions.given_near(test.node, old) if is_in_a_test else []
+            if given or (
+                is_in_a_test and any(assertions.is_set_up_for(test.node, one.node) for one in self._others[old])
+            ):
                 if not any(assertions.bears_on(one, test.node) for one in given):
                     draft.doubts.append(assertions.may_expect(other.place, old))
                 return
-            why = f"This {'asserts' if is_test else 'tests for'} the value at {use.sighting.place}, which moves."
+            why = f"This {'asserts' if is_in_a_test else 'tests for'} the value at {use.sighting.place}, which moves."
             draft.edits.append(
                 dialect_of(value.document).replace_text(value, other.start, other.end, use.new_text or "", why)
             )
             draft.linked.append((other, use))
-            if not is_test:
+            if not is_in_a_test:
                 draft.doubts.append(
                     f"{test.node.place} tested for {old} and now tests for {new}. Check that what follows suits the new"
                     " model."
                 )
         elif test.how == "in" and value.kind is Kind.LIST and any(item.name == old for item in value.children):
             choices.append(draft, value, old, new, f"{test.node.place} tests the moved value against this list.")
-            if not is_test:
+            if not is_in_a_test:
                 draft.doubts.append(
                     f"{new} is added to the list that {test.node.place} tests. Check that it belongs there."
                 )

@@ -4,15 +4,15 @@ from dataclasses import replace
 from pathlib import Path
 from urllib.parse import quote
 
-from modelbump_tui import phrases
-from modelbump_tui.finish import Finish
+from modelbump_tui.apply.finish import Finish
 from modelbump_tui.git import publishing, remotes
 from modelbump_tui.git.check import run_check
 from modelbump_tui.git.checkout import Checkout
 from modelbump_tui.git.outcome import Check, Outcome, Request
 from modelbump_tui.git.runner import Git, GitError
-from modelbump_tui.programs import Watcher, command_line
 from modelbump_tui.reports.pull_request import pull_request, title
+from modelbump_tui.system.processes import Watcher, command_line
+from modelbump_tui.text import phrases
 from registry.user_files.saving import save_output
 from rewriters.options import InputError
 from rewriters.results import Plan

@@ -2,8 +2,8 @@
 
 import re
 
+from modelbump_tui.apply.in_place import write_changes
 from modelbump_tui.git.runner import Git
-from modelbump_tui.in_place import write_changes
 from rewriters.files.env_files import is_env_file
 from rewriters.options import InputError
 from rewriters.results import Change, Fix, Plan

@@ -10,8 +10,8 @@ from operator import itemgetter
 from pathlib import Path
 from typing import Any, ClassVar
 
-from modelbump_tui.bookmarks import is_bookmark
-from modelbump_tui.locks import Lock, try_lock
+from modelbump_tui.review.stable_ids import is_bookmark
+from modelbump_tui.system.locks import Lock, try_lock
 from registry.user_files.saving import save_file
 from rewriters.options import InputError
 

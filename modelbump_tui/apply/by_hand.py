@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
-from modelbump_tui.env_edit import edits_on_disk
+from modelbump_tui.apply.env_files import edits_on_disk
 from rewriters.results import Fix, FixKind, Plan, Safety
 from rewriters.wording import merged
 

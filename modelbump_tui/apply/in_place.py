@@ -13,9 +13,9 @@ from contextlib import contextmanager, suppress
 from dataclasses import astuple, dataclass
 from pathlib import Path
 
-from modelbump_tui import stopping
-from modelbump_tui.bookmarks import file_digest
-from modelbump_tui.locks import only_writer
+from modelbump_tui.review.stable_ids import file_digest
+from modelbump_tui.system import signals
+from modelbump_tui.system.locks import only_writer
 from registry.user_files import saving
 from rewriters.files.listing import git_output
 from rewriters.options import InputError
@@ -39,7 +39,7 @@ def write_changes(root: Path, changes: Sequence[Change]) -> list[str]:
     """Returns notes on what a file could not keep."""
     if not changes:
         return []
-    with only_writer(root), stopping.uninterrupted():
+    with only_writer(root), signals.uninterrupted():
         notes = _undo_killed_run(root)
         entries = [
             _Entry(number, change.before.path, file_digest(change.before.data), file_digest(change.after.data))
@@ -61,7 +61,7 @@ def write_changes(root: Path, changes: Sequence[Change]) -> list[str]:
 
 def undo_killed_run(root: Path) -> list[str]:
     """Call before the scan, which would take half a fix for the user's own code. Returns notes."""
-    with only_writer(root), stopping.uninterrupted():
+    with only_writer(root), signals.uninterrupted():
         return _undo_killed_run(root)
 
 

@@ -14,7 +14,7 @@ from pathlib import Path
 from queue import Empty, Queue
 from typing import IO
 
-from modelbump_tui import stopping
+from modelbump_tui.system import signals
 
 _TERMINAL_CODES = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)|\x1b[()][A-Z0-9]")
 _CREDENTIALS = re.compile(r"(?<=://)[^/\s]*@")
@@ -33,7 +33,7 @@ class Watcher:
 
     @property
     def wants_stop(self) -> bool:
-        return self.stop.is_set() or stopping.was_asked()
+        return self.stop.is_set() or signals.was_asked()
 
 
 def command_line(*words: str) -> str:
@@ -60,7 +60,7 @@ def run(
         return None, []
     apart = watcher.has_screen or not may_prompt
     with ExitStack() as cleanup:
-        with stopping.uninterrupted():
+        with signals.uninterrupted():
             process = subprocess.Popen(
                 command,
                 shell=isinstance(command, str),

@@ -6,9 +6,9 @@ from functools import cache
 from pathlib import Path
 from typing import TypeVar
 
-from modelbump_tui.bookmarks import file_digest, follow, path_of, place_of
-from modelbump_tui.review import Decision, Planned, Review, migrated
-from modelbump_tui.saved_review import SavedReview
+from modelbump_tui.review.decisions import Decision, Planned, Review, migrated
+from modelbump_tui.review.saved import SavedReview
+from modelbump_tui.review.stable_ids import file_digest, follow, path_of, place_of
 from rewriters.options import Choices, Ignore, InputError
 
 _Value = TypeVar("_Value")

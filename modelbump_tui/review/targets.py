@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from modelbump_tui.workbench import Workbench
+from modelbump_tui.review.session import Workbench
 from registry.model import Model
 from rewriters.options import InputError
 from rewriters.results import Fix, FixKind

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
 
-from modelbump_tui.bookmarks import Bookmarks
+from modelbump_tui.review.stable_ids import Bookmarks
 from rewriters.options import Choices
 from rewriters.results import Change, Fix, FixKind, Plan, Safety
 

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from modelbump_tui.git.checkout import Checkout
-from modelbump_tui.resuming import Restored, restore, snapshot
-from modelbump_tui.review import Planned, Review, migrated
-from modelbump_tui.saved_review import ReviewFile, SavedReview
+from modelbump_tui.review.decisions import Planned, Review, migrated
+from modelbump_tui.review.resume import Restored, restore, snapshot
+from modelbump_tui.review.saved import ReviewFile, SavedReview
 from registry.index import Registry
 from registry.load import bundled_registry
 from rewriters.engine import Survey

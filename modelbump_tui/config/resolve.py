@@ -7,8 +7,8 @@ from dataclasses import dataclass, field, replace
 from datetime import date
 from pathlib import Path
 
-from modelbump_tui.facts import Facts, load_facts
-from modelbump_tui.settings import Settings, entry_key, find_settings
+from modelbump_tui.config.model_data import Facts, load_facts
+from modelbump_tui.config.settings import Settings, entry_key, find_settings
 from registry.index import Registry
 from registry.model import Calendar
 from registry.successors import ChoiceError, Selector

@@ -1,0 +1,1 @@
+"""A review's decisions, undo and targets, and saving and resuming it. Nothing here imports Textual."""

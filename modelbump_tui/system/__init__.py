@@ -1,0 +1,1 @@
+"""Child processes, signals, locks and the user's editor."""

@@ -1,0 +1,1 @@
+"""Wording that the screens and the reports share, and safe printing."""
