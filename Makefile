@@ -1,6 +1,6 @@
 PYTHON ?= python3
 READY := .venv/.ready
-NODE_SDKS := tests/proof/node_modules/.ready
+NODE_SDKS := tests/end_to_end/proof/node_modules/.ready
 
 .PHONY: run test lint benchmarks screenshots
 
@@ -31,6 +31,6 @@ $(READY): pyproject.toml constraints.txt
 	@touch $@
 
 # The proof's Node programs are skipped without these, so a missing or failing npm stops nothing.
-$(NODE_SDKS): tests/proof/package.json
+$(NODE_SDKS): tests/end_to_end/proof/package.json
 	@if command -v npm >/dev/null 2>&1 && (cd $(<D) && npm install --ignore-scripts --no-package-lock --no-audit --no-fund --loglevel=error); \
 	then touch $@; else echo "The Node SDKs were not installed: tests that need them are skipped."; fi

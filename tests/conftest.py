@@ -1,10 +1,12 @@
-"""Keeps every test away from the settings of whoever runs it."""
+"""Keeps every test away from the settings of whoever runs it, and gives it a repository to work in."""
 
 import os
 
 import pytest
 
+from modelbump_tui.git.checkout import Checkout
 from tests.helpers.repos import Repo
+from tests.helpers.samples import PROJECT
 
 _PERSONAL = ("GIT_", "XDG_", "EMAIL", "NO_COLOR", "FORCE_COLOR", "PYTHONPATH", "PYTHONIOENCODING")
 
@@ -26,3 +28,19 @@ def isolated_home(tmp_path_factory, monkeypatch):
 def repo(tmp_path):
     """A git repository on `main`, with an identity and no commits."""
     return Repo.create(tmp_path / "project")
+
+
+@pytest.fixture
+def project(repo):
+    repo.commit(PROJECT)
+    return repo
+
+
+@pytest.fixture
+def commit():
+    """Accepts every fix of a plan."""
+
+    def commit(plan, branch="bump", switch=False):
+        return Checkout.open(plan.root).commit(plan, plan.fixes, branch, switch)
+
+    return commit

@@ -8,8 +8,8 @@ from hypothesis import event, given, note
 from hypothesis import strategies as st
 
 from rewriters.results import Safety
+from tests.end_to_end.proof.standin import anthropic_messages, openai_text
 from tests.helpers.engine import plan_of, rewritten
-from tests.proof.standin import anthropic_messages, openai_text
 from tests.properties.checks import applied, some_of
 from tests.properties.programs import programs
 from tests.properties.recording import node_runner, run_python
