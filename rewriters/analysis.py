@@ -13,7 +13,6 @@ from rewriters.options import Options
 from rewriters.project import ChangedProject, Project
 from rewriters.requests.client import Clients
 from rewriters.requests.recognise import Recogniser
-from rewriters.scan.platform import PlatformJudge
 from rewriters.source import Source
 
 
@@ -29,9 +28,8 @@ class Analysis:
         self.libraries = bundled_libraries()
         self.flow = Flow(project, self.libraries.modules, most_steps)
         self.origins = self.flow.origins
-        self.recogniser = Recogniser(self.flow, registry, self.libraries)
+        self.recogniser = Recogniser(self.flow, registry, self.libraries, finder)
         self.clients = Clients(self.recogniser)
-        self.platforms = PlatformJudge(registry, options.default_platform, self.clients)
         self.manifests = Manifests(project)
 
     @property

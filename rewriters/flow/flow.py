@@ -6,6 +6,7 @@ from rewriters.flow.backward.members import changes_among
 from rewriters.flow.backward.origins import Callers, Origins
 from rewriters.flow.forward.links import Links
 from rewriters.flow.forward.tracer import Tracer
+from rewriters.flow.gaps import stopped_at
 from rewriters.flow.names import calls, classes
 from rewriters.flow.names.modules import Modules
 from rewriters.flow.reach import Path, Reach
@@ -64,7 +65,7 @@ class Flow:
         if definition in self._callers:
             return self._callers[definition]
         if self._depth >= _DEEPEST_SEARCH:
-            return Callers(is_open=True)
+            return Callers(is_open=True, gaps=stopped_at(definition))
         self._callers[definition] = Callers(is_open=True)  # the answer for whoever asks during the search
         self._depth += 1
         try:
@@ -97,8 +98,9 @@ class Flow:
         marks = (
             calls.method_name(mark) if mark.kind is Kind.CALL else mark.name for mark in definition.all("decorator")
         )
-        is_open = bool(reach.arrivals or reach.gave_up) or not _PLAIN_DECORATORS.issuperset(marks)
-        return Callers((*found, *handing), is_open or any(map(calls.binds, handing)))
+        stops = tuple(gap for gap in reach.gaps if gap.stops_the_search)
+        is_open = bool(reach.arrivals or reach.stop) or not _PLAIN_DECORATORS.issuperset(marks)
+        return Callers((*found, *handing), is_open or any(map(calls.binds, handing)), stops)
 
     def _handing(self, function: Node) -> Node | None:
         """The call that has this function run with its other arguments."""
@@ -113,4 +115,4 @@ class Flow:
             if self.origins.constructor(subclass) is constructor:
                 found += self.callers(subclass).calls
             found += classes.super_calls(subclass)
-        return Callers(tuple(found), is_open=callers.is_open)
+        return Callers(tuple(found), callers.is_open, callers.gaps)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from rewriters.flow.gaps import Gap
 from rewriters.languages.nodes import Kind, Node
 
 MOST_STEPS = 10_000
@@ -50,11 +51,15 @@ class Reach:
     holders: list[Node] = field(default_factory=list)  # names, attributes and pairs that it is stored under
     arrivals: list[Arrival] = field(default_factory=list)
     passages: list[Node] = field(default_factory=list)  # expressions that hold it somewhere inside
-    escapes: list[Node] = field(default_factory=list)  # where it may go on in a way that is not followed
-    gave_up: Node | None = None
+    gaps: list[Gap] = field(default_factory=list)  # those of the searches that this one relied on are among them
+
+    @property
+    def stop(self) -> Gap | None:
+        """Where the search first ended before its time, if it did."""
+        return next((gap for gap in self.gaps if gap.stops_the_search), None)
 
     @property
     def set_blindly(self) -> list[Node]:
         """The attributes that it is given to, of objects that cannot be traced."""
-        lost = set(self.escapes)
+        lost = {gap.at for gap in self.gaps}
         return [one for one in self.holders if lost and one.kind is Kind.MEMBER and one.get("object") in lost]

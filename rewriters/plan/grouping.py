@@ -42,7 +42,7 @@ def variables_of(use: Use, analysis: Analysis) -> list[str]:
     """The environment variables that this use sets, or is the default of."""
     node = use.sighting.node
     outer = naming.expression_around(node)
-    found = [variable_set_by(outer), use.sighting.written.variable, *values_of(outer, analysis).variables]
+    found = [variable_set_by(outer), use.sighting.written.variable, *values_of(outer, analysis.recogniser).variables]
     statement = outer.parent
     target = statement.get("target") if statement and outer.slot == "value" else None
     if statement and target and statement.kind is Kind.PARAM:

@@ -85,7 +85,7 @@ class OutOfSight:
             if (
                 mirrored
                 and flips(mirrored, test.subject, old, new, set())
-                and any(one not in seen and values_of(one, self._analysis).is_open for one in test.against)
+                and any(one not in seen and values_of(one, self._analysis.recogniser).is_open for one in test.against)
             ):
                 return True
         return False
@@ -105,7 +105,7 @@ class OutOfSight:
                 index
                 and index not in seen
                 and not is_test(node.document.path)
-                and values_of(index, self._analysis).is_open
+                and values_of(index, self._analysis.recogniser).is_open
             ):
                 return node
         return None

@@ -96,7 +96,7 @@ class Suspects:
     def _add(self, request: Request, analysis: Analysis) -> None:
         for name in request.model_attributes():
             self._by_attribute[name].append(request)
-        served = served_by(request, analysis)
+        served = served_by(request, analysis.recogniser)
         if not served.is_open and not _is_routed(request):
             for literal in served.literals:
                 self._by_literal[literal].append(request)

@@ -122,8 +122,8 @@ def doubts(use: Use, target: Target, analysis: Analysis) -> Iterator[str]:
         yield f"{sighting.names[0]} is named after the old model, and would hold the new one."
     if label := catalogs.label_beside(sighting):
         yield f"The label at {label.place} names the old model. Change it, and any figures beside it."
-    if sighting.reach.gave_up:
-        yield f"The value goes to more places than were followed; the search stopped at {sighting.reach.gave_up.place}."
+    if stop := sighting.reach.stop:
+        yield f"The value goes to more places than were followed; the search stopped at {stop.at.place}."
     yield from _target_doubts(use, target, analysis)
 
 

@@ -97,7 +97,7 @@ class UnseenRequests:
             changed = {visit.request: (use, visit) for use in draft.uses for visit in use.sighting.visits}
             for request, (use, visit) in changed.items():
                 steps = self._rulings.for_use(use, visit).steps
-                if not steps or not served_by(request, self._analysis).unknown:
+                if not steps or not served_by(request, self._analysis.recogniser).unknown:
                     continue
                 for other in loose.values():
                     if applications.are_apart(other.sighting.document.path, request.call.document.path):

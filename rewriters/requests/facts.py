@@ -91,7 +91,7 @@ class Facts:
         reach = flow.reach(self._request.call)
         returns = filter(None, (node.within(Kind.RETURN) for node in reach.places))
         functions = filter(None, (node.enclosing(Kind.FUNCTION) for node in returns))
-        return bool(reach.gave_up) or any(flow.callers(one).is_open or not flow.callers(one).calls for one in functions)
+        return bool(reach.stop) or any(flow.callers(one).is_open or not flow.callers(one).calls for one in functions)
 
     def has_unseen_messages(self) -> bool:
         paths = self._request.paths("messages")

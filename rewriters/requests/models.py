@@ -3,12 +3,12 @@
 from collections.abc import Container
 from dataclasses import dataclass, field
 
-from rewriters.analysis import Analysis
 from rewriters.files.kinds import is_test
 from rewriters.flow.names import calls
 from rewriters.flow.values import Change, External, Unknown, Value, Variable, is_nothing
 from rewriters.languages.nodes import Kind, Node
 from rewriters.requests.entries import Entry
+from rewriters.requests.recognise import Recogniser
 from rewriters.requests.request import Request
 
 _DEEPEST = 3
@@ -27,11 +27,11 @@ class Served:
         return bool(self.variables or self.unknown)
 
 
-def served_by(request: Request, analysis: Analysis, moving: Container[Node] = ()) -> Served:
+def served_by(request: Request, recogniser: Recogniser, moving: Container[Node] = ()) -> Served:
     served = Served(moving)
     entries = request.model_entries()
     for entry in entries[-1:] if entries and _overrides_a_spread(entries[-1]) else entries:
-        _collect(entry.value, analysis, served, 0)
+        _collect(entry.value, recogniser, served, 0)
     return served
 
 
@@ -42,20 +42,20 @@ def _overrides_a_spread(entry: Entry) -> bool:
     return entry.is_certain and any(item.kind is Kind.SPREAD for item in earlier)
 
 
-def values_of(node: Node, analysis: Analysis) -> Served:
+def values_of(node: Node, recogniser: Recogniser) -> Served:
     served = Served()
-    _collect(node, analysis, served, 0)
+    _collect(node, recogniser, served, 0)
     return served
 
 
-def _collect(node: Node | None, analysis: Analysis, served: Served, depth: int) -> None:
+def _collect(node: Node | None, recogniser: Recogniser, served: Served, depth: int) -> None:
     if node is None:
         return
-    for value in analysis.origins.of(node) or [Unknown(node)]:
-        _sort(value, node, analysis, served, depth)
+    for value in recogniser.flow.origins.of(node) or [Unknown(node)]:
+        _sort(value, node, recogniser, served, depth)
 
 
-def _sort(value: Value, at: Node, analysis: Analysis, served: Served, depth: int) -> None:
+def _sort(value: Value, at: Node, recogniser: Recogniser, served: Served, depth: int) -> None:
     origin = value if isinstance(value, Node) else value.node if isinstance(value, Unknown) else at
     if (
         is_nothing(value)
@@ -63,7 +63,7 @@ def _sort(value: Value, at: Node, analysis: Analysis, served: Served, depth: int
         or (is_test(origin.document.path) and not is_test(at.document.path))
     ):
         return
-    carrier = analysis.recogniser.request(value.calls[-1]) if isinstance(value, External) and value.calls else None
+    carrier = recogniser.request(value.calls[-1]) if isinstance(value, External) and value.calls else None
     if isinstance(value, Node | Unknown) and origin in served.moving:
         served.literals.append(origin)
     elif isinstance(value, Variable):
@@ -73,24 +73,24 @@ def _sort(value: Value, at: Node, analysis: Analysis, served: Served, depth: int
     elif carrier and carrier.form.carries_model and depth < _DEEPEST:
         _collect(
             next(iter(calls.positional(carrier.call)), None) or calls.keyword(carrier.call, "model_name"),
-            analysis,
+            recogniser,
             served,
             depth + 1,
         )
     elif isinstance(value, Node) and value.kind is Kind.TEMPLATE and depth < _DEEPEST:
-        _in_template(value, analysis, served, depth + 1)
+        _in_template(value, recogniser, served, depth + 1)
     else:
         served.unknown.append(origin)
         served.sources.append(value.name if isinstance(value, External) else calls.dotted(origin))
 
 
-def _in_template(template: Node, analysis: Analysis, served: Served, depth: int) -> None:
+def _in_template(template: Node, recogniser: Recogniser, served: Served, depth: int) -> None:
     """In a URL or behind a prefix, only the part that names the model matters."""
     parts = []
     for part in template.children:
         parts.append(one := Served())
-        _collect(part, analysis, one, depth)
-        one.literals = [node for node in one.literals if analysis.finder.find(node.name.encode())]
+        _collect(part, recogniser, one, depth)
+        one.literals = [node for node in one.literals if recogniser.finder.find(node.name.encode())]
     for one in [one for one in parts if one.literals] or parts:
         served.literals += one.literals
         served.variables += one.variables

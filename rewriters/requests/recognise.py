@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from registry.index import Registry
 from registry.libraries import CallForm, Libraries, bundled_libraries
 from registry.platforms import words_of
+from rewriters.files.model_ids import IdFinder
 from rewriters.files.text_search import matcher
 from rewriters.flow.flow import Flow
 from rewriters.flow.names import calls
@@ -47,7 +48,8 @@ class Destinations:
 
 
 class Recogniser:
-    def __init__(self, flow: Flow, registry: Registry, libraries: Libraries) -> None:
+    def __init__(self, flow: Flow, registry: Registry, libraries: Libraries, finder: IdFinder) -> None:
+        self.finder = finder
         self.flow = flow
         self.registry = registry
         self.libraries = libraries
@@ -61,9 +63,8 @@ class Recogniser:
 
     def destinations(self, reach: Reach, model: str, prefix: str = "") -> Destinations:
         """Sort the calls that a model's name arrives at."""
-        escapes = [
-            node for node in dict.fromkeys(reach.escapes) if node.kind is not Kind.CALL or not _is_harmless(node)
-        ]
+        lost = dict.fromkeys(gap.at for gap in reach.gaps if not gap.stops_the_search)
+        escapes = [node for node in lost if node.kind is not Kind.CALL or not _is_harmless(node)]
         found = Destinations([], [], [], escapes)
         pending: list[tuple[Arrival, Node | None]] = [(arrival, None) for arrival in reach.arrivals]
         for arrival, carrier in pending:

@@ -26,7 +26,7 @@ def stray_parameters(request: Request, names: frozenset[str], recogniser: Recogn
 def _leaves_sight(request: Request) -> bool:
     reach = request.flow.reach(request.call)
     is_stored = any(holder.kind is not Kind.NAME for holder in reach.holders)
-    return bool(reach.escapes or reach.arrivals) or is_stored or any(one.within(Kind.RETURN) for one in reach.places)
+    return bool(reach.gaps or reach.arrivals) or is_stored or any(one.within(Kind.RETURN) for one in reach.places)
 
 
 def _keywords(request: Request, names: frozenset[str]) -> Iterator[tuple[Node, Node]]:

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from itertools import chain
 
-from registry.index import Match, Registry
+from registry.index import Match
 from registry.platforms import GATEWAY, words_of
+from rewriters.analysis import Analysis
 from rewriters.flow.names import scopes
 from rewriters.flow.values import External
 from rewriters.languages.document import Family
 from rewriters.languages.nodes import Kind, Node
-from rewriters.requests.client import Clients
 from rewriters.requests.recognise import Visit
 from rewriters.scan import naming
 from rewriters.scan.nearby_clients import platform_near
@@ -23,11 +23,11 @@ _MOST_SIBLINGS = 200
 
 
 class PlatformJudge:
-    def __init__(self, registry: Registry, default: str | None, clients: Clients) -> None:
-        self._registry = registry
-        self._platforms = registry.platforms
-        self._default = default
-        self._clients = clients
+    def __init__(self, analysis: Analysis) -> None:
+        self._registry = analysis.registry
+        self._platforms = analysis.registry.platforms
+        self._default = analysis.options.default_platform
+        self._clients = analysis.clients
 
     def match(self, sighting: Sighting) -> Match:
         name, spelled = sighting.written.name, self._spelled(sighting)

@@ -9,6 +9,7 @@ from rewriters.languages.choose import parse_as_text
 from rewriters.languages.document import Document, Family
 from rewriters.results import Role
 from rewriters.scan import roles
+from rewriters.scan.platform import PlatformJudge
 from rewriters.scan.sighting import Sighting
 from rewriters.scan.suppress import silenced_lines
 
@@ -49,7 +50,7 @@ def locate(document: Document, hit: Hit) -> Sighting:
 
 
 def settle(sighting: Sighting, analysis: Analysis) -> None:
-    sighting.match = analysis.platforms.match(sighting)
+    sighting.match = PlatformJudge(analysis).match(sighting)
     model, platform = sighting.match.model, sighting.match.platform
     if model and platform and model.platform != platform and analysis.registry.platforms[platform].is_local:
         sighting.match, sighting.is_local_namesake = Match(platform), True

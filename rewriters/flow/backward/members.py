@@ -186,7 +186,10 @@ class Members:
             return
         if not self._origins.constructor(instance.of) and not classes.is_enum(instance.of):
             fields = classes.positional_fields(lineage)
-            made = (instance.call,) if instance.call else self._origins.callers(instance.of).calls
+            callers = None if instance.call else self._origins.callers(instance.of)
+            made = callers.calls if callers else tuple(filter(None, [instance.call]))
+            if callers and callers.gaps:
+                yield Unknown(instance.of, gave_up=True)
             position = fields.index(key) if key in fields else None
             given = [value for call in made for value in self._origins.given(call, instance.of, key, position)]
             yield from given
@@ -229,6 +232,8 @@ class Members:
         if len(paths) > MOST_FILES:
             naming = set(self._origins.project.holding(lineage[0].name, at.document.family))
             paths = [path for path in paths if path in naming]
+        if len(paths) > MOST_FILES:
+            yield Unknown(at, gave_up=True)
         assigns = re.compile(rb"\.%s\s*(?:[-+*/|&?]*=(?!=)|:)" % re.escape(key.encode()))
         for document in self._origins.project.documents(paths[:MOST_FILES]):
             for node in (document.at(match.start() + 1) for match in assigns.finditer(document.code.utf8)):

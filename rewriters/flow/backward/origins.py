@@ -8,6 +8,7 @@ from rewriters.flow.backward import positions
 from rewriters.flow.backward.members import Members, changes_to
 from rewriters.flow.backward.positions import Position
 from rewriters.flow.backward.returns import Results
+from rewriters.flow.gaps import Gap
 from rewriters.flow.names import calls, classes, scopes
 from rewriters.flow.names.environment import ENVIRONMENT_OBJECTS, Outside, is_loader
 from rewriters.flow.names.modules import Modules
@@ -36,6 +37,7 @@ _LITERALS = (Kind.STRING, Kind.TEMPLATE, Kind.CONSTANT, Kind.PATTERN, Kind.MAP, 
 class Callers:
     calls: tuple[Node, ...] = ()
     is_open: bool = False  # it is also called from somewhere that we cannot see
+    gaps: tuple[Gap, ...] = ()  # where the search for them stopped early
 
 
 class Origins:
@@ -251,7 +253,7 @@ class Origins:
         for call in callers.calls:
             yield from self.given(call, function, param.name, index, stack[:-1] if entered else ())
         if callers.is_open or not callers.calls:
-            yield Unknown(param)
+            yield Unknown(param, gave_up=bool(callers.gaps))
             yield from self._annotated(param.get("type"))
 
     def given(self, call: Node, callee: Node, name: str, index: int | None, stack: Stack = ()) -> Iterator[Value]:

@@ -6,6 +6,7 @@ from rewriters.flow.backward import positions
 from rewriters.flow.backward.origins import Origins
 from rewriters.flow.forward.search import Search
 from rewriters.flow.forward.storing import Storing
+from rewriters.flow.gaps import GapKind
 from rewriters.flow.names import calls
 from rewriters.flow.reach import Attribute, Path, Trail, as_data
 from rewriters.flow.values import ANY, matches, nodes
@@ -89,7 +90,7 @@ class Accessing:
         elif (
             name not in calls.CHANGERS and name not in calls.SHIFTERS and not (path and isinstance(path[0], Attribute))
         ):
-            self._search.lose(call)
+            self._search.lose(call, GapKind.UNKNOWN_CALL)
 
     def sort(self, call: Node, path: Path) -> None:
         """Each item is given to the function that orders them."""

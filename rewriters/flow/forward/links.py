@@ -1,15 +1,15 @@
 """The jumps that a value makes between files: imports, config files, the environment, and matching names."""
 
 import re
-from collections.abc import Iterator
-from itertools import islice
+from collections.abc import Iterable, Iterator
 
 from registry.platforms import words_of
 from rewriters.flow.backward.origins import Origins
+from rewriters.flow.gaps import Found, Gap, GapKind, stopped_at
 from rewriters.flow.names import calls, classes, scopes
 from rewriters.flow.names.environment import LOADER_NAMES
 from rewriters.flow.names.modules import required, signs_of_import
-from rewriters.flow.reach import MOST_FILES, Attribute, Path
+from rewriters.flow.reach import MOST_FILES, MOST_FILES_NAMING_A_MODEL, Attribute, Path
 from rewriters.flow.values import External, Unknown, Values, Variable
 from rewriters.languages.document import Document, Family
 from rewriters.languages.nodes import Kind, Node
@@ -25,25 +25,32 @@ class Links:
         self._origins = origins
         self._project = origins.project
         self._readers: dict[str, list[Node]] = {}
-        self._loads: dict[Node, list[tuple[Node, Path]]] = {}
+        self._loads: dict[Node, Found[tuple[Node, Path]]] = {}
         self._namesakes: dict[str, list[Node]] = {}
 
-    def importing_files(self, module: Node, path: Path, most: int) -> tuple[list[str], bool]:
-        """The files to follow a module's value into, and whether that is all of them."""
+    def importing_files(self, module: Node, path: Path, most: int) -> Found[str]:
+        """The files to follow a module's value into."""
         is_whole = module.document.family is Family.DATA or not path or path[0] in _WHOLE_MODULE
         paths = self._origins.modules.importers(module.document, "" if is_whole else path[0])
         if len(paths) <= MOST_FILES:
-            return paths, True
+            return Found(tuple(paths))
         name = path[-1].encode() if path else b""
         naming = [one for one in paths if (source := self._project.source(one)) and name in source.utf8]
-        return (naming, len(naming) == len(paths)) if len(naming) <= most else ([], False)
+        followed = naming if len(naming) <= most else []
+        return Found(tuple(followed), () if len(followed) == len(paths) else stopped_at(module))
 
-    def importers(self, module: Node, path: Path, paths: list[str]) -> Iterator[tuple[Node, Path]]:
+    def importers(self, module: Node, path: Path, paths: Iterable[str]) -> Found[tuple[Node, Path]]:
         """Where the value at `path` inside a module turns up in `paths`. A name in a target slot receives it."""
         document = module.document
-        is_data = document.family is Family.DATA
         loads = [load for importer in self._project.documents(paths) for load in self._loads_of(document, importer)]
-        for node, above in loads + (self._readers_of(document) if is_data else []):
+        readers = self._readers_of(document) if document.family is Family.DATA else Found()
+        return Found(tuple(self._through_loads([*loads, *readers.items], document, path)), readers.gaps)
+
+    def _through_loads(
+        self, loads: list[tuple[Node, Path]], document: Document, path: Path
+    ) -> Iterator[tuple[Node, Path]]:
+        is_data = document.family is Family.DATA
+        for node, above in loads:
             inside = (*above, *path)
             whole = inside[1:] if inside[:1] == ("exports",) else inside
             member = node.form if node.kind is Kind.IMPORT else ""
@@ -71,18 +78,21 @@ class Links:
             elif found is not None and modules.submodule(found, node.form) == document.path:
                 yield node, (Attribute(node.form),)
 
-    def _readers_of(self, config: Document) -> list[tuple[Node, Path]]:
+    def _readers_of(self, config: Document) -> Found[tuple[Node, Path]]:
         """The calls that load a config file by its name."""
         if config.root not in self._loads:
-            self._loads[config.root] = found = []
+            self._loads[config.root] = Found()  # the answer for whoever asks during the search
+            found: list[tuple[Node, Path]] = []
             name = config.path.rpartition("/")[2]
             ends_a_string = re.compile(rb"""%s(?:\\?["']|`(?!`))""" % re.escape(name.encode(errors="replace")))
             sources = filter(None, map(self._project.source, self._project.holding(name, *_CODE)))
             naming = [source.path for source in sources if ends_a_string.search(source.utf8)]
-            for reader in self._project.documents(naming[:MOST_FILES]):
+            for reader in self._project.documents(naming[:MOST_FILES_NAMING_A_MODEL]):
                 callees = (node for word in LOADER_NAMES for node in reader.around(word))
                 loaders = filter(None, (node.within(Kind.CALL, "callee") for node in callees))
                 found += [(call, ()) for call in loaders if self._origins.loaded(call) is config.root]
+            is_whole = len(naming) <= MOST_FILES_NAMING_A_MODEL
+            self._loads[config.root] = Found(tuple(found), () if is_whole else stopped_at(config.root))
         return self._loads[config.root]
 
     def environment_readers(self, variable: str | None, setter: Node) -> list[Node]:
@@ -116,18 +126,23 @@ class Links:
             if call := node.within(Kind.CALL, "callee"):
                 yield call, ("0", Attribute(name)) if node.name == "parse_known_args" else (Attribute(name),)
 
-    def namesakes(self, holders: list[Node]) -> Iterator[tuple[Node, Path]]:
+    def namesakes(self, holders: list[Node]) -> Found[Node]:
         """Reads of a telling name, such as `settings.summary_model`, on objects that cannot be traced."""
+        found: list[Node] = []
+        gaps: list[Gap] = []
         for name, holder in {holder.name: holder for holder in holders if _is_shared(holder)}.items():
-            words = words_of(name)
-            if len(words) > 1 and {"model", "llm"}.intersection(words) and words[-1] not in ("name", "id"):
-                if name not in self._namesakes:
-                    self._namesakes[name] = list(self._find_namesakes(name))
-                yield from ((node, ()) for node in self._origins.outside.beside(holder, self._namesakes[name]))
+            if not _is_telling(name):
+                continue
+            paths = [path for path in self._project.holding(name, *_CODE) if not self._project.is_bundle(path)]
+            if name not in self._namesakes:
+                self._namesakes[name] = list(self._find_namesakes(name, paths[:MOST_FILES]))
+            found += self._origins.outside.beside(holder, self._namesakes[name])
+            if len(paths) > MOST_FILES:
+                gaps.append(Gap(GapKind.READ_BY_NAME, holder))
+        return Found(tuple(found), tuple(gaps))
 
-    def _find_namesakes(self, name: str) -> Iterator[Node]:
-        written = (path for path in self._project.holding(name, *_CODE) if not self._project.is_bundle(path))
-        for document in self._project.documents(islice(written, MOST_FILES)):
+    def _find_namesakes(self, name: str, paths: list[str]) -> Iterator[Node]:
+        for document in self._project.documents(paths):
             for node in _reads_of(name, document):
                 reader = node.parent if node.kind is Kind.STRING else node
                 if not reader or (reader.slot in ("target", "callee") and not reader.within(Kind.IMPORT)):
@@ -150,6 +165,11 @@ def _reads_of(name: str, document: Document) -> Iterator[Node]:
         is_plain = document.family is Family.PYTHON and code[offset - 1 : offset] not in b".'\""
         if not is_plain or any(one.start <= offset < one.end for one in imports):
             yield document.at(offset)
+
+
+def _is_telling(name: str) -> bool:
+    words = words_of(name)
+    return len(words) > 1 and not {"model", "llm"}.isdisjoint(words) and words[-1] not in ("name", "id")
 
 
 def _is_shared(holder: Node) -> bool:

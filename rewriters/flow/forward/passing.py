@@ -6,6 +6,7 @@ from rewriters.flow.backward.positions import Position
 from rewriters.flow.forward.links import Links
 from rewriters.flow.forward.search import Search
 from rewriters.flow.forward.storing import Storing
+from rewriters.flow.gaps import GapKind
 from rewriters.flow.names import calls, classes, scopes
 from rewriters.flow.reach import Arrival, Attribute, Path, as_data
 from rewriters.flow.values import ANY
@@ -58,7 +59,7 @@ class Passing:
         elif name == "getattr" and path:
             wanted = calls.positional(call)[1:2]
             if wanted and wanted[0].kind is not Kind.STRING:
-                self._search.lose(call)
+                self._search.lose(call, GapKind.READ_BY_NAME)
             self._search.go(call if wanted and wanted[0].name == path[0] else None, path[1:])
         elif name == "setattr" and (given := calls.positional(call))[2:] == [argument] and given[1].kind is Kind.STRING:
             self._storing.change(given[0], (given[1].name, *path), is_attribute=True)
@@ -93,7 +94,8 @@ class Passing:
             for call in callers.calls:
                 self._search.jump(call, path)
             if callers.is_open or not callers.calls:
-                self._search.lose(function)
+                self._search.lose(function, GapKind.OPEN_CALLERS)
+            self._search.reach.gaps += callers.gaps
 
     def _by_position(self, call: Node, argument: Node, path: Path) -> None:
         self._enter(call, (positions.position_of(argument, call, self._origins).as_argument, *path))
@@ -123,7 +125,7 @@ class Passing:
         elif calls.wrapped(call) or calls.is_getter(call) or calls.environment_name(call):
             self._search.go(call, path[1:])
         else:
-            self._search.lose(call)
+            self._search.lose(call, GapKind.UNKNOWN_CALL)
 
     def _enter(self, call: Node, path: Path) -> None:
         callees = self._origins.entered(call)
@@ -138,7 +140,7 @@ class Passing:
         elif not callees and not any(isinstance(step, Attribute) for step in path):
             self._search.reach.arrivals.append(Arrival(call, path, self._search.trail))
         elif not callees:
-            self._search.lose(call)
+            self._search.lose(call, GapKind.UNKNOWN_CALL)
         for callee in callees:
             function = self._origins.constructor(callee) if callee.kind is Kind.CLASS else callee
             if function:

@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
+from rewriters.flow.gaps import Gap, GapKind
 from rewriters.flow.reach import MOST_FILES, Attribute, Path, Reach, Trail, as_data
 from rewriters.languages.document import Document, Family
 from rewriters.languages.nodes import Kind, Node
@@ -59,15 +60,15 @@ class Search:
                 or len(self._files) > self.most_files
                 or len(self._files_in_passing) > MOST_FILES
             ):
-                self.reach.gave_up = node
+                self.lose(node, GapKind.LIMIT)
                 return
             yield node, path, is_target
-        self.doubt_unread(one for one in self._files if one.family in _FOLLOWED)
+        self.lose_in_unparsed(one for one in self._files if one.family in _FOLLOWED)
 
-    def doubt_unread(self, documents: Iterable[Document]) -> None:
+    def lose_in_unparsed(self, documents: Iterable[Document]) -> None:
         """A file that is over a limit may do anything with the value."""
         if unread := min((one for one in documents if one.refusal), key=lambda one: one.path, default=None):
-            self.reach.gave_up = self.reach.gave_up or unread.root
+            self.lose(unread.root, GapKind.UNPARSED_FILE)
 
     def go(self, node: Node | None, path: Path, trail: Trail | None = None, stored: bool = False) -> None:
         if node:
@@ -78,9 +79,10 @@ class Search:
         if node:
             self._add(node, path, None, self.trail, stored)
 
-    def lose(self, node: Node) -> None:
-        if node.document.family in _FOLLOWED:
-            self.reach.escapes.append(node)
+    def lose(self, node: Node, why: GapKind = GapKind.UNREAD_SYNTAX) -> None:
+        gap = Gap(why, node)
+        if gap.stops_the_search or node.document.family in _FOLLOWED:
+            self.reach.gaps.append(gap)
 
     def enter(self, call: Node, function: Node, param: Node, path: Path) -> None:
         key = (param, path, self.trail)

@@ -47,10 +47,12 @@ class Tracer:
             self._drain_for_method(start)
         else:
             self._drain()
-        if self._is_model and not search.reach.gave_up:
+        if self._is_model and not search.reach.stop:
             search.trail = Trail(is_guess=True)
-            for node, rest in self._links.namesakes(search.reach.holders):
-                search.jump(node, rest)
+            namesakes = self._links.namesakes(search.reach.holders)
+            search.reach.gaps += namesakes.gaps
+            for node in namesakes.items:
+                search.jump(node, ())
             self._drain()
         return search.reach
 
@@ -94,11 +96,7 @@ class Tracer:
             for reader in self._links.environment_readers(variable_set_by(node), node):
                 self._search.jump(reader, (), stored=scopes.binder(reader) is not None)
         if node.kind is Kind.MODULE:
-            files, is_all = self._links.importing_files(node, path, self._search.most_files)
-            self._search.reach.gave_up = self._search.reach.gave_up if is_all else node
-            for importer, rest in self._links.importers(node, path, files):
-                self._search.jump(importer, rest, stored=importer.slot == "target")
-            self._search.doubt_unread(self._origins.project.documents(files))
+            self._into_importers(node, path)
             return
         if node.kind is Kind.CLASS and path:
             self._storing.into_class(node, path)
@@ -106,6 +104,14 @@ class Tracer:
             self._search.go(node.get("target"), path, stored=True)
         if node.parent:
             self._leave(node, node.parent, path)
+
+    def _into_importers(self, module: Node, path: Path) -> None:
+        files = self._links.importing_files(module, path, self._search.most_files)
+        importers = self._links.importers(module, path, files.items)
+        self._search.reach.gaps += (*files.gaps, *importers.gaps)
+        for importer, rest in importers.items:
+            self._search.jump(importer, rest, stored=importer.slot == "target")
+        self._search.lose_in_unparsed(self._origins.project.documents(files.items))
 
     def _leave(self, node: Node, parent: Node, path: Path) -> None:
         kind, slot = parent.kind, node.slot

@@ -46,7 +46,7 @@ def _reworked(use: Use) -> Iterator[Node]:
     """The texts that are made from the name, and are no longer a model's."""
     reach = use.sighting.reach
     starts = [node for node, trail in reach.places.items() if trail.is_reworded]
-    starts += (node for node in reach.escapes if _reworks(node) in reach.places)
+    starts += (gap.at for gap in reach.gaps if _reworks(gap.at) in reach.places)
     for node in starts:
         yield node
         while outer := _built_on(node):

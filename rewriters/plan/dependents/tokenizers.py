@@ -27,7 +27,7 @@ def name_encodings(draft: Draft, use: Use, analysis: Analysis) -> None:
             draft.notes.append(
                 f"Token counts at {call.place} use {profile.tokenizer}, and are approximate for {use.names[1]}."
             )
-            served = values_of(call.all("arg")[0].get("value") or call.all("arg")[0], analysis)
+            served = values_of(call.all("arg")[0].get("value") or call.all("arg")[0], analysis.recogniser)
             if served.is_open or set(served.literals) - {one.sighting.node for one in draft.uses}:
                 draft.doubts.append(
                     f"{call.place} also counts tokens for other models, which now get {profile.tokenizer} too."

@@ -43,7 +43,7 @@ class OtherModels:
     def _check_staying(self, draft: Draft, visit: Visit, steps: list[Step]) -> None:
         request = visit.request
         moving = {use.sighting.node for use in draft.uses}
-        served = served_by(request, self._analysis, moving)
+        served = served_by(request, self._analysis.recogniser, moving)
         blind = (node for name in request.model_attributes() for node in self._set_blindly[name])
         unknown = [*served.unknown, *(node for node in blind if node not in moving)]
         for literal in (

@@ -74,7 +74,7 @@ def _asserts_what_is_sent(other: Sighting, analysis: Analysis) -> bool:
         return False
     for test in tests_on(node):
         if test.how == "==" and not assertions.given_near(test.node, node.name):
-            return any(values_of(one, analysis).is_open for one in test.against)
+            return any(values_of(one, analysis.recogniser).is_open for one in test.against)
     call = node.enclosing(Kind.CALL)
     while call and not re.search(r"(?i)assert|calledwith|toequal|tomatch", calls.method_name(call)):
         call = call.enclosing(Kind.CALL)

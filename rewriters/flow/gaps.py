@@ -1,0 +1,42 @@
+"""Where a search lost sight of what it was following."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import Generic, TypeVar
+
+from rewriters.languages.nodes import Node
+
+T = TypeVar("T")
+
+
+class GapKind(Enum):
+    UNKNOWN_CALL = auto()  # the value is given to a function that the repository does not define
+    UNREAD_SYNTAX = auto()  # it goes on in a way that is not followed, such as `yield`
+    OPEN_CALLERS = auto()  # it is returned from a function whose callers cannot all be seen
+    READ_BY_NAME = auto()  # code may read it by a name that is worked out at run time
+    NAME_MATCH = auto()  # the only link to a request is that two names are alike
+    UNPARSED_FILE = auto()  # it enters a file that is past a parser's limits
+    LIMIT = auto()  # the search stopped early
+
+
+@dataclass(frozen=True)
+class Gap:
+    why: GapKind
+    at: Node
+
+    @property
+    def stops_the_search(self) -> bool:
+        """Whether even code that is normally followed went unread."""
+        return self.why in (GapKind.LIMIT, GapKind.UNPARSED_FILE)
+
+
+@dataclass(frozen=True)
+class Found(Generic[T]):
+    """What a search found, and where there may be more."""
+
+    items: tuple[T, ...] = ()
+    gaps: tuple[Gap, ...] = ()
+
+
+def stopped_at(node: Node) -> tuple[Gap, ...]:
+    return (Gap(GapKind.LIMIT, node),)
