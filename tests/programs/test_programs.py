@@ -1,0 +1,135 @@
+"""Plans every sample program in the tables beside this file, and checks what its row expects.
+
+A row is a TOML table. Its keys come first, then its files, each under its path.
+
+    safety      The fixes in order of place, or one word if there is at least one and all are alike. `[]` is no fix.
+    says        Patterns that must each be in a finding's notes.
+    doubts      Patterns that must each be in a fix's doubts.
+    roles       The findings' roles in order, as words. `platforms` is the same for their platforms.
+    to          The targets that the user chose, by old ID.
+    unchanged   True if no fix may change a byte.
+    run         True if the first file is run before and after the safe fixes, and its requests are compared.
+    works       In a row that is run: true if the safe fixes leave no request on the retiring model.
+    swapped.*   In a row that is run: what is expected of a second try, in which `B` retires and `A` stays.
+
+In a file, `«before→after»` marks a change that the fixes make. A row with a mark, or with `unchanged`, is checked byte
+for byte in both line endings, and a second plan must find nothing to change. Other rows say nothing of their edits.
+
+Shorthands in a row that is run, where a file that sends a request also gets an OpenAI `client`:
+
+    A, B          The ID of a model that retires, and of one that stays.
+    SEND(model)   A request with a token cap.
+    ASK(...)      A request with the given parameters.
+
+Shorthands in any other row:
+
+    CLAUDE(...), GPT(...)   A request to a retiring model, with the given parameters.
+    USER, PREFILL           A message from the user, and one that begins the assistant's answer.
+    CLIENTS                 As the first line of `a.py` or `a.js`: the imports, and the clients `claude` and (in Python)
+                            `gpt`. It is implied when that file has `CLAUDE(...)` or `GPT(...)`.
+"""
+
+import re
+
+import pytest
+
+from rewriters.languages.python import pieces
+from tests.helpers.engine import plan_of, rewritten
+from tests.programs.loading import RETIRING, SUCCESSOR, all_programs
+from tests.programs.running import requests_of
+
+WITH_EDITS = [program for program in all_programs() if program.files_after is not None]
+
+
+def each_of(programs):
+    return pytest.mark.parametrize("program", programs, ids=lambda program: program.id)
+
+
+@each_of(all_programs())
+def test_program(program, tmp_path):
+    check_program(program, "\n", tmp_path)
+
+
+@each_of(WITH_EDITS)
+def test_program_with_windows_line_endings(program, tmp_path):
+    check_program(program, "\r\n", tmp_path)
+
+
+@each_of(WITH_EDITS)
+def test_the_quick_ways_give_the_same_plan(program, tmp_path, monkeypatch):
+    """Python is parsed in pieces however short it is, and spelled without libcst."""
+    plan = plan_of(tmp_path, program.files, program.targets)
+    monkeypatch.setattr(pieces, "SHORT_FILE", 0)
+    monkeypatch.setattr(pieces, "SHORT_STATEMENT", 0)
+    quick = plan_of(tmp_path, to=program.targets, for_report=True)
+    assert (quick.findings, quick.fixes) == (plan.findings, plan.fixes)
+
+
+def check_program(program, newline, folder):
+    before = saved(program.files, newline)
+    plan = plan_of(folder, before, program.targets)
+    if program.files_after is not None:
+        check_edits(plan, before, saved(program.files_after, newline), program.targets)
+    check_verdict(plan, program.expected)
+    if program.is_run:
+        check_run(plan, before, program.expected.get("works", False))
+
+
+def saved(files, newline):
+    return {path: text.replace("\n", newline).encode() for path, text in files.items()}
+
+
+def notes_of(plan):
+    return "\n".join(dict.fromkeys(note for finding in plan.findings for note in finding.notes))
+
+
+def check_verdict(plan, expected):
+    notes = notes_of(plan)
+    fixes = sorted(plan.fixes, key=lambda fix: (fix.lead.path, fix.lead.line, fix.lead.column))
+    doubts = "\n".join(doubt for fix in fixes for doubt in fix.doubts)
+    safety = expected["safety"]
+    if isinstance(safety, str):
+        safety = [safety] * max(len(fixes), 1)
+
+    assert [fix.safety for fix in fixes] == safety, notes
+    assert all(fix.doubts for fix in fixes if fix.safety != "safe")
+    assert "failed (" not in notes + doubts
+    for pattern in expected.get("says", []):
+        assert re.search(pattern, notes), notes
+    for pattern in expected.get("doubts", []):
+        assert re.search(pattern, doubts), doubts
+    if "roles" in expected:
+        assert [finding.role for finding in plan.findings] == expected["roles"].split()
+    if "platforms" in expected:
+        assert [finding.platform for finding in plan.findings] == expected["platforms"].split()
+
+
+def check_edits(plan, before, after, targets):
+    result = before | rewritten(plan)
+    for path, data in result.items():
+        assert data.decode() == after[path].decode(), notes_of(plan)
+        if path.endswith(".py") and data != before[path] and "broken" not in path:
+            compile(data, path, "exec")
+    assert rewritten(plan_of(plan.root, result, targets)) == {}, "a second run found more to change"
+
+
+def check_run(plan, files, works):
+    safe = [fix for fix in plan.fixes if fix.safety == "safe"]
+    changed = {change.after.path: change.after.data for change in plan.changes(safe)}
+    before = requests_of(files, plan.root)
+    after = requests_of(files | changed, plan.root) if changed else before
+
+    assert before
+    for old, new in zip(before, after, strict=True):
+        check_request(old, new)
+    assert all(request["model"] != RETIRING for request in after) == works
+    assert works or len(safe) < len(plan.fixes), "a request stays on the retiring model, and no fix is held back"
+
+
+def check_request(before, after):
+    with_old_cap = {name.replace("max_completion_tokens", "max_tokens"): value for name, value in after.items()}
+    if after["model"] == before["model"]:
+        assert with_old_cap == before
+    else:
+        assert "max_tokens" not in after
+        assert with_old_cap == before | {"model": SUCCESSOR, "reasoning_effort": "none"}
