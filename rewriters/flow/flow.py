@@ -98,7 +98,7 @@ class Flow:
         marks = (
             calls.method_name(mark) if mark.kind is Kind.CALL else mark.name for mark in definition.all("decorator")
         )
-        stops = tuple(gap for gap in reach.gaps if gap.stops_the_search)
+        stops = (reach.stop,) if reach.stop else ()  # one is enough, and they would multiply through nested searches
         is_open = bool(reach.arrivals or reach.stop) or not _PLAIN_DECORATORS.issuperset(marks)
         return Callers((*found, *handing), is_open or any(map(calls.binds, handing)), stops)
 
