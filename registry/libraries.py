@@ -107,7 +107,6 @@ class Signs:
     in_the_file: Mapping[str, str]
     output_items: str
     sdk_classes: str
-    bystanders: tuple[str, ...]
     closed_types: tuple[str, ...]
     request_keys: tuple[str, ...]
     inputs: tuple[str, ...]
@@ -118,11 +117,25 @@ class Signs:
 
 
 @dataclass(frozen=True)
+class SinkNames:
+    """The calls that send no request."""
+
+    shows: tuple[str, ...]
+    stores: tuple[str, ...]
+    logger: str
+    tests: tuple[str, ...]
+    tests_of_literals: tuple[str, ...]
+    by_name: str
+
+
+@dataclass(frozen=True)
 class Libraries:
     forms: tuple[CallForm, ...]
     apis: Mapping[str, Spellings]
     tokenizer_calls: frozenset[str]
+    lookup_packages: tuple[str, ...]
     lookup_words: frozenset[str]
+    sinks: SinkNames
     clients: ClientKeys
     signs: Signs
     constants: tuple[ConstantFamily, ...]
@@ -150,7 +163,9 @@ def bundled_libraries() -> Libraries:
         tuple(forms),
         table["api"],
         frozenset(lookups["tokenizer"]),
+        tuple(lookups["packages"]),
         frozenset(lookups["words"]),
+        SinkNames(**frozen(table["sinks"])),
         ClientKeys(**frozen(table["clients"])),
         Signs(**frozen(table["signs"])),
         tuple(ConstantFamily(**frozen(row)) for row in table["constants"]),

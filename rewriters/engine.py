@@ -108,7 +108,7 @@ class Survey:
             return []
         optional = extras(accepted, drafts, [*self._reading.sightings, *self._in_docs], self._analysis)
         check_files(optional, self._analysis)
-        return [draft for draft in optional if not draft.obstacles]
+        return [draft for draft in optional if not draft.is_blocked]
 
     @cached_property
     def _in_docs(self) -> list[Sighting]:
@@ -122,6 +122,7 @@ class Survey:
         replaced = {fix.id for fix in ignored}
         fixes += [*ignored, *(fix for fix in reading.notices if not self._only and fix.id not in replaced)]
         shown = {*(finding.path for finding in findings), *(path for fix in fixes for path in fix.paths)}
+        shown |= {place.path for fix in fixes for one in fix.diagnostics for place in one.places}
         sources = {
             path: ignore_file(project) if path == IGNORE_FILE else project.source(path) for path in sorted(shown)
         }

@@ -9,6 +9,7 @@ from functools import cached_property
 from pathlib import Path
 
 from registry.model import Calendar, Confidence, Model, Severity
+from rewriters.diagnostics import Assumption, Diagnostic, Rank
 from rewriters.source import Edit, Source
 
 
@@ -27,6 +28,11 @@ class Safety(StrEnum):
     SAFE = "safe"
     REVIEW = "review"
     MANUAL = "manual"
+
+    @classmethod
+    def of(cls, diagnostics: Iterable[Diagnostic]) -> "Safety":
+        worst = max((one.rank for one in diagnostics), default=Rank.NOTE)
+        return {Rank.BLOCKER: cls.MANUAL, Rank.DOUBT: cls.REVIEW}.get(worst, cls.SAFE)
 
 
 class FixKind(StrEnum):
@@ -56,7 +62,12 @@ class Finding:
     confidence: Confidence | None = None
     replacement: str | None = None
     safety: Safety | None = None  # None when no fix covers it
-    notes: tuple[str, ...] = ()
+    diagnostics: tuple[Diagnostic, ...] = ()  # those of its fix, the most serious first
+    assumptions: tuple[Assumption, ...] = ()  # likewise
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return tuple(one.sentence for one in self.diagnostics)
 
     @cached_property
     def key(self) -> str:
@@ -94,10 +105,27 @@ class Fix:
     safety: Safety
     edits: tuple[Edit, ...] = ()  # each says why in one sentence
     request_changes: tuple[str, ...] = ()  # one sentence for each change besides the ID
-    doubts: tuple[str, ...] = ()  # why it is not safe, and what to do
-    notes: tuple[str, ...] = ()  # what behaves differently afterwards
-    by_hand: tuple[str, ...] = ()  # what is left once it is accepted
+    diagnostics: tuple[Diagnostic, ...] = ()  # the most serious first
+    assumptions: tuple[Assumption, ...] = ()  # what its safety takes for granted
     kind: FixKind = FixKind.MODEL
+
+    def ranked(self, *ranks: Rank) -> tuple[Diagnostic, ...]:
+        return tuple(one for one in self.diagnostics if one.rank in ranks)
+
+    @property
+    def doubts(self) -> tuple[str, ...]:
+        """Why it is not safe, and what to do."""
+        return tuple(one.sentence for one in self.ranked(Rank.BLOCKER, Rank.DOUBT))
+
+    @property
+    def by_hand(self) -> tuple[str, ...]:
+        """What is left to do once it is accepted, or once a manual fix's blockers are settled."""
+        return tuple(one.sentence for one in self.ranked(Rank.TO_DO))
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """What behaves differently afterwards."""
+        return tuple(one.sentence for one in self.ranked(Rank.NOTE))
 
     @property
     def lead(self) -> Finding:
@@ -133,7 +161,9 @@ class Plan:
     fixes: tuple[Fix, ...]  # by severity, then model, then place; any subset can be applied
     files_scanned: int
     skipped: tuple[Skipped, ...] = ()
-    sources: Mapping[str, Source] = field(default_factory=dict, repr=False)  # each file with a finding or an edit
+    sources: Mapping[str, Source] = field(
+        default_factory=dict, repr=False
+    )  # each file with a finding, an edit or a diagnostic
     new_files: frozenset[str] = frozenset()  # edited by a fix, and not there yet
 
     def changes(self, fixes: Iterable[Fix]) -> list[Change]:

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from modelbump_tui.apply.env_files import edits_on_disk
 from rewriters.results import Fix, FixKind, Plan, Safety
-from rewriters.wording import merged
 
 
 def without(fix: Fix, left_out: Mapping[str, str]) -> Fix:
@@ -36,7 +35,7 @@ def manual_fixes(plan: Plan) -> list[Fix]:
 
 def manual_item(fix: Fix) -> str:
     places = ", ".join(dict.fromkeys(finding.place for finding in fix.findings))
-    return " ".join((f"{places}: {fix.lead.subject}.", *merged((*fix.doubts, *fix.by_hand))))
+    return " ".join((f"{places}: {fix.lead.subject}.", *fix.doubts, *fix.by_hand))
 
 
 def _env_items(plan: Plan, fix: Fix, left_out: Mapping[str, str]) -> Iterator[str]:

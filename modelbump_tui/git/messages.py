@@ -8,7 +8,6 @@ from modelbump_tui.text.diagnostics import some
 from modelbump_tui.text.printable import printable
 from registry.model import Calendar, Model, Severity
 from rewriters.results import Fix, FixKind, Move
-from rewriters.wording import merged
 
 _WIDTH = 72
 _MOVES_IN_A_SUBJECT = 2
@@ -97,7 +96,7 @@ def _fate(model: Model, calendar: Calendar) -> str:
 
 
 def _list(title: str, items: Iterable[str]) -> str:
-    bullets = [_wrap(item, "- ") for item in merged(items)]
+    bullets = [_wrap(item, "- ") for item in dict.fromkeys(items)]
     return "\n".join([f"{title}:", *bullets]) if bullets else ""
 
 

@@ -9,7 +9,6 @@ from modelbump_tui.reports.scan import Scan, is_in_use
 from modelbump_tui.text import phrases
 from modelbump_tui.text.diagnostics import some
 from rewriters.results import Safety
-from rewriters.wording import merged
 
 _TITLES = ["Level", "Model or API", "Shutdown", "Replacement", "Fix", "Where"]
 _NOTES_EACH = 8
@@ -67,7 +66,9 @@ def _notes(group: list[Alert]) -> Iterator[str]:
     lead = group[0].finding
     moves = (move for fix in fixes for move in fix.moves if move.new_id and move.old_id == lead.model_id)
     costs = dict.fromkeys(phrases.sentence(phrases.cost_and_tier(move)) for move in moves)
-    notes = merged(text for fix in fixes for text in (*fix.doubts, *fix.request_changes, *fix.notes, *fix.by_hand))
+    notes = list(
+        dict.fromkeys(text for fix in fixes for text in (*fix.doubts, *fix.request_changes, *fix.notes, *fix.by_hand))
+    )
     if costs or notes:
         yield f"- {_name(group[0])}"
         # Two bare dollar signs on a line would be set as mathematics.

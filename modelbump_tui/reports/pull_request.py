@@ -15,7 +15,6 @@ from modelbump_tui.text.printable import printable
 from registry.compare import compare
 from registry.model import Confidence, Severity
 from rewriters.results import Fix, FixKind, Move, Plan
-from rewriters.wording import merged
 
 _LONGEST_TITLE = 120
 _DOUBTS_IN_VIEW = 4
@@ -134,7 +133,7 @@ def _shutdown(move: Move, plan: Plan) -> str:
 
 
 def _bullets(sentences: Iterable[str]) -> list[str]:
-    return [f"- {prose(text)}" for text in merged(sentences)]
+    return [f"- {prose(text)}" for text in dict.fromkeys(sentences)]
 
 
 def _warnings(moves: _Moves) -> Iterator[str]:
@@ -170,7 +169,7 @@ def _other_changes(draft: Draft) -> Iterator[str]:
 
 def _checklist(plan: Plan, draft: Draft) -> Iterator[str]:
     manual = {manual_item(fix): fix for fix in manual_fixes(plan)}
-    yield from (prose(item) for item in merged(item for item in draft.by_hand if item not in manual))
+    yield from (prose(item) for item in dict.fromkeys(item for item in draft.by_hand if item not in manual))
     yield from _manual_items(manual.values())
     yield from dict.fromkeys(
         f"{code(fix.lead.place)}: {prose(phrases.fix_action(fix))}. Held back, since {prose(reason)}."
@@ -189,7 +188,7 @@ def _manual_items(fixes: Iterable[Fix]) -> Iterator[str]:
     for fix in fixes:
         lead = fix.lead
         date = f" ({link(str(lead.shutdown or 'source'), lead.source)})" if lead.shutdown or lead.source else ""
-        advice = " ".join(map(_advice, merged((*fix.doubts, *fix.by_hand))))
+        advice = " ".join(map(_advice, dict.fromkeys((*fix.doubts, *fix.by_hand))))
         subject = code(lead.subject) if lead.model_id else prose(lead.subject)
         places[f"{subject}{date}. {advice}".strip()] += (finding.place for finding in fix.findings)
     return (f"{some(where, _PLACES_TO_VISIT, code)}: {item}" for item, where in places.items())

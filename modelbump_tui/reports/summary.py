@@ -8,7 +8,6 @@ from modelbump_tui.text import phrases
 from modelbump_tui.text.diagnostics import doubts_by_place, some
 from modelbump_tui.text.printable import printable
 from rewriters.results import Fix, FixKind, Plan, Safety
-from rewriters.wording import merged
 
 
 def commit_summary(outcome: Outcome, plan: Plan | None = None, passed_over: Sequence[Fix] = ()) -> str:
@@ -85,7 +84,7 @@ def _aftermath(made: Sequence[Fix], passed_over: Sequence[Fix], by_hand: Sequenc
     )
     caveat = [phrases.SAFE_MEANS] if any(fix.safety is Safety.SAFE for fix in moving) else []
     return [
-        section("What changes", [*costs, *merged(note for fix in made for note in fix.notes), *caveat]),
+        section("What changes", [*costs, *dict.fromkeys(note for fix in made for note in fix.notes), *caveat]),
         section("To check", _doubts(made)),
         section(
             "Left for review (run `modelbump fix`, or add --include-review)",

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 
-from rewriters import wording
+from rewriters.diagnostics import wording
 from rewriters.results import Fix
 
 _PLACES_NAMED = 6
@@ -23,4 +23,4 @@ def doubts_by_place(fixes: Iterable[Fix]) -> list[tuple[Sequence[str], list[str]
     doubts: dict[tuple[str, ...], list[str]] = defaultdict(list)
     for doubt, where in places.items():
         doubts[tuple(dict.fromkeys(where))].append(doubt)
-    return [(where, wording.merged(texts)) for where, texts in doubts.items()]
+    return list(doubts.items())

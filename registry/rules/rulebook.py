@@ -53,6 +53,7 @@ class Rule:
     as_list: bool = False
     note: str = ""
     doubt: str = ""
+    code: str = ""  # of its diagnostic, when the usual one for its action is too general
     still_accepted: bool = False
     unconfirmed: bool = False  # no source says that the target rejects it
     suits_older_models: bool = False

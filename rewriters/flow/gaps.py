@@ -14,7 +14,7 @@ class GapKind(Enum):
     UNREAD_SYNTAX = auto()  # it goes on in a way that is not followed, such as `yield`
     OPEN_CALLERS = auto()  # it is returned from a function whose callers cannot all be seen
     READ_BY_NAME = auto()  # code may read it by a name that is worked out at run time
-    NAME_MATCH = auto()  # the only link to a request is that two names are alike
+    NO_REQUEST = auto()  # it reaches no request, or only by a name that matches, so some unseen code reads it
     UNPARSED_FILE = auto()  # it enters a file that is past a parser's limits
     LIMIT = auto()  # the search stopped early
 

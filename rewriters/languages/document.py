@@ -7,6 +7,7 @@ from functools import cached_property
 from sys import intern
 from typing import Any
 
+from rewriters.diagnostics import Location
 from rewriters.languages.nodes import IMPORTS, Kind, Node
 from rewriters.source import Edit, Source
 
@@ -96,8 +97,11 @@ class Document:
     def edit(self, start: int, end: int, text: str, why: str = "") -> Edit:
         return Edit(self.path, start, end, text, why)
 
+    def location(self, offset: int) -> Location:
+        return Location(self.path, self.source.line(self.to_file(offset)))
+
     def place(self, offset: int) -> str:
-        return f"{self.path}:{self.source.line(self.to_file(offset))}"
+        return self.location(offset).place
 
     @cached_property
     def imports(self) -> list[Node]:

@@ -8,6 +8,8 @@ from collections.abc import Callable, Iterator, Sequence
 from operator import itemgetter
 from typing import TYPE_CHECKING, Any, ClassVar, Protocol
 
+from rewriters.diagnostics import Location
+
 if TYPE_CHECKING:
     from rewriters.languages.document import Document
 
@@ -224,6 +226,10 @@ class Node:
     @property
     def place(self) -> str:
         return self.document.place(self.start)
+
+    @property
+    def location(self) -> Location:
+        return self.document.location(self.start)
 
     def __repr__(self) -> str:
         return f"<{self.kind.name} {self.name!r} {self.start}:{self.end}>"

@@ -35,7 +35,7 @@ class Dependency:
     range: str
     path: str
     offset: int
-    place: str
+    line: int  # 0 when only a lock file names it
     alias: str = ""  # the name that it is installed under, when that is not its own
     is_direct: bool = True  # False for a constraint, or for what only another dependency needs
 

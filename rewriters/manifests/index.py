@@ -66,7 +66,7 @@ class Manifests:
         if (declared := self.declared(ecosystem, name, user)) or self._inside(user)[1]:
             return declared
         for path in sorted(self._above(user), key=lambda path: -len(self._homes[path])):
-            if self.locked(indirect := Dependency(ecosystem, name, "", path, 0, "", is_direct=False)):
+            if self.locked(indirect := Dependency(ecosystem, name, "", path, 0, 0, is_direct=False)):
                 return [indirect]
         return []
 

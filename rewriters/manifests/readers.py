@@ -69,8 +69,8 @@ def _with_line_feeds(source: Source) -> bytes:
     return re.sub(rb"\r(?!\n)", b"\n", source.utf8)
 
 
-def _place(source: Source, offset: int) -> tuple[str, int, str]:
-    return source.path, offset, f"{source.path}:{source.line(offset)}"
+def _place(source: Source, offset: int) -> tuple[str, int, int]:
+    return source.path, offset, source.line(offset)
 
 
 def _requirement(text: str, source: Source, offset: int, is_direct: bool = True) -> Iterator[Dependency]:

@@ -7,6 +7,7 @@ from functools import partial
 
 from registry.model import Calendar
 from registry.notices import Language, Notice
+from rewriters.diagnostics import Code, Diagnostic, Location, merged, report
 from rewriters.files.env_files import is_env_file
 from rewriters.files.kinds import is_test, is_translation, record_kind
 from rewriters.languages.document import Family
@@ -70,13 +71,17 @@ class NoticeFinder:
         # An old release keeps the code running, so there is no deadline until it is upgraded.
         reprieve = packages.old_release_in_use(notice, source.path, manifests)
         dated = replace(notice, ends=None) if reprieve else notice
-        steps = (notice.advice, f"Migration guide: {notice.migration}")
-        notes = tuple(filter(None, dict.fromkeys((reprieve, *(spot.note for spot in spots)))))
-        findings = tuple(self._finding(dated, source, spot, (*steps, *notes), secrets) for spot in spots)
-        return Fix(f"{source.path}:{notice.id}", findings, (), Safety.MANUAL, doubts=steps, notes=notes)
+        places = [Location(source.path, source.line(spot.start)) for spot in spots]
+        said = [
+            report(Code.API_RETIRED, *places, source=notice.migration, advice=notice.advice),
+            report(Code.MIGRATION_GUIDE, places[0], source=notice.migration, url=notice.migration),
+        ]
+        diagnostics = merged(filter(None, (*said, reprieve, *(spot.note for spot in spots))))
+        findings = tuple(self._finding(dated, source, spot, diagnostics, secrets) for spot in spots)
+        return Fix(f"{source.path}:{notice.id}", findings, (), Safety.MANUAL, diagnostics=diagnostics)
 
     def _finding(
-        self, notice: Notice, source: Source, spot: Spot, notes: tuple[str, ...], secrets: list[Spot]
+        self, notice: Notice, source: Source, spot: Spot, diagnostics: tuple[Diagnostic, ...], secrets: list[Spot]
     ) -> Finding:
         line, column = source.position(spot.start)
         return Finding(
@@ -97,7 +102,7 @@ class NoticeFinder:
             source=notice.source,
             confidence=notice.confidence,
             safety=Safety.MANUAL,
-            notes=notes,
+            diagnostics=diagnostics,
         )
 
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from registry.notices import Notice
+from rewriters.diagnostics import Diagnostic
 
 
 @dataclass(frozen=True)
@@ -11,4 +12,4 @@ class Spot:
     start: int  # in the file, even where the code is embedded in it
     end: int
     precedes_secret: bool = False
-    note: str = ""
+    note: Diagnostic | None = None

@@ -1,10 +1,14 @@
 """A fix while it is being worked out."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from registry.model import Model
 from registry.successors import Target
+from rewriters.diagnostics import Assumption, Code, Diagnostic, report
+from rewriters.diagnostics.diagnostic import Located
 from rewriters.languages.nodes import Node
+from rewriters.requests.sinks import Sink
 from rewriters.results import FixKind, Safety
 from rewriters.scan.sighting import Sighting
 from rewriters.source import Edit
@@ -36,7 +40,11 @@ class Use:
     def may_go_further(self) -> bool:
         """Whether the value may reach code that it was not followed to."""
         found = self.sighting.destinations
-        return all(visit.trail.is_guess for visit in found.visits) or bool(found.strangers or found.escapes)
+        return all(visit.trail.is_guess for visit in found.visits) or bool(found.gaps) or Sink.STORES in found.sinks
+
+    def naming(self, diagnostic: Diagnostic) -> Diagnostic:
+        """Fill in the two models, which the checks leave out of their diagnostics."""
+        return diagnostic.with_details(old=self.old_text, target=self.new_text or "a live model")
 
     @property
     def whole_texts(self) -> tuple[str, str]:
@@ -50,22 +58,32 @@ class Use:
 class Draft:
     uses: list[Use]
     edits: list[Edit] = field(default_factory=list)
-    obstacles: list[str] = field(default_factory=list)
-    doubts: list[str] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
-    by_hand: list[str] = field(default_factory=list)
-    request_changes: list[str] = field(default_factory=list)
+    diagnostics: list[Diagnostic] = field(default_factory=list)
+    changes: list[Diagnostic] = field(default_factory=list)  # the edits to requests, as a person would be told them
+    assumptions: set[Assumption] = field(default_factory=set)
     linked: list[tuple[Sighting, Use]] = field(default_factory=list)  # other findings that move with a use
     grown: list[tuple[Node, str]] = field(default_factory=list)  # lists, unions and enums, each with what it gains
     kind: FixKind = FixKind.MODEL
 
+    def add(self, use: Use, diagnostics: Iterable[Diagnostic]) -> None:
+        self.diagnostics += map(use.naming, diagnostics)
+
+    def report(self, use: Use, code: Code, at: Located, *related: Located, **details: str) -> None:
+        self.add(use, [report(code, at, *related).with_details(**details)])
+
     def absorb(self, other: "Draft") -> None:
         self.edits += other.edits
-        self.obstacles += other.obstacles
-        self.doubts += other.doubts
-        self.notes += other.notes
-        self.request_changes += other.request_changes
+        self.diagnostics += other.diagnostics
+        self.changes += other.changes
+
+    @property
+    def one_use_per_move(self) -> list[Use]:
+        return list({use.whole_texts: use for use in self.uses}.values())
 
     @property
     def safety(self) -> Safety:
-        return Safety.MANUAL if self.obstacles else Safety.REVIEW if self.doubts else Safety.SAFE
+        return Safety.of(self.diagnostics)
+
+    @property
+    def is_blocked(self) -> bool:
+        return self.safety is Safety.MANUAL

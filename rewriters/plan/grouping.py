@@ -18,7 +18,7 @@ from rewriters.scan.conditions import tests_on
 
 def group(uses: Sequence[Use], rulings: Rulings, analysis: Analysis) -> list[list[Use]]:
     changing = {
-        visit.request.call for use in uses for visit in use.sighting.visits if rulings.for_use(use, visit).steps
+        visit.request.call for use in uses for visit in use.sighting.visits if rulings.for_use(use, visit).changes
     }
     leaders = {use: use for use in uses}
 
@@ -57,8 +57,8 @@ def _ties(use: Use, rulings: Rulings, analysis: Analysis, changing: set[Node]) -
     for visit in sighting.visits:
         call = visit.request.call
         yield call if call in changing else (call, use.old)
-        for step in rulings.for_use(use, visit).steps:
-            yield from (entry.node.parent for entry in step.entries)
+        for change in rulings.for_use(use, visit).changes:
+            yield from (entry.node.parent for entry in change.spots)
         if call in changing:
             yield from (
                 home

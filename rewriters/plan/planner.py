@@ -1,81 +1,104 @@
-"""From sightings to fixes."""
+"""From uses to drafts of fixes."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from rewriters.analysis import Analysis
+from rewriters.diagnostics import Code, Diagnostic, Location, report
 from rewriters.files.env_files import is_private_env_file
 from rewriters.files.kinds import says_it_is_generated
+from rewriters.flow.evidence import Evidence
 from rewriters.languages.choose import dialect_of
 from rewriters.languages.nodes import Node
 from rewriters.options import Progress
 from rewriters.plan import grouping, target
-from rewriters.plan.dependents.checks import Linker
+from rewriters.plan.dependents.checks import DependentChecks
+from rewriters.plan.dependents.old_id_index import OldIdIndex
 from rewriters.plan.draft import Draft, Use
+from rewriters.plan.gaps.policy import GapPolicy
 from rewriters.plan.parameters.planning import RequestPlanner
 from rewriters.plan.parameters.rulings import Rulings
-from rewriters.plan.unseen import UnseenRequests
+from rewriters.plan.test_code.checks import TestChecks
 from rewriters.plan.verify import verify
 from rewriters.scan.sighting import Sighting
-from rewriters.wording import some
 
 
 class Planner:
     def __init__(self, analysis: Analysis, sightings: Sequence[Sighting]) -> None:
         self._analysis = analysis
         self._rulings = Rulings(analysis)
+        old_ids = OldIdIndex(analysis.project, sightings)
         self._requests = RequestPlanner(analysis, sightings, self._rulings)
-        self._unseen = UnseenRequests(analysis, self._rulings)
-        self._linker = Linker(analysis, sightings, self._rulings)
+        self._dependents = DependentChecks(analysis, old_ids)
+        self._tests = TestChecks(analysis, old_ids, self._rulings)
+        self._gaps = GapPolicy(analysis, old_ids, self._rulings)
 
     def plan(self, wanted: Sequence[Use], progress: Progress) -> list[Draft]:
-        alone = [Draft([use], obstacles=list(target.obstacles(use, self._analysis))) for use in wanted]
-        drafts = [draft for draft in alone if draft.obstacles]
-        groups = grouping.group(
-            [draft.uses[0] for draft in alone if not draft.obstacles], self._rulings, self._analysis
-        )
-        moving = {use.sighting.node: use.whole_texts[1] for uses in groups for use in uses}
-        for done, uses in enumerate(groups):
-            progress("Planning fixes", done, len(groups))
+        # A use whose own ID cannot change holds no other back, so it is a fix by itself.
+        alone = [self._begin([use]) for use in wanted]
+        free = [draft.uses[0] for draft in alone if not draft.is_blocked]
+        groups = grouping.group(free, self._rulings, self._analysis)
+        drafts = [*(draft for draft in alone if draft.is_blocked), *map(self._begin, groups)]
+        moving = {use.sighting.node: use.whole_texts[1] for use in free}
+        for done, draft in enumerate(drafts):
+            progress("Planning fixes", done, len(drafts))
             try:
-                drafts.append(self._draft(uses, moving))
+                self._complete(draft, moving)
             except Exception as error:  # one fix must never stop the others
-                reason = f"Working out this fix failed ({type(error).__name__}). Make the change by hand."
-                drafts.append(Draft(uses, obstacles=[reason]))
-        self._unseen.warn_of_clashes(drafts)
+                fault = f"working it out failed ({type(error).__name__})"
+                draft.report(draft.uses[0], Code.REWRITE_FAILED, draft.uses[0].sighting, fault=fault)
+        self._gaps.judge_together(drafts)
         progress("Checking the result", 0, 1)
         verify(drafts, self._analysis)
-        for draft in drafts:
-            draft.notes += [note for use in draft.uses for note in target.notes(use, self._analysis)]
         return drafts
 
-    def _draft(self, uses: list[Use], moving: Mapping[Node, str]) -> Draft:
+    def _begin(self, uses: list[Use]) -> Draft:
         draft = Draft(uses)
         for use in uses:
-            sighting = use.sighting
-            if use.target and use.new_text:
-                before, after = sighting.frame or ("", "")
-                text, span = before + use.new_text + after, (sighting.start, sighting.end)
-                if not sighting.is_default:  # that one is a parameter to add
-                    draft.edits.append(dialect_of(sighting.document).replace_text(sighting.node, *span, text, use.why))
-                draft.doubts += [*target.doubts(use, use.target, self._analysis), *self._unseen.doubts(use)]
-            draft.by_hand += target.by_hand(use)
-            for variable in grouping.variables_of(use, self._analysis):
-                if variable.isupper() and not is_private_env_file(sighting.document.path):
-                    draft.by_hand.append(
-                        f"Wherever {variable} is set to {use.old_text} outside this repository, set it to"
-                        f" {use.new_text}."
-                    )
-        self._requests.plan(draft)
-        if not draft.obstacles:
-            self._linker.link(draft, moving)
-        if excluded := [edit.path for edit in draft.edits if edit.path in self._analysis.project.excluded]:
-            draft.obstacles.append(f"The fix has to change {some(excluded)}, which is excluded from the scan.")
-        if generated := [path for path in dict.fromkeys(edit.path for edit in draft.edits) if self._is_generated(path)]:
-            draft.doubts.append(
-                f"{some(generated)} says that it is generated. Change its source too, or the edit is lost."
-            )
+            draft.add(use, [*use.sighting.diagnostics, *target.blockers(use, self._analysis), *target.notes(use)])
         return draft
 
-    def _is_generated(self, path: str) -> bool:
+    def _complete(self, draft: Draft, moving: Mapping[Node, str]) -> None:
+        """A blocked fix is planned to its end too, so that it can list all that must change."""
+        if not all(map(target.keeps_its_call, draft.uses)):
+            return
+        for use in draft.uses:
+            self._move(draft, use)
+        evidence = Evidence(self._analysis.flow)
+        self._requests.plan(draft, evidence)
+        edited_so_far = len(draft.edits)
+        self._dependents.check(draft, evidence, moving)
+        self._tests.check(draft)
+        self._gaps.judge(draft, evidence)
+        if not draft.is_blocked:
+            draft.add(draft.uses[0], self._about_edited_files(draft))
+        if draft.is_blocked:
+            for edit in draft.edits[edited_so_far:]:
+                draft.report(draft.uses[0], Code.DEPENDENT_BY_HAND, self._location(edit.path, edit.start))
+
+    def _move(self, draft: Draft, use: Use) -> None:
+        sighting = use.sighting
+        if not use.target or not use.new_text:
+            return
+        if not sighting.is_default and not draft.is_blocked:  # a default becomes a parameter to add
+            before, after = sighting.frame or ("", "")
+            text = before + use.new_text + after
+            dialect = dialect_of(sighting.document)
+            draft.edits.append(dialect.replace_text(sighting.node, sighting.start, sighting.end, text, use.why))
+        draft.add(use, target.doubts(use, use.target, self._analysis))
+        for variable in grouping.variables_of(use, self._analysis):
+            if variable.isupper() and not is_private_env_file(sighting.document.path):
+                draft.report(
+                    use, Code.SET_VARIABLE, sighting, variable=variable, from_id=use.old_text, to_id=use.new_text
+                )
+
+    def _about_edited_files(self, draft: Draft) -> Iterator[Diagnostic]:
+        project = self._analysis.project
+        for path, edit in {edit.path: edit for edit in reversed(draft.edits)}.items():
+            if path in project.excluded:
+                yield report(Code.EXCLUDED_FILE, self._location(path, edit.start))
+            elif (source := project.source(path)) and says_it_is_generated(source.utf8):
+                yield report(Code.GENERATED_FILE, self._location(path, edit.start))
+
+    def _location(self, path: str, offset: int) -> Location:
         source = self._analysis.project.source(path)
-        return source is not None and says_it_is_generated(source.utf8)
+        return Location(path, source.line(offset) if source else 1)

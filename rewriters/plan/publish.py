@@ -1,15 +1,16 @@
 """Freeze sightings and drafts into the findings and fixes that callers see."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
+from registry.model import Confidence
 from rewriters.analysis import Analysis
+from rewriters.diagnostics import Assumption, Code, Diagnostic, merged, report
+from rewriters.diagnostics.codes import ABOUT_AN_EDIT
 from rewriters.files.env_files import is_env_file
-from rewriters.plan import target
-from rewriters.plan.draft import Draft
-from rewriters.results import Finding, Fix, FixKind, Role, Safety
+from rewriters.plan.draft import Draft, Use
+from rewriters.results import Finding, Fix, FixKind, Move, Role, Safety
 from rewriters.scan.sighting import Sighting
-from rewriters.wording import said_once
 
 _CONTEXT_SIDE = 80
 
@@ -20,38 +21,57 @@ def publish(
     findings = {sighting: _finding(sighting, analysis) for sighting in sightings}
     fixes = []
     for draft in drafts:
-        is_manual = draft.safety is Safety.MANUAL
-        doubts = (
-            said_once(draft.obstacles, {name for use in draft.uses for name in use.names})
-            if is_manual
-            else said_once(draft.doubts)
-        )
-        notes = said_once(draft.notes if not is_manual or not draft.edits else ())
-        by_hand = _once(() if is_manual else draft.by_hand)
+        is_manual, diagnostics, safety = draft.is_blocked, _diagnostics(draft), draft.safety
+        assumptions = () if is_manual else tuple(one for one in Assumption if one in draft.assumptions)
         uses = sorted(draft.uses, key=lambda use: (use.sighting.severity.rank, is_env_file(use.sighting.document.path)))
-        said = (*doubts, *notes, *by_hand)
         for sighting, use in [*((use.sighting, use) for use in uses), *(() if is_manual else draft.linked)]:
-            findings[sighting] = replace(findings[sighting], replacement=use.new_text, safety=draft.safety, notes=said)
+            findings[sighting] = replace(
+                findings[sighting],
+                replacement=use.new_text,
+                safety=safety,
+                diagnostics=diagnostics,
+                assumptions=assumptions,
+            )
         key = uses[0].sighting.key
         fixes.append(
             Fix(
                 id=key if draft.kind is FixKind.MODEL else f"{draft.kind}:{key}",
                 kind=draft.kind,
                 findings=tuple(findings[use.sighting] for use in uses),
-                moves=tuple(dict.fromkeys(target.as_move(use, analysis) for use in uses)),
-                safety=draft.safety,
+                moves=tuple(dict.fromkeys(_move(use, analysis) for use in uses)),
+                safety=safety,
                 edits=() if is_manual else tuple(dict.fromkeys(draft.edits)),
-                request_changes=() if is_manual else _once(draft.request_changes),
-                doubts=doubts,
-                notes=notes,
-                by_hand=by_hand,
+                request_changes=() if is_manual else tuple(dict.fromkeys(one.message for one in draft.changes)),
+                diagnostics=diagnostics,
+                assumptions=assumptions,
             )
         )
     return list(findings.values()), fixes
 
 
-def _once(texts: Iterable[str]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(texts))
+def _diagnostics(draft: Draft) -> tuple[Diagnostic, ...]:
+    """A manual fix makes no edits, so the changes that it would have made are left to do."""
+    if not draft.is_blocked:
+        return merged(draft.diagnostics)
+    return merged([*(one for one in draft.diagnostics if one.code not in ABOUT_AN_EDIT), *draft.changes])
+
+
+def _move(use: Use, analysis: Analysis) -> Move:
+    return Move(use.old_text, use.new_text, use.old, use.target.model if use.target else None, _basis(use, analysis))
+
+
+def _basis(use: Use, analysis: Analysis) -> str:
+    target, platform = use.target, analysis.registry.platforms[use.old.platform]
+    if target is None:
+        return "no live successor"
+    if target.is_chosen:
+        return "your choice"
+    basis = {
+        Confidence.CONFIRMED: f"{platform.owner or platform.name}'s recommendation",
+        Confidence.REPORTED: "successor reported by a third party",
+        Confidence.INFERRED: "successor inferred from related models",
+    }[target.confidence]
+    return f"{basis}, by way of {', '.join(target.through)}" if target.through else basis
 
 
 def _finding(sighting: Sighting, analysis: Analysis) -> Finding:
@@ -69,14 +89,11 @@ def _finding(sighting: Sighting, analysis: Analysis) -> Finding:
         platform=match.platform,
     )
     if sighting.is_local_namesake and sighting.role is Role.USE:
-        note = (
-            f"This goes to a local server, whose {sighting.written.text} is not the provider's. "
-            "If that server only passes requests on, check the model there."
-        )
-        return replace(finding, safety=Safety.MANUAL, notes=(note,))
+        blocker = report(Code.LOCAL_SERVER, sighting, old=sighting.written.text)
+        return replace(finding, safety=Safety.MANUAL, diagnostics=(blocker,))
     if base := match.base:
         when = f", which shuts down on {base.shutdown}" if base.shutdown else ""
-        return replace(finding, notes=(f"Not in the registry. It looks like a snapshot of {base.id}{when}.",))
+        return replace(finding, diagnostics=(report(Code.SNAPSHOT_UNKNOWN, sighting, other=base.id, ending=when),))
     if not (model := match.model):
         return finding
     return replace(

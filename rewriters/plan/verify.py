@@ -7,32 +7,35 @@ from itertools import accumulate
 
 from registry.rules.rulebook import Action
 from rewriters.analysis import Analysis
+from rewriters.diagnostics import Code, Diagnostic, Location, report
 from rewriters.languages.choose import parse, parse_whole
 from rewriters.languages.document import Document
-from rewriters.languages.nodes import Kind
-from rewriters.plan.draft import Draft
+from rewriters.languages.nodes import Kind, Node
+from rewriters.plan.draft import Draft, Use
 from rewriters.plan.parameters.rulings import Rulings
 from rewriters.requests.recognise import Visit
+from rewriters.results import Safety
 from rewriters.source import Edit, EditConflict, Source
 
 
 def verify(drafts: Sequence[Draft], analysis: Analysis) -> None:
-    """Give an obstacle to each draft that does not hold up."""
+    """Block each draft that does not hold up."""
     check_files(drafts, analysis)
-    sound = [draft for draft in drafts if not draft.obstacles]
-    if changing := [draft for draft in sound if draft.request_changes]:
+    sound = [draft for draft in drafts if not draft.is_blocked]
+    if changing := [draft for draft in sound if draft.changes]:
         edits = {path: _edits(path, sharing) for path, sharing in _by_path(sound).items()}
         after = analysis.after(
             source.apply(own) for path, own in edits.items() if (source := analysis.project.source(path))
         )
         rulings, shifts = Rulings(after), {path: _Shift(own) for path, own in edits.items()}
         for draft in changing:
-            draft.doubts += _still_needed(draft, shifts, after, rulings)
+            for use in draft.uses:
+                draft.add(use, _still_needed(draft, use, shifts, after, rulings))
 
 
 def check_files(drafts: Sequence[Draft], analysis: Analysis) -> None:
     for path, sharing in _by_path(drafts).items():
-        _check_file(path, [draft for draft in sharing if not draft.obstacles], analysis)
+        _check_file(path, [draft for draft in sharing if not draft.is_blocked], analysis)
 
 
 def _by_path(drafts: Sequence[Draft]) -> dict[str, list[Draft]]:
@@ -55,7 +58,10 @@ def _check_file(path: str, drafts: list[Draft], analysis: Analysis) -> None:
     passed: list[Draft] = []
     for draft in drafts:
         if fault := _fault(before, _edits(path, [*passed, draft])):
-            draft.obstacles.append(f"The rewrite was tried, but {fault} in {path}. Make this change by hand.")
+            edit = _edits(path, [draft])[0]
+            draft.report(
+                draft.uses[0], Code.REWRITE_FAILED, Location(path, before.source.line(edit.start)), fault=fault
+            )
         else:
             passed.append(draft)
 
@@ -124,29 +130,28 @@ def _repeats(document: Document, offsets: list[int]) -> int:
     return total
 
 
-def _still_needed(draft: Draft, shifts: dict[str, _Shift], after: Analysis, rulings: Rulings) -> Iterator[str]:
+def _still_needed(
+    draft: Draft, use: Use, shifts: dict[str, _Shift], after: Analysis, rulings: Rulings
+) -> Iterator[Diagnostic]:
     """The rules must have nothing more to ask of the rewritten requests."""
-    for use in draft.uses:
-        for visit in use.sighting.visits:
-            old = visit.request.call
-            document = after.project.document(old.document.path)
-            end = old.document.to_file(old.end - 1)
-            shift = shifts.get(old.document.path)
-            offset = document.from_file(shift.after_insertions(end) if shift else end) if document else None
-            call = document.at(offset) if document and offset is not None else None
-            request = (
-                after.recogniser.request(call, use.names[1], api=visit.request.api)
-                if call and call.kind is Kind.CALL
-                else None
-            )
-            if not request:
-                yield f"The request at {old.place} could not be found again after the rewrite."
-                continue
-            ruling = rulings.of(Visit(request, visit.trail), use.names, use.sighting.match.platform)
-            left = [
-                step
-                for step in ruling.steps
-                if step.action is not Action.READ_TEXT_BLOCKS and not step.rule.still_accepted
-            ]
-            if left and not draft.doubts:
-                yield f"After the rewrite, the request at {old.place} still needs a change. {left[0].why}"
+    for visit in use.sighting.visits:
+        call = _find_again(visit.request.call, shifts, after)
+        request = after.recogniser.request(call, use.names[1], api=visit.request.api) if call else None
+        if not request:
+            yield report(Code.REQUEST_STILL_REJECTED, visit.request)
+            continue
+        ruling = rulings.of(Visit(request, visit.trail), use.names, use.sighting.match.platform)
+        left = [
+            one for one in ruling.changes if one.action is not Action.READ_TEXT_BLOCKS and not one.rule.still_accepted
+        ]
+        if left and draft.safety is Safety.SAFE:  # otherwise a doubt already says which change was left out
+            yield report(Code.REQUEST_STILL_REJECTED, visit.request, source=left[0].rule.source)
+
+
+def _find_again(call: Node, shifts: dict[str, _Shift], after: Analysis) -> Node | None:
+    """A call is found by its closing bracket."""
+    document, shift = after.project.document(call.document.path), shifts.get(call.document.path)
+    end = call.document.to_file(call.end - 1)
+    offset = document.from_file(shift.after_insertions(end) if shift else end) if document else None
+    found = document.at(offset) if document and offset is not None else None
+    return found if found and found.kind is Kind.CALL else None

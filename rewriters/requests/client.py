@@ -6,8 +6,10 @@ from dataclasses import dataclass, field
 from functools import cache
 
 from registry.libraries import Library
+from rewriters.diagnostics import Code, Diagnostic, report
 from rewriters.files.kinds import is_test
 from rewriters.flow.backward.members import changes_among
+from rewriters.flow.evidence import ALIASES, Evidence
 from rewriters.flow.names import calls
 from rewriters.flow.values import External, Value, Values, Variable, is_nothing
 from rewriters.languages.document import Family
@@ -22,8 +24,9 @@ _OFF = ("", "0", "false")
 
 @dataclass
 class Client:
+    evidence: Evidence
     platforms: list[str | None] = field(default_factory=list)  # one for each client that it may be; None for no sign
-    doubts: list[str] = field(default_factory=list)
+    doubts: list[Diagnostic] = field(default_factory=list)
     options: list[Entry] = field(default_factory=list)
     is_traced: bool = True  # whether we can see where it is made
 
@@ -37,14 +40,13 @@ class Clients:
         self._other_client = cache(self._find_other_client)
         self._module_settings = cache(self._find_module_settings)
         self._is_an_address_set = cache(self._find_address_set)
-        self._set_afterwards = cache(self._find_set_afterwards)
         self._set_in_code = cache(lambda variable: list(self._origins.outside.set_in_code(variable)))
         self._known: dict[tuple[Request, Node | None], Client] = {}
 
     def of(self, visit: Visit) -> Client:
         key = (visit.request, visit.carrier)
         if key not in self._known:
-            self._known[key] = client = Client()
+            self._known[key] = client = Client(Evidence(self._flow))
             self._judge(visit.request, visit.carrier or visit.request.call, client)
         return self._known[key]
 
@@ -60,8 +62,8 @@ class Clients:
         values = [one for value in self._origins.of(calls.called(call)) for one in self._unwrapped(value)]
         made = [value for value in values if isinstance(value, External) and value.is_imported]
         for value in made or [External(calls.dotted(calls.called(call)), is_imported=False)]:
-            options = [entry for one in (*value.calls, call) for entry in self._options(one)]
-            options += (entry for one in value.calls for entry in self._set_afterwards(one))
+            options = [entry for one in (*value.calls, call) for entry in self._options(one, client.evidence)]
+            options += (entry for one in value.calls for entry in self._set_afterwards(one, client.evidence))
             if value.is_imported and not value.calls:
                 settings = self._module_settings(value.name.partition(".")[0])
                 near = self._origins.outside.beside(call, (entry.node for entry in settings))
@@ -72,10 +74,7 @@ class Clients:
             by_name = self._platforms.of_name(value.name) if value.is_imported else None
             client.platforms += [request.library.platform or by_name] if by_name or not by_options else by_options
             if value.is_imported and not by_name and not value.name.startswith(request.library.modules):
-                maker = value.name.partition(".")[0]
-                client.doubts.append(
-                    f"The client at {call.place} comes from {maker}, which may change or redirect the request."
-                )
+                client.doubts.append(report(Code.OTHER_HOST, value.calls[0] if value.calls else call))
         client.is_traced = bool(made) and len(made) == len(values)
         if not any(client.platforms):
             client.doubts += self._redirections(request, client.is_traced)
@@ -87,10 +86,10 @@ class Clients:
         inner = calls.positional(wrapper)[:1] if wrapper and is_tracing else []
         return self._origins.of(inner[0]) if inner else (value,)
 
-    def _options(self, call: Node) -> Iterator[Entry]:
+    def _options(self, call: Node, evidence: Evidence) -> Iterator[Entry]:
         fields = entries.of_call(self._origins, call)
         found = fields.entries + option_changes.entries_set(
-            option_changes.changes(fields, call, self._flow), self._flow
+            option_changes.changes(fields, call, self._flow, evidence, ALIASES), self._flow
         )
         for entry in list(found):
             if entry.name.startswith("#") and call.document.family is Family.JAVASCRIPT:
@@ -100,13 +99,12 @@ class Clients:
             if entry.name in self._keys.nested_keys:
                 yield from entries.of_value(self._origins, entry.value).entries
 
-    def _find_set_afterwards(self, made: Node) -> list[Entry]:
+    def _set_afterwards(self, made: Node, evidence: Evidence) -> list[Entry]:
         """As in `client.base_url = ...`."""
         if not self._is_an_address_set(made.document.family):
             return []
-        found = option_changes.entries_set(
-            (one.node for one in changes_among(self._flow.reach(made).places)), self._flow
-        )
+        changes = changes_among(evidence.follow(made, (), ALIASES).places)
+        found = option_changes.entries_set((one.node for one in changes), self._flow)
         return [entry for entry in found if entry.name in self._keys.url_keys and not self._keeps_its_own(entry)]
 
     def _keeps_its_own(self, entry: Entry) -> bool:
@@ -171,9 +169,7 @@ class Clients:
         host = url.partition("://")[2].partition("/")[0]
         if platform is None or (host.replace("{}", "").strip(":") == "" and "{}" in host):
             if url:
-                client.doubts.append(
-                    f"The address at {at.place} is set at run time, so the request may go to a gateway or another host."
-                )
+                client.doubts.append(report(Code.OTHER_HOST, at))
             return (
                 self._platforms.of_name(at.text)
                 if "/deployments/" not in url
@@ -181,7 +177,7 @@ class Clients:
             )
         return platform
 
-    def redirecting_variables(self, maker: str, at: Node) -> Iterator[str]:
+    def redirecting_variables(self, maker: str, at: Node) -> Iterator[Diagnostic]:
         """A doubt for each variable that sends this maker's clients elsewhere without a word in the code."""
         for variable in self._keys.variables.get(maker, ()):
             written = [(value, value.name) for value in self._origins.outside.definitions(variable, at)]
@@ -194,16 +190,13 @@ class Clients:
                     and self._platforms.of_url(text) != maker
                     and not text.startswith("$")
                 ):
-                    yield f"{variable} is set at {value.place}, which can send this request to another host."
+                    yield report(Code.OTHER_HOST, value)
 
-    def _redirections(self, request: Request, is_traced: bool) -> Iterator[str]:
+    def _redirections(self, request: Request, is_traced: bool) -> Iterator[Diagnostic]:
         yield from self.redirecting_variables(request.api.partition(".")[0], request.call)
         application = self._origins.project.applications.of(request.call.document.path)
         if not is_traced and (other := self._other_client(request.library, application)):
-            yield (
-                f"The client at {request.place} cannot be traced, and the one made at {other.place} goes to another"
-                " host."
-            )
+            yield report(Code.OTHER_HOST, other, request)
 
     def _find_other_client(self, library: Library, application: str) -> Node | None:
         """A client in the repository that does not go to the library's maker."""
@@ -226,8 +219,8 @@ class Clients:
                 else []
             )
             for call in (call for target in targets if target for call in self._constructions(target)):
-                probe = Client()
-                platforms = [one for one in self._of_options(list(self._options(call)), probe) if one]
+                probe = Client(Evidence(self._flow))
+                platforms = [one for one in self._of_options(list(self._options(call, probe.evidence)), probe) if one]
                 is_named = self._platforms.of_name(calls.dotted(call))
                 if is_named or probe.doubts or any(not self._platforms[one].api for one in platforms):
                     return call

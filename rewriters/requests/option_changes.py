@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from rewriters.flow.backward.members import changes_among
+from rewriters.flow.evidence import ALIASES, Evidence, Question, Topic
 from rewriters.flow.flow import Flow
 from rewriters.flow.names import calls
 from rewriters.languages.nodes import Kind, Node
@@ -11,13 +12,16 @@ from rewriters.requests import entries
 from rewriters.requests.entries import Entry, Fields
 
 _FILLS_ITS_ARGUMENT = re.compile(r"(?i)assign|merge|extend|defaults|patch|^set(?:item)?$|^definePropert")
+_PARAMETERS = Question(Topic.PARAMETERS)
 
 
-def changes(fields: Fields, call: Node, flow: Flow) -> Iterator[Node]:
+def changes(
+    fields: Fields, call: Node, flow: Flow, evidence: Evidence, question: Question = _PARAMETERS
+) -> Iterator[Node]:
     """Those made under another name, as in a function that the object is passed to, or by a library."""
     for source in fields.sources:
         if (source.kind is Kind.MAP or calls.makes_map(source)) and not call.contains(source):
-            aliases = flow.reach(source).places
+            aliases = evidence.follow(source, (), question).places
             yield from (change.node for change in changes_among(aliases) if change.node not in fields.sources)
             yield from filter(None, (_filling(alias, flow) for alias in aliases if alias is not source))
 
@@ -27,11 +31,11 @@ def entries_set(found: Iterable[Node], flow: Flow) -> list[Entry]:
     return [entry for change in found for entry in entries.of_change(flow.origins, change).entries]
 
 
-def may_be_removed(entry: Entry, call: Node, flow: Flow) -> bool:
+def may_be_removed(entry: Entry, call: Node, evidence: Evidence) -> bool:
     table = entry.node.within(Kind.MAP) or entry.node.within(Kind.CALL)
     if not table or entry.node.kind is not Kind.PAIR or call.contains(table):
         return False
-    reach = flow.reach(table, (entry.name,))
+    reach = evidence.follow(table, (entry.name,), ALIASES)
     return any(_removes(node, entry.name) for node in (*reach.places, *reach.holders))
 
 

@@ -3,12 +3,12 @@
 import re
 
 from rewriters.flow.names import calls
-from rewriters.languages.nodes import Kind
+from rewriters.languages.nodes import Kind, Node
 from rewriters.requests.request import Request
 
 
-def override_of(request: Request) -> str:
-    """The place of the first, outside tests."""
+def override_of(request: Request) -> Node | None:
+    """Find the first, outside tests."""
     form = request.form
     if form.distinctive and not form.endpoints:
         owner, _, method = f".{calls.dotted(calls.called(request.call))}".replace("()", "").rpartition(".")
@@ -19,19 +19,20 @@ def override_of(request: Request) -> str:
                 request, (*form.names, request.libraries.signs.sdk_classes), f"{owner}(?:{assigned}|{patched})"
             )
     settings = request.library.global_settings
-    return _find(request, request.library.modules, settings) if settings else ""
+    return _find(request, request.library.modules, settings) if settings else None
 
 
-def _find(request: Request, words: tuple[str, ...], pattern: str) -> str:
+def _find(request: Request, words: tuple[str, ...], pattern: str) -> Node | None:
     """Only in the files that hold one of the `words`."""
     project, family = request.flow.project, request.call.document.family
     if (key := ("override", family, pattern)) not in project.memo:
         sign = re.compile(pattern.encode())
         places = (
-            document.at(match.start()).place
+            document.at(match.start())
             for document in project.documents(project.matching(sign, words, family))
             for match in sign.finditer(document.code.utf8)
             if not document.is_comment(match.start()) and document.at(match.start()).kind is not Kind.STRING
         )
-        project.memo[key] = next(places, "")
-    return str(project.memo[key])
+        project.memo[key] = next(places, None)
+    found: Node | None = project.memo[key]
+    return found

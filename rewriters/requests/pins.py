@@ -2,13 +2,23 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 
+from rewriters.diagnostics import Location
 from rewriters.flow.backward.origins import Origins
 from rewriters.flow.values import External
 from rewriters.languages.nodes import Node
 from rewriters.manifests import Dependency, Manifests, version
 from rewriters.manifests.dependency import python_name
 from rewriters.requests.request import Request
+
+
+@dataclass(frozen=True)
+class Pin:
+    package: str
+    version: str  # the range, or the locked release with its lock file
+    location: Location
+    needed: str = ""  # the lowest release that would do
 
 
 def package_of(request: Request) -> tuple[str, str]:
@@ -18,32 +28,32 @@ def package_of(request: Request) -> tuple[str, str]:
     return (provider["package"], provider.get("needs", "")) if provider else (library.package, library.needs)
 
 
-def pins_below(request: Request, package: str | None, needed: str | None, manifests: Manifests) -> list[str]:
-    """The start of a sentence for each: the package's own pins, or else those of its family."""
+def pins_below(request: Request, package: str | None, needed: str | None, manifests: Manifests) -> list[Pin]:
+    """Find the package's own pins, or else those of its family that hold it back."""
     if not package or not (wanted := version(needed or "")):
         return []
-    if own := [_held(one, manifests) for one in _below(request, package, str(wanted), manifests)]:
+    if own := [_pin(one, manifests, str(wanted)) for one in _below(request, package, str(wanted), manifests)]:
         return own
     holders: dict[str, str] = {}
     for release, lowest in request.libraries.held_by.get(package, {}).items():
         holders |= lowest if (step := version(release)) and step <= wanted else {}
     return [
-        f"{_held(one, manifests)} and holds {package} back"
+        _pin(one, manifests, lowest)
         for holder, lowest in holders.items()
         for one in _below(request, holder, lowest, manifests)
     ]
 
 
-def pin_of(call: Node, origins: Origins, manifests: Manifests) -> str:
-    """The start of a sentence, if the package that this call comes from is kept from moving on."""
+def pin_of(call: Node, origins: Origins, manifests: Manifests) -> Pin | None:
+    """Find what keeps the package that this call comes from at its release."""
     document = call.document
     for value in origins.of(call.get("callee")):
         steps = re.split(r"[.(]", value.name) if isinstance(value, External) and value.is_imported else []
         for name in dict.fromkeys(python_name("-".join(steps[:count])) for count in (2, 1) if steps):
             for one in manifests.installed(document.family.value, name, document.path):
                 if manifests.locked(one) or all(high for _, high in one.bounds()):
-                    return _held(one, manifests)
-    return ""
+                    return _pin(one, manifests)
+    return None
 
 
 def _below(request: Request, package: str, needed: str, manifests: Manifests) -> Iterator[Dependency]:
@@ -52,7 +62,8 @@ def _below(request: Request, package: str, needed: str, manifests: Manifests) ->
     return (one for one in installed if wanted and manifests.stays_below(one, wanted))
 
 
-def _held(dependency: Dependency, manifests: Manifests) -> str:
+def _pin(dependency: Dependency, manifests: Manifests, needed: str = "") -> Pin:
     locked = manifests.locked(dependency)
-    place = f" ({dependency.place})" if dependency.place else ""
-    return f"{dependency.name}{place} is held at {f'{locked[0]} by {locked[1]}' if locked else dependency.range}"
+    held = f"{locked[0]} by {locked[1]}" if locked else dependency.range.removeprefix("==")
+    location = Location(locked[1], 1) if locked and not dependency.line else Location(dependency.path, dependency.line)
+    return Pin(dependency.name, held, location, needed)

@@ -3,11 +3,13 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from registry.rules.view import Truth, strongest
+from rewriters.flow.evidence import Evidence
 from rewriters.flow.names import calls
 from rewriters.flow.values import Change, External, Reordered, Stack, Value, nodes
 from rewriters.languages.nodes import Kind, Node
 from rewriters.requests import entries, wrappers
-from rewriters.requests.request import Request, Truth, strongest
+from rewriters.requests.request import Request
 
 _DEEPEST = 3
 _APPENDERS = ("append", "push", "add")
@@ -26,7 +28,8 @@ class _Turn:
 
 
 class Prefill:
-    def __init__(self, request: Request) -> None:
+    def __init__(self, request: Request, evidence: Evidence) -> None:
+        self._evidence = evidence
         self._request = request
         self._flow = request.flow
         self._origins = request.flow.origins
@@ -54,7 +57,7 @@ class Prefill:
         """Those of a prompt that is piped into the model, filled in for it, or given to a chain beside it."""
         request = self._request
         models = (request.call, *request.later_calls) if request.form.later else ()
-        prompts = [_piped_into(node) for made in models for node in self._flow.reach(made).places]
+        prompts = [_piped_into(node) for made in models for node in request.aliases(made)]
         prompts += [given for given, _ in self._inputs()]
         prompts += [one.get("value") or one for chain in wrappers.takers(request) for one in chain.all("arg")]
         for value in (one for prompt in prompts for one in self._origins.of(prompt)):
@@ -106,7 +109,7 @@ class Prefill:
                 self._open.add(value)
                 changes = own
                 if isinstance(value, Node) and value.kind in (Kind.LIST, Kind.TEMPLATE) and not use.contains(value):
-                    changes = [*updates, *self._flow.changes_to(value)]
+                    changes = [*updates, *self._evidence.changes_to(value)]
                 turns = [turn for change in dict.fromkeys(changes) for turn in self._turns((change,))]
                 truths.append(self._before(use, turns, value, 0))
                 self._open.remove(value)
@@ -134,6 +137,8 @@ class Prefill:
         callers = self._flow.callers(function).calls if function and turns and not is_made_here else ()
         if callers and depth < _DEEPEST:
             return strongest(self._before(call, turns, value, depth + 1) for call in callers)
+        if callers and any(turn.is_answer is not False for turn in turns):
+            return None  # the way back is too long to tell
         return self._as_written(value)
 
     def _as_written(self, value: Value) -> Truth:

@@ -1,32 +1,23 @@
 """Tell which calls are requests, and to which API."""
 
-import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass
 
 from registry.index import Registry
 from registry.libraries import CallForm, Libraries, bundled_libraries
-from registry.platforms import words_of
 from rewriters.files.model_ids import IdFinder
 from rewriters.files.text_search import matcher
 from rewriters.flow.flow import Flow
 from rewriters.flow.names import calls
-from rewriters.flow.reach import Arrival, Path, Reach, Trail
-from rewriters.flow.values import External, Unknown, is_inside, nodes
+from rewriters.flow.reach import Path, Trail
+from rewriters.flow.values import External, is_inside, nodes
 from rewriters.languages.document import Document, Family
 from rewriters.languages.nodes import Kind, Node
 from rewriters.requests.request import Request, default_root
+from rewriters.requests.sinks import Sinks
 
 _CODE = (Family.PYTHON, Family.JAVASCRIPT)
-_LOGGER = re.compile(r"(?i)(?:^|[._])(?:log\w*|console)(?:\(\))?\.")
-_HARMLESS = re.compile(
-    r"(?i)(?:^|\.)(?:print\w*|pprint|echo|secho|log\w*|console|debug|info|warn\w*|error|exception|critical|trace|\w*error"
-    r"|\w*exception|len|bool|repr|type|isinstance|hash|format|join|write|writeln|dump|set_?attribute|set_?tag|labels"
-    r"|add_argument|option|expect|assert\w*|\w*equals?|tobe|starts_?with|ends_?with|includes|has|test|match|search"
-    r"|fullmatch|index_?of|get|markdown|caption|title|send|jsonify|json\w*|response)(?:\(\))?(?:\.|$)"
-)
-_TEST_OF_TEXT = re.compile(r"(?i)starts_?with|ends_?with|includes|has|test|index_?of|expect|assert\w*|\w*equals?|tobe")
 
 
 @dataclass(frozen=True)
@@ -38,21 +29,13 @@ class Visit:
     carrier: Node | None = None  # the call that wrapped the name on its way, as in `openai("id")`
 
 
-@dataclass
-class Destinations:
-    visits: list[Visit]
-    lookups: list[Arrival]  # tokenizers and cost tables
-    strangers: list[Arrival]  # calls that we know nothing about
-    escapes: list[Node] = field(default_factory=list)  # other places where it may go on out of sight
-    carriers: list[Node] = field(default_factory=list)  # calls that make a library's model of the name
-
-
 class Recogniser:
     def __init__(self, flow: Flow, registry: Registry, libraries: Libraries, finder: IdFinder) -> None:
         self.finder = finder
         self.flow = flow
         self.registry = registry
         self.libraries = libraries
+        self.sinks = Sinks(flow.origins, libraries)
         self._by_last_name: dict[str, list[CallForm]] = defaultdict(list)
         for form in libraries.forms:
             for last in dict.fromkeys(name.rpartition(".")[2] for name in form.names):
@@ -60,62 +43,6 @@ class Recogniser:
         self._forms: dict[Node, tuple[CallForm, str, Path] | None] = {}
         self._calling: dict[str, dict[str, set[str]]] = {}
         self._requests: dict[tuple[Node, str], Request] = {}
-
-    def destinations(self, reach: Reach, model: str, prefix: str = "") -> Destinations:
-        """Sort the calls that a model's name arrives at."""
-        lost = dict.fromkeys(gap.at for gap in reach.gaps if not gap.stops_the_search)
-        escapes = [node for node in lost if node.kind is not Kind.CALL or not _is_harmless(node)]
-        found = Destinations([], [], [], escapes)
-        pending: list[tuple[Arrival, Node | None]] = [(arrival, None) for arrival in reach.arrivals]
-        for arrival, carrier in pending:
-            route = prefix + arrival.trail.prefix + calls.dotted(carrier)
-            request = self.request(arrival.call, model, route)
-            if request and request.takes_model_at(arrival.path):
-                if not request.form.carries_model:
-                    found.visits.append(Visit(request, arrival.trail, carrier))
-                    continue
-                found.carriers.append(arrival.call)
-                onward = self.flow.reach(arrival.call).arrivals
-                pending += [(replace(one, trail=arrival.trail), arrival.call) for one in onward if not carrier]
-                found.strangers += [] if onward else [arrival]
-            elif self.is_lookup(arrival.call):
-                found.lookups.append(arrival)
-            elif not request and self.is_stranger(arrival):
-                found.strangers.append(arrival)
-            elif not request and (self._is_a_bystander(arrival.call) or self._may_pass_on(arrival.call)):
-                found.escapes.append(arrival.call)
-        return found
-
-    def is_stranger(self, arrival: Arrival) -> bool:
-        """False for printing, logging and the like."""
-        return not _is_harmless(arrival.call) and not self._is_a_bystander(arrival.call)
-
-    def _is_a_bystander(self, call: Node) -> bool:
-        """It calls no model, but what it stores may be read back out of sight."""
-        if _is_harmless(call) or not (callees := self.flow.origins.of(call.get("callee"))):
-            return False
-        packages = self.libraries.signs.bystanders
-        return all(
-            isinstance(one, External) and one.is_imported and any(is_inside(one.name, name) for name in packages)
-            for one in callees
-        )
-
-    def _may_pass_on(self, call: Node) -> bool:
-        """Whether a call that looks harmless builds a name, saves it, or is a method of an unknown object."""
-        name, text = calls.method_name(call), calls.receiver(call)
-        if not text or _LOGGER.search(calls.dotted(call.get("callee"))):
-            return False
-        if text.kind is Kind.STRING:
-            return name in ("format", "join") and not re.search(r"\s|\\n", text.name)
-        owners = self.flow.origins.of(text)
-        is_unknown = any(
-            isinstance(one, Unknown) or (isinstance(one, External) and not one.is_imported) for one in owners
-        )
-        return name in ("dump", "format", "join") or (is_unknown and not _TEST_OF_TEXT.fullmatch(name))
-
-    def is_lookup(self, call: Node) -> bool:
-        name = calls.dotted(call.get("callee"))
-        return not self.libraries.lookup_words.isdisjoint(words_of(name.rpartition(".")[2])) or "tiktoken" in name
 
     def request(self, call: Node, model: str = "", route: str = "", api: str = "") -> Request | None:
         """`model` and `route` settle the API for a library that serves many providers."""
@@ -204,11 +131,6 @@ class Recogniser:
         roots = [tuple(body.split(".")) for body in form.bodies]
         root = next((root for root in roots if probe.at(root)), roots[0])
         return form, api, root
-
-
-def _is_harmless(call: Node) -> bool:
-    name = calls.dotted(call.get("callee"))
-    return bool(_LOGGER.search(name) or _HARMLESS.search(name.rpartition(".")[2]))
 
 
 def urls_of(flow: Flow, call: Node) -> list[str]:

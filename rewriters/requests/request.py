@@ -2,14 +2,17 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 
 from registry.libraries import CallForm, Libraries, Library
+from registry.rules.view import Given, Param
+from rewriters.diagnostics import Location
 from rewriters.flow.backward.members import changes_among
+from rewriters.flow.evidence import Evidence, Question, Topic
 from rewriters.flow.flow import Flow
 from rewriters.flow.names import calls
-from rewriters.flow.reach import Path
+from rewriters.flow.reach import Path, Reach
 from rewriters.flow.values import External, Value, is_nothing
 from rewriters.languages.document import Family
 from rewriters.languages.nodes import Kind, Node
@@ -17,32 +20,6 @@ from rewriters.requests import entries, option_changes
 from rewriters.requests.entries import Entry, Fields
 
 _TRUTH = {"true": True, "false": False}
-
-
-@dataclass(frozen=True)
-class Param:
-    """What a request says for one parameter. An empty list or text counts as None."""
-
-    entries: tuple[Entry, ...] = ()
-    constants: tuple[object, ...] = ()
-    is_given: bool = False
-    is_open: bool = False  # it may also be something that only shows at run time
-    is_certain: bool = True  # False when only some runs send it
-
-    @property
-    def is_set(self) -> bool:
-        return self.is_given and (self.is_open or any(constant is not None for constant in self.constants))
-
-
-_NOT_GIVEN = Param()
-
-Truth = bool | None  # None: it depends on something that only shows at run time
-
-
-def strongest(truths: Iterable[Truth]) -> Truth:
-    """Whether any of them holds."""
-    found = set(truths)
-    return True if True in found else None if None in found else False
 
 
 class Request:
@@ -53,7 +30,8 @@ class Request:
         self.form = form
         self.api = api
         self.root = root  # the argument that holds the parameters
-        self._params: dict[str, Param] = {}
+        self.evidence = Evidence(flow)  # the searches behind what is kept here
+        self._params: dict[str, Param[Entry]] = {}
         self._paths: dict[object, list[Path]] = {}
         self._fields: dict[Path, Fields] = {}
 
@@ -65,14 +43,30 @@ class Request:
     def place(self) -> str:
         return self.call.place
 
+    @property
+    def location(self) -> Location:
+        return self.call.location
+
+    def follow(self, made: Node) -> Reach:
+        """Find where the model object that a call makes goes."""
+        return self.evidence.follow(made, (), Question(Topic.PARAMETERS))
+
+    def aliases(self, made: Node) -> list[Node]:
+        return list(self.follow(made).places)
+
+    def spelling(self, name: str) -> str:
+        """This library's own word for a parameter."""
+        paths = self.paths(name) if name else []
+        return paths[0][-1] if paths else name
+
     @cached_property
     def later_calls(self) -> list[Node]:
         """Calls on the object that this one makes, which add parameters of their own."""
         if calls.method_name(self.call) == "partial":
-            return list(filter(None, (node.within(Kind.CALL, "callee") for node in self.flow.reach(self.call).places)))
+            return list(filter(None, (node.within(Kind.CALL, "callee") for node in self.aliases(self.call))))
         found: list[Node] = []
         for made in (sources := [self.call] if self.form.later else []):
-            for node in self.flow.reach(made).places:
+            for node in self.aliases(made):
                 method = node.within(Kind.MEMBER, "object")
                 is_listed = (method.name if method else "()") in self.form.later
                 call = (method or node).within(Kind.CALL, "callee") if is_listed else None
@@ -109,9 +103,13 @@ class Request:
         """Parts of the request that may hold any parameter."""
         holders = [self.root, *((*self.root, *name.split(".")) for name in (*self.form.under, *self._extras))]
         found = [self.fields(path) for path in holders]
-        unseen = [node for one in found for node in (*one.unseen, *option_changes.changes(one, self.call, self.flow))]
+        unseen = [
+            node
+            for one in found
+            for node in (*one.unseen, *option_changes.changes(one, self.call, self.flow, self.evidence))
+        ]
         if self.form.later:  # the call makes an object, whose attributes can be set afterwards
-            aliases = self.flow.reach(self.call).places
+            aliases = self.aliases(self.call)
             unseen += [*(change.node for change in changes_among(aliases)), *filter(None, map(_changed_copy, aliases))]
         unseen += [
             entry.node for entry in self._named_models() if self._is_later(entry) and entry.node.kind is Kind.PAIR
@@ -166,21 +164,19 @@ class Request:
     def at(self, path: Path) -> list[Entry]:
         return self.fields(path[:-1]).named(path[-1])
 
-    def param(self, name: str) -> Param:
+    def param(self, name: str) -> Param[Entry]:
         if name not in self._params:
             self._params[name] = self.read(entry for path in self.paths(name) for entry in self.at(path))
         return self._params[name]
 
-    def read(self, found: Iterable[Entry]) -> Param:
-        if not (given := tuple(dict.fromkeys(found))):
-            return _NOT_GIVEN
-        values = [value for entry in given for value in self.flow.origins.of(entry.value) or [External("")]]
-        constants = [self._constant(value) for value in values]
+    def read(self, found: Iterable[Entry]) -> Param[Entry]:
+        return Param(tuple(map(self._given, dict.fromkeys(found))))
+
+    def _given(self, entry: Entry) -> Given[Entry]:
+        constants = [self._constant(value) for value in self.flow.origins.of(entry.value) or [External("")]]
         known = tuple(constant for constant in constants if constant is not ...)
-        is_certain = any(
-            one.is_certain and not option_changes.may_be_removed(one, self.call, self.flow) for one in given
-        )
-        return Param(given, known, bool(given), len(known) < len(constants), is_certain)
+        is_certain = entry.is_certain and not option_changes.may_be_removed(entry, self.call, self.evidence)
+        return Given(entry, known, len(known) < len(constants), is_certain)
 
     def _constant(self, value: Value) -> object:
         """`...` for a value that is not known."""
@@ -192,7 +188,7 @@ class Request:
         if not isinstance(value, Node) or (value.parent and value.parent.form == "update"):
             return ...
         is_empty = value.kind in (Kind.LIST, Kind.MAP) and not value.children
-        if is_empty and not self.call.contains(value) and self.flow.changes_to(value):
+        if is_empty and not self.call.contains(value) and self.evidence.changes_to(value):
             return ...
         if value.kind is Kind.STRING:
             return value.name or None

@@ -22,13 +22,13 @@ def sent_by_others(request: Request) -> dict[str, Node]:
     return sent
 
 
-def from_other_packages(request: Request) -> Iterator[tuple[Arrival, str]]:
-    """Where it is given to a package of which nothing is on record, with that package's name."""
+def from_other_packages(request: Request) -> Iterator[Arrival]:
+    """Find where it is given to a package of which nothing is on record."""
     for arrival in _arrivals(request) if request.library.family else ():
         for name in _imported_names(arrival.call, request):
             package = re.split(r"[.(]", name)[0]
             if not name.startswith(request.library.family) and package not in sys.stdlib_module_names:
-                yield arrival, package
+                yield arrival
 
 
 def takers(request: Request) -> list[Node]:
@@ -40,7 +40,7 @@ def _arrivals(request: Request) -> list[Arrival]:
         return []
     giving_a_model = request.libraries.signs.rebinding
     models = (request.call, *(one for one in request.later_calls if calls.method_name(one).startswith(giving_a_model)))
-    return [one for made in models for one in request.flow.reach(made).arrivals]
+    return [one for made in models for one in request.follow(made).arrivals]
 
 
 def _imported_names(call: Node, request: Request) -> list[str]:
@@ -59,7 +59,7 @@ def _consumers(call: Node, request: Request) -> Iterator[Consumer]:
 
 def _handed_on(chain: Node, request: Request) -> dict[str, Node]:
     """As in `LLMChain(llm=model).predict(stop=...)`."""
-    methods = filter(None, (node.within(Kind.MEMBER, "object") for node in request.flow.reach(chain).places))
+    methods = filter(None, (node.within(Kind.MEMBER, "object") for node in request.aliases(chain)))
     runs = filter(None, (method.within(Kind.CALL, "callee") for method in methods))
     return {
         node.name: call

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from registry.platforms import GATEWAY, Platforms
 from registry.sdk_signs import bundled_sdk_signs
+from rewriters.diagnostics import Code, Location, report
 from rewriters.files.kinds import is_framework_config
 from rewriters.flow.names import scopes
 from rewriters.languages.document import Document, Family
@@ -38,7 +39,7 @@ def platform_near(sighting: Sighting, platforms: Platforms) -> str | None:
         return _of_sections(sighting.node, platforms)
     values = [node for node in (sighting.node, *sighting.reach.places) if node.document.family is Family.OTHER_CODE]
     statements = dict.fromkeys(map(_statement, values[:_MOST_STATEMENTS]))
-    found: dict[str, str] = {}
+    found: dict[str, Location] = {}
     for statement in statements:
         memo, key = statement.document.memo, (statement, "", "linked signs")
         if key not in memo:
@@ -50,12 +51,11 @@ def platform_near(sighting: Sighting, platforms: Platforms) -> str | None:
         around = (statement.enclosing(*kinds) for statement in statements)
         found = found or _signs_in(list(filter(None, around)), platforms)
     if place := found.pop(_UNKNOWN, None):
-        sighting.doubts.append(f"The client's address at {place} is set at run time, so it may be another platform.")
+        sighting.diagnostics.append(report(Code.OTHER_HOST, place))
     if len(found) == 1:
         return next((name for name in found if name != _DIRECT), None)
-    sighting.doubts += [
-        f"The client at {place} goes to {platforms[name].name}, which has its own names and dates, and may be given"
-        " this model."
+    sighting.diagnostics += [
+        report(Code.OTHER_PLATFORM, place, platform=platforms[name].name)
         for name, place in found.items()
         if name != _DIRECT
     ]
@@ -99,7 +99,7 @@ def _makers(names: Iterator[Node]) -> Iterator[Node]:
         yield from (member for member in members if member and member.slot == "target")
 
 
-def _signs_in(nodes: list[Node], platforms: Platforms) -> dict[str, str]:
+def _signs_in(nodes: list[Node], platforms: Platforms) -> dict[str, Location]:
     """Each platform, with the place of a sign of it."""
     found = {}
     for node in nodes:
@@ -110,7 +110,7 @@ def _signs_in(nodes: list[Node], platforms: Platforms) -> dict[str, str]:
             ]
         for sign in document.memo["client signs"]:
             if node.start <= sign.offset < node.end:
-                found[sign.platform] = document.place(sign.offset)
+                found[sign.platform] = document.location(sign.offset)
     return found
 
 

@@ -6,6 +6,7 @@ from itertools import chain
 from registry.index import Match
 from registry.platforms import GATEWAY, words_of
 from rewriters.analysis import Analysis
+from rewriters.diagnostics import Code, report
 from rewriters.flow.names import scopes
 from rewriters.flow.values import External
 from rewriters.languages.document import Family
@@ -14,7 +15,6 @@ from rewriters.requests.recognise import Visit
 from rewriters.scan import naming
 from rewriters.scan.nearby_clients import platform_near
 from rewriters.scan.sighting import Sighting
-from rewriters.wording import some
 
 _ADDRESS_WORDS = frozenset(["url", "base", "endpoint", "host"])
 _PROVIDER_WORDS = frozenset(["provider", "type", "platform", "backend", "vendor"])
@@ -78,8 +78,11 @@ class PlatformJudge:
 
     def _leave_alone(self, sighting: Sighting, visits: list[Visit]) -> None:
         sighting.destinations.visits = [visit for visit in sighting.visits if visit not in visits]
-        places = some([visit.request.place for visit in visits])
-        sighting.doubts.append(f"The value can also reach other providers' clients ({places}), which are left alone.")
+        for visit in visits:
+            signs = (self._platforms[sign].name for sign in self._clients.of(visit).platforms if sign)
+            sighting.diagnostics.append(
+                report(Code.OTHER_PLATFORM, visit.request, platform=next(signs, "another provider"))
+            )
 
     def _names_its_provider(self, sighting: Sighting, platform: str | None) -> bool:
         """As `provider="openai"` does beside it. An address beside it may still lead elsewhere."""
@@ -95,15 +98,9 @@ class PlatformJudge:
             self._pass_over(sighting, elsewhere)
         for visit in sighting.visits:
             for other in dict.fromkeys(sign for sign in by_visit[visit] if sign != chosen):
-                where, place = self._platforms[other].name if other else "the maker's own API", visit.request.place
-                if visit in elsewhere:
-                    sighting.obstacles.append(
-                        f"The same value also goes to {where} at {place}. Give each platform its own setting first."
-                    )
-                else:
-                    sighting.doubts.append(
-                        f"The client at {place} may instead go to {where}, which has its own names and dates."
-                    )
+                code = Code.SEVERAL_PLATFORMS if visit in elsewhere else Code.OTHER_PLATFORM
+                where = self._platforms[other].name if other else "the maker's own API"
+                sighting.diagnostics.append(report(code, visit.request, platform=where))
 
     def _spelled(self, sighting: Sighting) -> str | None:
         written, forms = sighting.written, self._registry.forms

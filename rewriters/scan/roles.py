@@ -4,12 +4,14 @@ import re
 
 from registry.index import Registry
 from registry.platforms import words_of
+from rewriters.diagnostics import Code, report
 from rewriters.files.kinds import is_migration, is_test, is_translation, record_kind
 from rewriters.flow.names import calls
 from rewriters.flow.names.environment import variable_set_by
 from rewriters.flow.values import is_a_sentence
 from rewriters.languages.document import Family
 from rewriters.languages.nodes import Kind, Node
+from rewriters.requests import destinations
 from rewriters.requests.recognise import Recogniser
 from rewriters.results import Role
 from rewriters.scan import catalogs, idioms, naming
@@ -68,7 +70,7 @@ def judge(sighting: Sighting, recogniser: Recogniser) -> Verdict:
 def follow(sighting: Sighting, recogniser: Recogniser) -> None:
     written = sighting.written
     sighting.reach = recogniser.flow.reach(sighting.node, is_model=True)
-    sighting.destinations = recogniser.destinations(sighting.reach, written.name, written.prefix)
+    sighting.destinations = destinations.of_model(sighting.reach, written.name, written.prefix, recogniser)
 
 
 def _is_a_default(sighting: Sighting) -> bool:
@@ -158,7 +160,7 @@ def _embedded(sighting: Sighting, recogniser: Recogniser) -> Verdict:
         if not is_sentence:
             follow(sighting, recogniser)
         elif (is_body or "curl" in node.name) and sighting.document.family is not Family.OTHER_CODE:
-            sighting.doubts.append("It is inside a request written as text, whose other fields are not checked.")
+            sighting.diagnostics.append(report(Code.REQUEST_IN_TEXT, sighting))
         return Role.USE, f"the setting {name}, inside a longer text" if name else "in a URL"
     if is_sentence or node.within(Kind.TEMPLATE) or sighting.written.is_url:
         return Role.PROSE, "in text for people"
@@ -192,14 +194,20 @@ def _by_flow(sighting: Sighting, recogniser: Recogniser) -> Verdict:
     call = naming.expression_around(node).enclosing(Kind.CALL, Kind.FUNCTION, Kind.ASSIGN)
     is_stored = any(holder.kind is not Kind.NAME for holder in sighting.reach.holders if holder.form != "keyword")
     is_local = not is_stored and not _has_override(sighting)
-    if (call and call.kind is Kind.CALL and recogniser.is_lookup(call)) or (
-        found.lookups and not found.strangers and is_local
-    ):
+    is_only_looked_up = found.lookups and not found.strangers and is_local
+    if is_only_looked_up or (call and call.kind is Kind.CALL and _is_a_lookup(call, sighting, recogniser)):
         return Role.MENTION, "only looked up for a tokenizer or a cost"
     pair = node.within(Kind.PAIR, "value")
     if pair and pair.parent and naming.is_a_reply(pair.parent):
         return Role.MENTION, "in a recorded reply"
     return _not_sent(node) or listed or _by_name(sighting, recogniser.registry)
+
+
+def _is_a_lookup(call: Node, sighting: Sighting, recogniser: Recogniser) -> bool:
+    """A function of the repository's own may go by its name, as long as the value is followed to its end there."""
+    if recogniser.sinks.is_lookup(call):
+        return True
+    return recogniser.sinks.sounds_like_a_lookup(calls.method_name(call)) and not sighting.destinations.strangers
 
 
 def _not_sent(node: Node) -> Verdict | None:

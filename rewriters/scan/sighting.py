@@ -6,10 +6,12 @@ from functools import cached_property
 from registry.index import Match
 from registry.model import Severity
 from registry.spelling import Written
+from rewriters.diagnostics import Diagnostic, Location
 from rewriters.flow.reach import Reach
 from rewriters.languages.document import Document
 from rewriters.languages.nodes import Node
-from rewriters.requests.recognise import Destinations, Visit
+from rewriters.requests.destinations import Destinations
+from rewriters.requests.recognise import Visit
 from rewriters.results import Role
 
 Verdict = tuple[Role, str]  # with the reason for it
@@ -28,11 +30,10 @@ class Sighting:
     detail: str = ""
     names: list[str] = field(default_factory=list)  # what the setting is called
     reach: Reach = field(default_factory=Reach)
-    destinations: Destinations = field(default_factory=lambda: Destinations([], [], []))
+    destinations: Destinations = field(default_factory=Destinations)
     match: Match = field(default_factory=lambda: Match(None))
     severity: Severity = Severity.UNKNOWN
-    doubts: list[str] = field(default_factory=list)
-    obstacles: list[str] = field(default_factory=list)  # why no edit can be right
+    diagnostics: list[Diagnostic] = field(default_factory=list)  # for its fix, if it gets one
     frame: tuple[str, str] | None = None  # when the node is no plain string: the code to put around a new ID
     is_stored_default: bool = False  # a column's default in an applied migration
     is_local_namesake: bool = False  # a local server's model with a provider's name
@@ -41,6 +42,10 @@ class Sighting:
     @property
     def place(self) -> str:
         return self.document.place(self.start)
+
+    @property
+    def location(self) -> Location:
+        return self.document.location(self.start)
 
     @cached_property
     def key(self) -> str:

@@ -9,7 +9,7 @@ from rewriters.source import Edit
 
 
 @dataclass(frozen=True)
-class Code:
+class Verbatim:
     """A value that is already written in the file's language."""
 
     text: str
@@ -42,7 +42,7 @@ class Dialect:
         return f"{self.value(name, container) if is_quoted else name}: {self.value(value, container)}"
 
     def value(self, value: object, near: Node) -> str:
-        if isinstance(value, Code):
+        if isinstance(value, Verbatim):
             return value.text
         if isinstance(value, Mapping):
             return self.mapping(value, near)

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 
 import libcst as cst
 
-from rewriters.languages.editing.dialect import Code, quote_near
+from rewriters.languages.editing.dialect import Verbatim, quote_near
 from rewriters.languages.nodes import Kind, Node
 from rewriters.languages.python.plain import PlainPython
 from rewriters.source import Edit
@@ -58,7 +58,7 @@ class Python(PlainPython):
         return _print(self._expression(value, near))
 
     def _expression(self, value: object, near: Node) -> cst.BaseExpression:
-        if isinstance(value, Code):
+        if isinstance(value, Verbatim):
             return cst.parse_expression(value.text if _parse(value.text) else f"({value.text})")
         if isinstance(value, Mapping):
             pairs = ((self._expression(key, near), self._expression(item, near)) for key, item in value.items())

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from rewriters.analysis import Analysis
+from rewriters.diagnostics import Code
 from rewriters.flow.names import calls, classes
 from rewriters.flow.values import nodes
 from rewriters.languages.choose import dialect_of
@@ -23,21 +24,20 @@ def admit(draft: Draft, use: Use, analysis: Analysis) -> None:
     old, new = use.whole_texts
     for container in dict.fromkeys(_declarations(use, analysis)):
         if container.kind is Kind.CLASS or container.form == "enum":
-            _add_member(draft, container, old, new)
+            _add_member(draft, use, container)
         elif any(item.kind is Kind.STRING and item.name == old for item in container.children):
             why = f"This must admit the new value at {use.sighting.place}."
-            is_row = container.kind is Kind.LIST and container.within(Kind.LIST, "item")
-            (_append_row if is_row else append)(draft, container, old, new, why)
+            if container.kind is Kind.LIST and container.within(Kind.LIST, "item"):
+                _append_row(draft, use, container, why)
+            else:
+                append(draft, use, container, (old, new), why)
     for holder in use.sighting.reach.holders:
-        limit = (
-            calls.keyword(holder.parent, "max_length", "maxLength")
-            if holder.parent and holder.form == "keyword"
-            else None
-        )
+        field = holder.parent if holder.form == "keyword" else None
+        limit = calls.keyword(field, "max_length", "maxLength") if field else None
         if limit and limit.name.isdigit() and int(limit.name) < len(new):
-            draft.doubts.append(f"{limit.place} allows {limit.name} characters, and {new} has {len(new)}.")
+            draft.report(use, Code.VALUE_TOO_LONG, limit, limit=limit.name)
     if (width := _column_width(use.sighting)) is not None and width < len(new):
-        draft.doubts.append(f"{use.sighting.place} allows {width} characters, and {new} has {len(new)}.")
+        draft.report(use, Code.VALUE_TOO_LONG, use.sighting, limit=str(width))
 
 
 def _column_width(sighting: Sighting) -> int | None:
@@ -49,23 +49,23 @@ def _column_width(sighting: Sighting) -> int | None:
     return int(nearest[1]) if nearest and int(nearest[1]) >= len(sighting.written.text) else None
 
 
-def _append_row(draft: Draft, row: Node, old: str, new: str, why: str) -> None:
+def _append_row(draft: Draft, use: Use, row: Node, why: str) -> None:
     """Choices that are (value, label) pairs gain a pair, with the ID as its label."""
-    rows, code = row.parent, row.document.code
+    rows, code, new = row.parent, row.document.code, use.whole_texts[1]
     if not rows or any(cell.name == new for one in rows.children for cell in one.children):
         return
     if layout.has_brackets(rows) and all(cell.kind is Kind.STRING for cell in row.children):
         ends = [row.start, *(offset for cell in row.children for offset in cell.inner), row.end]
         text = new.join(code.slice(start, end) for start, end in zip(ends[::2], ends[1::2], strict=True))
         draft.edits += layout.rearrange(rows, [], [(text, why)])
-        draft.doubts.append(f"A choice for {new} is added at {rows.place}. Give it a label.")
+        draft.report(use, Code.CHOICE_ADDED, rows)
     else:
-        draft.doubts.append(f"Add a choice for {new} beside {old} at {row.place} by hand. {why}")
+        draft.report(use, Code.CHOICE_MISSING, row)
 
 
-def append(draft: Draft, container: Node, old: str, new: str, why: str) -> None:
+def append(draft: Draft, use: Use, container: Node, texts: tuple[str, str], why: str) -> None:
     """Add the new ID to a list or union that holds the old one."""
-    items = container.all("item")
+    (old, new), items = texts, container.all("item")
     if any(item.kind is Kind.STRING and item.name == new for item in items):
         return
     draft.grown.append((container, new))
@@ -83,7 +83,7 @@ def append(draft: Draft, container: Node, old: str, new: str, why: str) -> None:
     elif container.form == SPACED:
         draft.edits.append(document.edit(last.outer[1], last.outer[1], f" {text}", why))
     elif container.form == FIXED:
-        draft.doubts.append(f"Add {new} to the list at {container.place} by hand: its size is fixed. {why}")
+        draft.report(use, Code.CHOICE_MISSING, container)
     elif layout.has_brackets(container):
         draft.edits += layout.rearrange(container, [], [(text, why)])
     elif document.family is Family.DATA and code.line(last.end - 1) == code.line(last.start):
@@ -101,7 +101,7 @@ def _declarations(use: Use, analysis: Analysis) -> Iterator[Node]:
             yield from _allowed(statement.get("type"), analysis)
         if holder.kind is Kind.PAIR and holder.parent:
             yield from _beside(holder, holder.parent, analysis)
-    for node in reach.passages[:200]:
+    for node in reach.passages:
         # `const config: Config = {model: "id"}`: the field's type is written in `Config`.
         if node.kind in (Kind.MAP, Kind.LIST) and (statement := node.within(Kind.ASSIGN, "value")):
             yield from _allowed(statement.get("type"), analysis)
@@ -151,9 +151,10 @@ def _allowed(annotation: Node | None, analysis: Analysis, depth: int = 0) -> Ite
                     yield from [found] if found.form == "enum" else _allowed(found, analysis, depth + 1)
 
 
-def _add_member(draft: Draft, enum: Node, old: str, new: str) -> None:
+def _add_member(draft: Draft, use: Use, enum: Node) -> None:
+    old, new = use.whole_texts
     values = {value.name: item for item in enum.children if (value := item.get("value")) and value.kind is Kind.STRING}
-    if old not in values or new in values or any(values[old].contains(use.sighting.node) for use in draft.uses):
+    if old not in values or new in values or any(values[old].contains(one.sighting.node) for one in draft.uses):
         return
     draft.grown.append((enum, new))
     sample = values[old]
@@ -171,4 +172,4 @@ def _add_member(draft: Draft, enum: Node, old: str, new: str) -> None:
             enum.document.edit(end, end, code.newline_at(end) + (layout.indent_of(last) or "") + text, why)
         )
     if not naming.spells(sample_name, old):
-        draft.doubts.append(f"A member {name} is added to the enum at {enum.place}. Check its name.")
+        draft.report(use, Code.CHOICE_ADDED, enum)

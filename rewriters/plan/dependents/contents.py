@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from rewriters.flow.backward.origins import Origins
-from rewriters.flow.flow import Flow
+from rewriters.flow.evidence import ALIASES, Evidence
 from rewriters.flow.names import calls
 from rewriters.flow.values import Change, External, Reordered, Value, Variable, is_nothing, nodes
 from rewriters.languages.document import Family
@@ -31,13 +31,14 @@ def contents_of(container: Node, origins: Origins) -> Contents:
     return found
 
 
-def added_elsewhere(container: Node, flow: Flow) -> list[Node]:
+def added_elsewhere(container: Node, origins: Origins, evidence: Evidence) -> list[Node]:
     """The keys or items that it is given under another name: in another file, or by a function that gets it."""
     found: list[Node] = []
-    for made in nodes(flow.origins.of(container), Kind.LIST, Kind.MAP, Kind.CALL):
-        memo, key = made.document.memo, (made, "added", flow)
+    for made in nodes(origins.of(container), Kind.LIST, Kind.MAP, Kind.CALL):
+        evidence.follow(made, (), ALIASES)
+        memo, key = made.document.memo, (made, "added", origins)
         if key not in memo:
-            memo[key] = _Gathering(flow.origins).added_to(made, flow)
+            memo[key] = _Gathering(origins).added_to(made, evidence)
         found += memo[key]
     return found
 
@@ -57,10 +58,10 @@ class _Gathering:
         self._found.is_open |= is_empty and (is_made_here or not values)
         return self._found
 
-    def added_to(self, made: Node, flow: Flow) -> list[Node]:
-        for change in flow.changes_to(made):
+    def added_to(self, made: Node, evidence: Evidence) -> list[Node]:
+        for change in evidence.changes_to(made):
             self._change(change)
-        for alias in flow.reach(made).places:
+        for alias in evidence.follow(made, (), ALIASES).places:
             call = alias.within(Kind.CALL, "arg")
             if call and calls.method_name(call) == "assign" and call.get("arg") is alias:
                 for source in calls.positional(call)[1:]:

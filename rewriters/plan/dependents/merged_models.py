@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 
+from rewriters.diagnostics import Code, Diagnostic, report
 from rewriters.files.kinds import is_test
 from rewriters.flow.backward.origins import Origins
 from rewriters.flow.names import classes
 from rewriters.flow.values import nodes
 from rewriters.languages.nodes import Kind, Node
-from rewriters.plan.draft import Draft, Use
+from rewriters.plan.draft import Use
 from rewriters.scan.conditions import tests_on
 
 _LONGEST_LIST = 100
@@ -19,30 +20,27 @@ class Collisions:
         self._origins = origins
         self._moving = moving
 
-    def check(self, draft: Draft, use: Use) -> None:
+    def check(self, use: Use) -> Iterator[Diagnostic]:
         sighting = use.sighting
         for place, trail in sighting.reach.places.items() if not sighting.written.is_url else ():
             old, new = (trail.prefix + text for text in use.whole_texts)
             if place is not sighting.node:
-                self._as_key(draft, place, new)
+                yield from self._as_key(place, new)
             if sighting.is_whole and not trail.is_guess and not is_test(place.document.path):
-                draft.doubts += self._doubts(place, sighting.node, old, new)
+                yield from self._doubts(place, sighting.node, old, new)
 
-    def _as_key(self, draft: Draft, place: Node, new: str) -> None:
+    def _as_key(self, place: Node, new: str) -> Iterator[Diagnostic]:
         """A constant that is a table's key or a case's label takes its row along."""
         row = place.within(Kind.PAIR, "key") or place.within(Kind.CASE, "operand")
         if not row or not row.parent:
             return
         labels = (label for one in row.parent.children for label in one.all(place.slot) if label is not place)
         if any(self._moving.get(literal, literal.name) == new for literal in self._literals(labels)):
-            draft.obstacles.append(
-                f"This value is a key or case at {place.place}, and another there would be {new} too. "
-                "Merge the two, or choose different targets with --to."
-            )
+            yield report(Code.KEYS_COLLIDE, place)
         elif row.kind is Kind.PAIR and any(node.kind is Kind.CONSTANT for node in row.walk()):
-            draft.doubts.append(f"The row at {row.place} is keyed by this value, and keeps the old model's figures.")
+            yield report(Code.ROW_KEEPS_FIGURES, row)
 
-    def _doubts(self, place: Node, own: Node, old: str, new: str) -> Iterator[str]:
+    def _doubts(self, place: Node, own: Node, old: str, new: str) -> Iterator[Diagnostic]:
         listed = place.within(Kind.LIST, "item")
         is_a_list = (
             listed
@@ -50,17 +48,17 @@ class Collisions:
             and len(listed.children) < _LONGEST_LIST
         )
         if listed and is_a_list and self._joins((item for item in listed.children if item is not place), old, new):
-            yield f"The list at {listed.place} would name {new} more than once."
+            yield report(Code.MODELS_MERGE, listed)
         for test in tests_on(place):
             items = (item for one in test.against for item in nodes(self._origins.of(one), Kind.LIST))
             others = [*test.against, *(item for one in items for item in one.children[:_LONGEST_LIST])]
             if test.how in ("==", "in") and self._joins(others, old, new, only_moving=True):
-                yield f"The test at {test.node.place} tells {old} from another model, and both would be {new}."
+                yield report(Code.MODELS_MERGE, test.node)
         member = place.within(Kind.ASSIGN, "value")
         if member and (enum := member.within(Kind.CLASS)) and classes.is_enum(enum):
             values = (one.get("value") for one in enum.all("body") if one is not member)
             if self._joins(filter(None, values), old, new):
-                yield f"Two members of the enum at {enum.place} would be {new}, and so become one."
+                yield report(Code.MODELS_MERGE, enum)
 
     def _joins(self, others: Iterable[Node], old: str, new: str, only_moving: bool = False) -> bool:
         """Whether one of them is another model now, and the same one afterwards."""

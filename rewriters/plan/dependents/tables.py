@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 
 from registry.model import Model
 from registry.platforms import words_of
+from rewriters.diagnostics import Code
 from rewriters.languages.editing import layout
 from rewriters.languages.nodes import Kind, Node
 from rewriters.plan.draft import Draft, Use
@@ -26,19 +27,16 @@ def is_old_to_new(row: Node, sightings: Mapping[Node, Sighting]) -> bool:
     return other is not None and other.is_whole and other.written.text not in row.name
 
 
-def add_row(draft: Draft, use: Use, row: Node, key: str, reader: str) -> None:
+def add_row(draft: Draft, use: Use, row: Node, key: str, reader: Node) -> None:
     """Copy the old model's row under the new key, with the new model's figures. The old row stays."""
     table = row.parent
     if table is None or has_key(table, key):
         return
     text = _new_row(use, row, key)
     if text is None or not (layout.has_brackets(table) or layout.indent_of(row) is not None):
-        draft.doubts.append(f"{reader} looks the model up in a table that has no row for {key}.")
-        draft.by_hand.append(
-            f"Add a row for {key} beside {row.place}; its figures could not be worked out from the old row."
-        )
+        draft.report(use, Code.ROW_MISSING, row, reader)
         return
-    why = f"{reader} looks the model up in this table, so it needs a row."
+    why = f"{reader.place} looks the model up in this table, so it needs a row."
     if layout.has_brackets(table):
         edits = layout.rearrange(table, [], [(text, why)])
     else:
@@ -48,7 +46,7 @@ def add_row(draft: Draft, use: Use, row: Node, key: str, reader: str) -> None:
     # Two models with one target get one row between them.
     claimed = table.document.memo.setdefault(("new row", table, key), edits)
     draft.edits += claimed
-    draft.doubts.append(f"A row for {key} is added to the table at {row.place}. Check its values.")
+    draft.report(use, Code.ROW_ADDED, row)
 
 
 def _new_row(use: Use, row: Node, key: str) -> str | None:

@@ -3,6 +3,7 @@
 import re
 
 from rewriters.analysis import Analysis
+from rewriters.diagnostics import Code
 from rewriters.flow.names import calls
 from rewriters.languages.choose import dialect_of
 from rewriters.languages.document import Family
@@ -19,24 +20,17 @@ def name_encodings(draft: Draft, use: Use, analysis: Analysis) -> None:
             continue
         is_direct = calls.method_name(call) in analysis.libraries.tokenizer_calls
         if is_direct and _is_caught(call):
-            draft.notes.append(f"tiktoken does not know {use.names[1]}, so {call.place} takes its fallback.")
+            draft.report(use, Code.TOKENIZER_FALLBACK, call)
         elif is_direct and callee.kind is Kind.MEMBER and call.document.family is Family.PYTHON:
             why = f"tiktoken does not know {use.names[1]}, so the encoding is named directly."
             text = f"get_encoding({dialect_of(call.document).value(profile.tokenizer, call)})"
             draft.edits.append(call.document.edit(callee.end - len(callee.name), call.end, text, why))
-            draft.notes.append(
-                f"Token counts at {call.place} use {profile.tokenizer}, and are approximate for {use.names[1]}."
-            )
+            draft.report(use, Code.TOKEN_COUNT_APPROXIMATE, call, encoding=profile.tokenizer)
             served = values_of(call.all("arg")[0].get("value") or call.all("arg")[0], analysis.recogniser)
             if served.is_open or set(served.literals) - {one.sighting.node for one in draft.uses}:
-                draft.doubts.append(
-                    f"{call.place} also counts tokens for other models, which now get {profile.tokenizer} too."
-                )
+                draft.report(use, Code.TOKENIZER_SHARED, call, encoding=profile.tokenizer)
         else:
-            draft.doubts.append(
-                f"{call.place} looks the model up in a library that may not know {use.names[1]}. For tiktoken, name"
-                f" the encoding {profile.tokenizer}."
-            )
+            draft.report(use, Code.TOKENIZER_UNKNOWN, call, encoding=profile.tokenizer)
 
 
 def _is_caught(call: Node) -> bool:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from rewriters.analysis import Analysis
+from rewriters.diagnostics import Code, Diagnostic, report
 from rewriters.flow.values import External
 from rewriters.languages.document import Family
 from rewriters.languages.nodes import Kind, Node
@@ -25,23 +26,23 @@ def cover(draft: Draft, use: Use, others: Sequence[Sighting], project: Project) 
         statement = site.enclosing(Kind.ASSIGN)
         rows = (one for one in (statement.walk() if statement else ()) if one.kind is Kind.PAIR and one.name == old)
         if row := next(rows, None):
-            tables.add_row(draft, use, row, new, site.place)
+            tables.add_row(draft, use, row, new, site)
         else:
-            draft.doubts.append(f"{site.place} needs an entry for each member of a type that gains {new}. Add one.")
+            draft.report(use, Code.TYPE_NOT_COVERED, site)
     for other in others if types else ():
         case = other.node.within(Kind.CASE, "operand")
         if case and case.parent and other.document.language == "typescript" and _must_be_whole(case.parent, new):
-            draft.doubts.append(f"The switch at {case.parent.place} has no case for {new}, which its type gains.")
+            draft.report(use, Code.TYPE_NOT_COVERED, case.parent)
 
 
-def closed_types(use: Use, analysis: Analysis) -> Iterator[str]:
+def closed_types(use: Use, analysis: Analysis) -> Iterator[Diagnostic]:
     """A library's own list of models, which an older release does not have the target in."""
     for holder in use.sighting.reach.holders:
         annotation = holder.parent.get("type") if holder.parent else None
         for value in (one for node in (annotation.walk() if annotation else ()) for one in analysis.origins.of(node)):
             name = value.name.rpartition(".")[2] if isinstance(value, External) and value.is_imported else ""
             if name in analysis.libraries.signs.closed_types:
-                yield f"{holder.place} has the type {name}. Check that your release of it admits {use.new_text}."
+                yield report(Code.CLOSED_TYPE, holder)
 
 
 def _is_constant(listed: Node) -> bool:

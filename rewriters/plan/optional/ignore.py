@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
+from rewriters.diagnostics import Code, Diagnostic, Location, merged, report
 from rewriters.files.select import IGNORE_FILES
 from rewriters.languages.choose import parse_whole
 from rewriters.languages.document import Document
@@ -41,7 +42,7 @@ def ignoring(fix: Fix, ignores: Mapping[str, Ignore], project: Project) -> Fix |
     if not findings:
         return None
     edits: list[Edit] = []
-    notes: list[str] = []
+    notes: list[Diagnostic] = []
     for finding in findings:
         wish = ignores[finding.key]
         reason = re.sub(r"\s+|[\x00-\x1f\x7f]|-->|--|\?>|\\$|</", " ", wish.reason).strip()
@@ -50,9 +51,8 @@ def ignoring(fix: Fix, ignores: Mapping[str, Ignore], project: Project) -> Fix |
             edits.append(comment)
         else:
             edits.append(_entry(ignore_file(project), finding.path, reason))
-            notes += (
-                [] if wish.whole_file else [f"{finding.place} cannot take a comment, so the whole file is ignored."]
-            )
+            if not wish.whole_file:
+                notes.append(report(Code.WHOLE_FILE_IGNORED, Location(finding.path, finding.line)))
     return replace(
         fix,
         id=fix.id if findings[0] is fix.lead else findings[0].key,
@@ -61,9 +61,8 @@ def ignoring(fix: Fix, ignores: Mapping[str, Ignore], project: Project) -> Fix |
         safety=Safety.SAFE,
         edits=tuple(dict.fromkeys(edits)),
         request_changes=(),
-        doubts=(),
-        notes=tuple(notes),
-        by_hand=(),
+        diagnostics=merged(notes),
+        assumptions=(),
     )
 
 

@@ -6,11 +6,12 @@ from collections.abc import Iterator, Sequence
 
 from registry.successors import respell
 from rewriters.analysis import Analysis
+from rewriters.diagnostics import Code
 from rewriters.files.env_files import is_private_env_file
 from rewriters.files.kinds import record_kind
 from rewriters.languages.choose import dialect_of, parse_as_text
 from rewriters.plan.draft import Draft, Use
-from rewriters.results import FixKind, Role
+from rewriters.results import FixKind, Role, Safety
 from rewriters.scan.scanner import locate, settle
 from rewriters.scan.sighting import Sighting
 from rewriters.scan.suppress import silenced_lines
@@ -20,10 +21,7 @@ _HISTORY = re.compile(
     r"(?i)(?:^|/)(?:[^/]*(?:change[-_]?log|release[-_]?notes)[^/]*|\.changesets?|changes|history|news|releases|whats[-_]?new|blog|_posts)(?:[./]|$)"
 )
 _KINDS = {Role.TEST: FixKind.TEST, Role.PROSE: FixKind.DOCS}
-_DOUBTS = {
-    FixKind.TEST: "Only the ID changes in this test. Run it: it may depend on the old model in other ways.",
-    FixKind.DOCS: "Only the ID changes in this text. Check that what it says still holds.",
-}
+_DOUBTS = {FixKind.TEST: Code.ONLY_ID_IN_TEST, FixKind.DOCS: Code.ONLY_ID_IN_TEXT}
 
 
 def in_docs(analysis: Analysis) -> Iterator[Sighting]:
@@ -43,9 +41,9 @@ def extras(
     accepted: Sequence[Draft], planned: Sequence[Draft], sightings: Sequence[Sighting], analysis: Analysis
 ) -> list[Draft]:
     """One draft for each file and kind."""
-    moved = {use.old: use for draft in accepted if not draft.obstacles for use in draft.uses}
+    moved = {use.old: use for draft in accepted if not draft.is_blocked for use in draft.uses}
     taken: dict[str, list[Edit]] = defaultdict(list)
-    for edit in (edit for draft in planned if not draft.obstacles for edit in draft.edits):
+    for edit in (edit for draft in planned if not draft.is_blocked for edit in draft.edits):
         taken[edit.path].append(edit)
     drafts: dict[tuple[str, FixKind, str], Draft] = {}
     for sighting in sightings:
@@ -64,7 +62,8 @@ def extras(
             sighting.node, sighting.start, sighting.end, text, f"{use.old_text} has moved to {use.new_text}."
         )
         if not any(other.start < edit.end and edit.start < other.end for other in taken[edit.path]):
-            draft = drafts.setdefault((edit.path, kind, lead.old.id), Draft([], kind=kind, doubts=[_DOUBTS[kind]]))
+            draft = drafts.setdefault((edit.path, kind, lead.old.id), Draft([], kind=kind))
+            draft.report(use, _DOUBTS[kind], sighting)
             draft.uses.append(use)
             draft.edits.append(edit)
     return list(drafts.values())
@@ -74,7 +73,12 @@ def _is_open_to_change(sighting: Sighting, lead: Use) -> bool:
     path, code, written = sighting.document.path, sighting.document.code, sighting.written
     if _HISTORY.search(path) or record_kind(path) or is_private_env_file(path):
         return False
-    if sighting.is_default or sighting.obstacles or written.is_fine_tune or written.has_strange_prefix:
+    if (
+        sighting.is_default
+        or Safety.of(sighting.diagnostics) is Safety.MANUAL
+        or written.is_fine_tune
+        or written.has_strange_prefix
+    ):
         return False
     is_link = written.is_url and written.platform != lead.sighting.match.platform
     line = code.slice(*code.line_span(code.line(sighting.start)))

@@ -1,27 +1,25 @@
 """Turn the steps that the rules ask for into edits."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
 from registry.rules.rulebook import Action
+from rewriters.diagnostics import Code, Diagnostic, Rank
+from rewriters.flow.evidence import ALIASES
 from rewriters.flow.names import calls, scopes
 from rewriters.flow.reach import Path
 from rewriters.languages.choose import dialect_of
 from rewriters.languages.document import Family
 from rewriters.languages.editing import layout, statements
-from rewriters.languages.editing.dialect import Code
+from rewriters.languages.editing.dialect import Verbatim
 from rewriters.languages.nodes import Kind, Node
-from rewriters.plan.dependents.reply_readers import read_text_blocks
-from rewriters.plan.draft import Draft
-from rewriters.plan.parameters.rules import Step
+from rewriters.plan.draft import Draft, Use
+from rewriters.plan.parameters.step import Step
 from rewriters.plan.parameters.unused_variable import left_unused
+from rewriters.project import Project
 from rewriters.requests.entries import Entry
-from rewriters.requests.facts import Facts
-from rewriters.requests.recognise import Recogniser
 from rewriters.requests.request import Request
-from rewriters.source import Edit
 
 _PURE_CALLS = frozenset(["float", "int", "Number", "parseFloat", "parseInt", "get", "getenv", "getattr", "min", "max"])
 
@@ -30,7 +28,6 @@ _PURE_CALLS = frozenset(["float", "int", "Number", "parseFloat", "parseInt", "ge
 class Touch:
     """A step changes `key` in the object that `holder` stands for."""
 
-    request: Request
     step: Step
     holder: Node
     key: str
@@ -46,36 +43,33 @@ class _Rearranged:
 class Editor:
     """Collects the changes of one fix, since two requests may share an object."""
 
-    def __init__(self, draft: Draft, recogniser: Recogniser) -> None:
+    def __init__(self, draft: Draft, project: Project) -> None:
         self._draft = draft
-        self._recogniser = recogniser
+        self._project = project
         self._containers: dict[Node, _Rearranged] = defaultdict(_Rearranged)
         self._statements: dict[Node, tuple[Entry, Step]] = {}
         self.touched: list[Touch] = []
 
-    def take(self, request: Request, facts: Facts, step: Step) -> None:
-        if step.action is Action.READ_TEXT_BLOCKS:
-            read_text_blocks(self._draft, request, facts, step.why, self._recogniser)
-            return
-        if step.action is Action.ADD:
-            self._add(request, step, step.param, step.value)
-        for entry in step.entries:
+    def take(self, step: Step) -> None:
+        change = step.change
+        if change.action is Action.ADD:
+            self._add(step, change.param, change.value)
+        for entry in change.spots:
             if entry.node.document.family is Family.DATA:
-                self._draft.obstacles.append(
-                    f"{request.place} takes {entry.name} from the application's own config ({entry.node.place}), "
-                    f"whose keys are not ours to change. {step.why}"
-                )
+                self._say(step.report(Code.OPTIONS_IN_CONFIG, entry.node, step.request))
                 return
-            self._change(request, step, entry)
-            self.touched.append(Touch(request, step, _holder(entry), entry.name))
-        self._draft.request_changes.append(f"{_describe(request, step)}: {step.why}")
+            self._change(step, entry)
+            self.touched.append(Touch(step, _holder(entry), entry.name))
+        self._draft.changes.append(step.as_work(Code.CHANGE_BY_HAND))
 
-    def name_model(self, request: Request, model: str, why: str) -> None:
+    def name_model(self, use: Use, request: Request) -> None:
         path = next(path for path in request.model_paths() if not path[-1].startswith("#"))
-        if not self._put(request, path, model, why):
-            self._draft.obstacles.append(
-                f"{request.place}: name {model} by hand, in the options that are built elsewhere."
-            )
+        if not self._put(request, path, use.new_text, use.why):
+            why = "The call names no model, and its options are built elsewhere."
+            self._draft.report(use, Code.PARAMETER_NOT_WRITABLE, request, change="Name {target}", why=why)
+
+    def _say(self, diagnostic: Diagnostic) -> None:
+        self._draft.diagnostics.append(diagnostic)
 
     def finish(self) -> None:
         for statement, (entry, step) in self._statements.items():
@@ -95,66 +89,60 @@ class Editor:
             ]
             self._draft.edits += layout.rearrange(container, list(changes.dropped.items()), added)
 
-    def _change(self, request: Request, step: Step, entry: Entry) -> None:
+    def _change(self, step: Step, entry: Entry) -> None:
+        request, change = step.request, step.change
         dialect, edits = dialect_of(entry.node.document), self._draft.edits
-        if step.rule.as_list and (
-            (own := request.read([entry])).is_open or None in own.constants or _may_be_left_out(entry)
-        ):
-            self._draft.doubts.append(
-                f"{entry.node.place}: {entry.name} is chosen at run time; the list must not hold an empty value."
-            )
-        if step.action is Action.DROP:
+        if change.rule.as_list and _may_be_empty(request, entry):
+            why = "The list that takes its place must not hold an empty value."
+            self._say(step.report(Code.PARAMETER_UNKNOWN, entry.node, unknown=f"the value of {entry.name}", why=why))
+        if change.action is Action.DROP:
             self._drop(step, entry)
-        elif step.action is not Action.RENAME and entry.value:
-            edits += self._set(entry.value, self._typed(request, step, entry.value), step.why)
-        elif not request.paths(step.to):
-            self._draft.obstacles.append(
-                f"{request.place}: {request.library.name} has no way to send {step.to}. {step.why}"
+        elif change.action is not Action.RENAME and entry.value:
+            self._set(step, entry.value)
+        elif not request.paths(change.to):
+            self._say(
+                step.report(
+                    Code.LIBRARY_CANNOT_SEND, request, library=request.library.name, param=change.to, why=step.why
+                )
             )
-        elif entry.value and not (name := _name_beside(request, step, entry)):
+        elif entry.value and not (name := _name_beside(step, entry)):
             self._drop(step, entry)
-            self._add(request, step, step.to, Code(entry.value.text) if step.value is None else step.value)
+            self._add(step, change.to, Verbatim(entry.value.text) if change.value is None else change.value)
         elif entry.value and entry.node.form == "shorthand":
-            value = [Code(entry.name)] if step.rule.as_list else step.value or Code(entry.name)
+            value = [Verbatim(entry.name)] if change.rule.as_list else change.value or Verbatim(entry.name)
             edits.append(
                 entry.node.document.edit(*entry.node.outer, f"{name}: {dialect.value(value, entry.node)}", step.why)
             )
         elif entry.value:
             edits.append(dialect.rename(entry.node, name, step.why))
-            if step.rule.as_list:
+            if change.rule.as_list:
                 start, end = entry.value.outer
                 edits += [
                     entry.node.document.edit(start, start, "[", step.why),
                     entry.node.document.edit(end, end, "]", step.why),
                 ]
-            elif step.value is not None:
-                edits += self._set(entry.value, self._typed(request, step, entry.value), step.why)
+            elif change.value is not None:
+                self._set(step, entry.value)
 
-    def _set(self, value: Node, new: object, why: str) -> Iterator[Edit]:
-        yield dialect_of(value.document).replace_value(value, new, why)
+    def _set(self, step: Step, value: Node) -> None:
+        self._check_type(step, value)
+        self._draft.edits.append(dialect_of(value.document).replace_value(value, step.change.value, step.why))
 
-    def _typed(self, request: Request, step: Step, near: Node) -> object:
-        enum = request.library.enums.get(step.to or step.param)
+    def _check_type(self, step: Step, near: Node) -> None:
+        name = step.change.to or step.change.param
+        enum = step.request.library.enums.get(name)
         if enum and near.document.language == "typescript":
-            self._draft.doubts.append(
-                f"{near.place}: the SDK types this value as its {enum} enum. Import that and use its member if the"
-                " compiler objects."
-            )
-        return step.value
+            self._say(step.report(Code.ENUM_VALUE, near, enum=enum, param=step.request.spelling(name)))
 
     def _drop(self, step: Step, entry: Entry) -> None:
-        node = entry.node
-        bindings = scopes.bindings_of(entry.value) if entry.value and entry.value.kind is Kind.NAME else []
-        is_for_todays_value = step.rule.only or "empty" in step.rule.when.values()
-        if is_for_todays_value and any(binding.enclosing(Kind.PARAM) for binding in bindings):
-            self._draft.doubts.append(
-                f"{node.place}: no caller sets {entry.name} today, and one that does will be ignored."
-            )
-        self._draft.doubts += left_unused(entry, self._recogniser.flow.project)
+        node, rule = entry.node, step.change.rule
+        is_for_todays_value = rule.only or "empty" in rule.when.values()
+        if is_for_todays_value and _may_be_left_out(entry):
+            self._say(step.report(Code.PARAMETER_IGNORED, node))
+        for variable in left_unused(entry, self._project):
+            self._say(step.report(Code.VARIABLE_UNUSED, variable))
         if entry.value and not _is_pure(entry.value):
-            self._draft.doubts.append(
-                f"{node.place}: removing {entry.name} also removes a call or an assignment in its value."
-            )
+            self._say(step.report(Code.SIDE_EFFECT_REMOVED, node))
         if (node.slot in ("arg", "item") and node.kind is not Kind.STRING) or node.slot == "item":
             if node.parent and layout.has_brackets(node.parent):
                 self._containers[node.parent].dropped[node] = step.why
@@ -165,19 +153,16 @@ class Editor:
         self._leave(entry, step)
 
     def _leave(self, entry: Entry, step: Step) -> None:
-        self._draft.obstacles.append(f"{entry.node.place}: remove {entry.name} by hand. {step.why}")
+        self._say(step.as_work(Code.PARAMETER_NOT_WRITABLE, entry.node))
 
-    def _add(self, request: Request, step: Step, name: str, value: object) -> None:
-        path = request.paths(name)[0]
-        homes = self._put(request, path, value, step.why)
-        self.touched += [Touch(request, step, home, key) for home, key in homes]
+    def _add(self, step: Step, name: str, value: object) -> None:
+        request = step.request
+        homes = self._put(request, request.paths(name)[0], value, step.why)
+        self.touched += [Touch(step, home, key) for home, key in homes]
         if homes:
-            self._typed(request, step, request.call)
+            self._check_type(step, request.call)
         else:
-            self._draft.doubts.append(
-                f"{request.place}: add {'.'.join(_named(path))} by hand, in the options that are built elsewhere."
-                f" {step.why}"
-            )
+            self._say(step.as_work(Code.PARAMETER_NOT_WRITABLE, request, Rank.DOUBT))
 
     def _put(self, request: Request, path: Path, value: object, why: str) -> list[tuple[Node, str]]:
         """Write a value at a path, inside the objects that exist. Gives each changed object with its new key."""
@@ -221,7 +206,7 @@ def _beside_model(request: Request, homes: list[Node]) -> list[Node]:
         Kind.FUNCTION
     )
     # Another call that spreads it would get the keyword twice.
-    takers = {arrival.call for arrival in request.flow.reach(holder, ("model",)).arrivals}
+    takers = {arrival.call for arrival in request.evidence.follow(holder, ("model",), ALIASES).arrivals}
     return [holder] if is_near and takers == {request.call} else homes
 
 
@@ -233,10 +218,16 @@ def _may_be_left_out(entry: Entry) -> bool:
     )
 
 
-def _name_beside(request: Request, step: Step, entry: Entry) -> str:
+def _may_be_empty(request: Request, entry: Entry) -> bool:
+    own = request.read([entry])
+    return own.is_open or None in own.constants or _may_be_left_out(entry)
+
+
+def _name_beside(step: Step, entry: Entry) -> str:
     """The new key, if it belongs in the same object as the old one."""
-    homes = [path[:-1] for path in request.paths(step.param) if entry in request.at(path)]
-    return next((path[-1] for path in request.paths(step.to) if path[:-1] in homes), "")
+    request, change = step.request, step.change
+    homes = [path[:-1] for path in request.paths(change.param) if entry in request.at(path)]
+    return next((path[-1] for path in request.paths(change.to) if path[:-1] in homes), "")
 
 
 def _holder(entry: Entry) -> Node:
@@ -253,23 +244,3 @@ def _holder(entry: Entry) -> Node:
 def _is_pure(expression: Node) -> bool:
     effects = (one for one in expression.walk() if one.kind in (Kind.CALL, Kind.ASSIGN))
     return all(calls.method_name(one) in _PURE_CALLS for one in effects)
-
-
-def _named(path: Path) -> list[str]:
-    return [step for step in path if not step.startswith("#")]
-
-
-def _describe(request: Request, step: Step) -> str:
-    def spelled(name: str) -> str:
-        paths = request.paths(name)
-        return ".".join(_named(paths[0][len(request.root) :])) if paths else name
-
-    name = step.entries[0].name if step.entries and not step.entries[0].name.isdigit() else spelled(step.param)
-    shown = (
-        ", ".join(f"{key}: {one}" for key, one in step.value.items()) if isinstance(step.value, dict) else step.value
-    )
-    if step.action is Action.DROP:
-        return f"Remove {name}"
-    if step.action is Action.RENAME:
-        return f"Rename {name} to {spelled(step.to)}" + (f" and set it to {shown}" if shown else "")
-    return f"Set {name} to {shown}"

@@ -1,31 +1,71 @@
 """Name a library that is pinned below the release that knows a new keyword or the target."""
 
-from collections.abc import Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from packaging.version import Version
 
 from registry.rules.rulebook import Action
+from rewriters.diagnostics import Code, Diagnostic, report
 from rewriters.manifests import Manifests
-from rewriters.plan.parameters.rules import Step
-from rewriters.requests.pins import package_of, pins_below
-from rewriters.requests.request import Request
+from rewriters.plan.draft import Use
+from rewriters.plan.parameters.rulings import Rulings
+from rewriters.plan.parameters.step import Step
+from rewriters.requests.pins import Pin, package_of, pins_below
+from rewriters.requests.recognise import Visit
 
 
-def too_old(request: Request, step: Step, manifests: Manifests) -> Iterator[str]:
-    library = request.library
-    if step.action is Action.DROP or (library.since_is_for_types and request.call.document.language != "typescript"):
+class _Shortfall(NamedTuple):
+    pin: Pin
+    use: Use
+    visit: Visit
+    param: str = ""  # what the pinned release is known to lack, if anything is
+
+
+def check(uses: Sequence[Use], steps: Sequence[Step], rulings: Rulings, manifests: Manifests) -> Iterator[Diagnostic]:
+    """Give one diagnostic for each package, with the highest release that anything needs."""
+    shortfalls = [one for step in steps for one in _lacking_a_keyword(step, manifests)]
+    for use in uses:
+        for visit in use.sighting.visits:
+            shortfalls += _lacking_a_rule(use, visit, rulings)
+            # A wrapper translates parameters by its own list of models, which an older release may not have it in.
+            pins = pins_below(visit.request, *package_of(visit.request), manifests)
+            shortfalls += (_Shortfall(pin, use, visit) for pin in pins)
+
+    by_package: dict[str, list[_Shortfall]] = defaultdict(list)
+    for one in shortfalls:
+        by_package[one.pin.package].append(one)
+    for package, own in by_package.items():
+        params = [one.param for one in own if one.param]
+        yield report(
+            Code.SDK_TOO_OLD if params else Code.SDK_MAY_BE_OLD,
+            *(one.pin for one in own),
+            *(one.visit.request for one in own),
+            package=package,
+            version=[one.pin.version for one in own],
+            needed=max((one.pin.needed for one in own), key=Version),
+            param=params,
+            target=[one.use.new_text or "" for one in own],
+        )
+
+
+def _lacking_a_keyword(step: Step, manifests: Manifests) -> Iterator[_Shortfall]:
+    request, change, library = step.request, step.change, step.request.library
+    is_typed = request.call.document.language == "typescript"
+    if change.action is Action.DROP or (library.since_is_for_types and not is_typed):
         return
-    name = step.to or step.param
-    value = step.value.get("type") if isinstance(step.value, Mapping) else step.value
-    for package, since in (
-        (library.package, library.since),
-        (library.implies.get("package"), library.implies.get("since", {})),
-    ):
-        needed = since.get(f"{name}={value}") or since.get(name)
-        for pin in pins_below(request, package, needed, manifests):
-            yield f"{pin}, and {name} needs {needed} or later. Raise it."
+    name = change.to or change.param
+    value = change.value.get("type") if isinstance(change.value, Mapping) else change.value
+    releases = ((library.package, library.since), (library.implies.get("package"), library.implies.get("since", {})))
+    for package, since in releases:
+        for pin in pins_below(request, package, since.get(f"{name}={value}") or since.get(name), manifests):
+            yield _Shortfall(pin, step.use, step.visit, name)
 
 
-def fixed_table(request: Request, target: str, manifests: Manifests) -> Iterator[str]:
-    """A wrapper translates parameters by its own list of models, which an older release may not have the target in."""
-    package, needed = package_of(request)
-    for pin in pins_below(request, package, needed, manifests):
-        yield f"{pin}, which may not know how to call {target}. {needed} is known to."
+def _lacking_a_rule(use: Use, visit: Visit, rulings: Rulings) -> Iterator[_Shortfall]:
+    """Later releases of the library settle some objections themselves."""
+    for objection in rulings.for_use(use, visit).objections:
+        subject = objection.param or next(iter(objection.rule.when), "this request")
+        for pin in rulings.pins_too_old_for(visit.request, objection.rule, use.names[1]):
+            yield _Shortfall(pin, use, visit, subject)

@@ -4,58 +4,52 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from registry.rules.rulebook import Action
 from rewriters.analysis import Analysis
+from rewriters.diagnostics import Code, Diagnostic
+from rewriters.flow.evidence import ALIASES, Evidence, Question, Topic
 from rewriters.flow.names import calls, scopes
 from rewriters.flow.reach import Arrival, Path, Reach
 from rewriters.flow.values import Unknown, nodes
 from rewriters.languages.nodes import Kind, Node
 from rewriters.plan.parameters.edits import Touch
-from rewriters.plan.parameters.rules import Step
+from rewriters.plan.parameters.step import Step
 from rewriters.requests.entries import is_settings_object
 from rewriters.requests.recognise import Visit
-from rewriters.wording import some
 
 _STATEMENTS = (Kind.MODULE, Kind.CLASS, Kind.BLOCK)
 
 
-def obstacles(touch: Touch, made: Mapping[Node, Sequence[Step]], analysis: Analysis) -> Iterator[str]:
+def check(
+    touch: Touch, made: Mapping[Node, Sequence[Step]], evidence: Evidence, analysis: Analysis
+) -> Iterator[Diagnostic]:
     """`made` holds the steps of every call in the same fix."""
     step = touch.step
+    loses_its_key = step.change.action in (Action.RENAME, Action.DROP)
+    question = Question(Topic.OPTION_READERS, (touch.key,)) if loses_its_key else ALIASES
     for start in _objects(touch, analysis):
-        if typed := _own_type(start, touch, analysis):
-            yield (
-                f"The options at {start.place} have the application's own type ({typed.place}), which must change with"
-                f" them. {step.why}"
-            )
-        for reach in _reaches(start, (touch.key,), analysis):
-            readers = [node.place for node in (*reach.places, *reach.holders) if _reads_by_name(node, touch.key)]
-            readers += [test.place for node in reach.passages if (test := _tests_for(node, touch.key))]
-            if readers and step.action in (Action.RENAME, Action.DROP):
-                yield (
-                    f"{touch.key} in the options at {start.place} is also read at {some(readers)}, "
-                    f"so it is the application's own key. {step.why}"
-                )
+        if typed := _own_type(start, touch, evidence, analysis):
+            yield step.report(Code.OPTIONS_TYPED, start, typed)
+        for reach in _reaches(start, (touch.key,), question, evidence, analysis):
+            readers = [node for node in (*reach.places, *reach.holders) if _reads_by_name(node, touch.key)]
+            readers += [test for node in reach.passages if (test := _tests_for(node, touch.key))]
+            if readers and loses_its_key:
+                yield step.report(Code.OPTIONS_KEY_READ, *readers, start)
             for arrival in reach.arrivals:
-                is_changed_alike = any(other.key == step.key for other in made.get(arrival.call, ()))
+                is_changed_alike = any(other.change.key == step.change.key for other in made.get(arrival.call, ()))
                 if touch.key in arrival.path and not is_changed_alike and _would_suffer(arrival, touch, analysis):
-                    yield (
-                        f"The options at {start.place} are shared with {arrival.call.place}, which must keep them "
-                        f"as they are. {step.why} Give this call its own."
-                    )
+                    yield step.report(Code.SHARED_OPTIONS, start, arrival.call)
+        if loses_its_key:
+            yield from _read_whole(touch, start, evidence.follow(start, (touch.key,), question))
 
 
-def doubts(touch: Touch, analysis: Analysis) -> Iterator[str]:
+def _read_whole(touch: Touch, start: Node, reach: Reach) -> Iterator[Diagnostic]:
     """Code that takes the object whole, in a file that spells the key, may count on it."""
-    for start in _objects(touch, analysis) if touch.step.action in (Action.RENAME, Action.DROP) else ():
-        for node in filter(_is_taken_whole, analysis.flow.reach(start, (touch.key,)).passages):
-            is_compared = node.within(Kind.COMPARE) is not None
-            texts = (one for one in node.document.around(touch.key) if one.kind is Kind.STRING)
-            spelled = (one for one in texts if not start.contains(one) and (is_compared or one.slot != "key"))
-            if text := next((one for one in spelled if one.parent and one.parent.kind not in _STATEMENTS), None):
-                yield (
-                    f"The options at {start.place} are also used at {node.place}, and {text.place} spells {touch.key}. "
-                    "Check that this code does not count on that key."
-                )
-                return
+    for node in filter(_is_taken_whole, reach.passages):
+        is_compared = node.within(Kind.COMPARE) is not None
+        texts = (one for one in node.document.around(touch.key) if one.kind is Kind.STRING)
+        spelled = (one for one in texts if not start.contains(one) and (is_compared or one.slot != "key"))
+        if text := next((one for one in spelled if one.parent and one.parent.kind not in _STATEMENTS), None):
+            yield touch.step.report(Code.OPTIONS_READ_WHOLE, node, text, start)
+            return
 
 
 def _is_taken_whole(node: Node) -> bool:
@@ -77,7 +71,7 @@ def _tests_for(node: Node, key: str) -> Node | None:
 
 
 def _objects(touch: Touch, analysis: Analysis) -> list[Node]:
-    holder, request = touch.holder, touch.request
+    holder, request = touch.holder, touch.step.request
     if holder.kind not in (Kind.MAP, Kind.LIST, Kind.CALL):
         return nodes(analysis.origins.of(holder), Kind.MAP, Kind.CALL)
     is_own = any(call.contains(holder) for call in (request.call, *request.later_calls))
@@ -86,11 +80,11 @@ def _objects(touch: Touch, analysis: Analysis) -> list[Node]:
     return [] if is_own or is_passed else [holder]
 
 
-def _own_type(start: Node, touch: Touch, analysis: Analysis) -> Node | None:
+def _own_type(start: Node, touch: Touch, evidence: Evidence, analysis: Analysis) -> Node | None:
     """A TypeScript type of the repository's that would refuse the object once it has changed."""
     if start.document.language != "typescript":
         return None
-    reach = analysis.flow.reach(start)
+    reach = evidence.follow(start, (), ALIASES)
     annotations = [holder.parent.get("type") for holder in reach.holders if holder.parent]
     annotations += [
         one.get("type") for node in reach.places if (one := node.enclosing(Kind.FUNCTION)) and node.within(Kind.RETURN)
@@ -100,10 +94,10 @@ def _own_type(start: Node, touch: Touch, analysis: Analysis) -> Node | None:
         for shape in (annotation, *(value.node for value in named if isinstance(value, Unknown))):
             fields = {item.name: item for item in shape.children if item.kind is Kind.PAIR}
             is_closed = bool(fields) and len(fields) == len(shape.children) and "extends" not in _header(shape)
-            if touch.step.action is Action.DROP:
+            if touch.step.change.action is Action.DROP:
                 if touch.key in fields and not fields[touch.key].text.startswith(f"{touch.key}?"):
                     return shape
-            elif is_closed and (touch.step.action is Action.RENAME or touch.key not in fields):
+            elif is_closed and (touch.step.change.action is Action.RENAME or touch.key not in fields):
                 return shape
     return None
 
@@ -112,11 +106,11 @@ def _header(shape: Node) -> str:
     return shape.document.code.slice(shape.parent.start, shape.start) if shape.parent and shape.slot == "value" else ""
 
 
-def _reaches(start: Node, path: Path, analysis: Analysis) -> Iterator[Reach]:
+def _reaches(start: Node, path: Path, question: Question, evidence: Evidence, analysis: Analysis) -> Iterator[Reach]:
     """The search goes on through an SDK's own settings objects."""
     pending = [(start, path)]
     for node, inside in pending:
-        yield (reach := analysis.flow.reach(node, inside))
+        yield (reach := evidence.follow(node, inside, question))
         onward = ((one.call, one.path) for one in reach.arrivals if _is_wrapping(one.call, analysis))
         pending += [step for step in onward if step not in pending and len(step[1]) < 5]
 
@@ -137,12 +131,12 @@ def _reads_by_name(node: Node, key: str) -> bool:
 
 
 def _would_suffer(arrival: Arrival, touch: Touch, analysis: Analysis) -> bool:
-    request = touch.request
+    request = touch.step.request
     if arrival.call in (request.call, *request.later_calls) or _is_wrapping(arrival.call, analysis):
         return False
     other = analysis.recogniser.request(arrival.call)
     if not other:
-        return analysis.recogniser.is_stranger(arrival) and calls.method_name(arrival.call) != "keys"
+        return not analysis.recogniser.sinks.of(arrival.call) and calls.method_name(arrival.call) != "keys"
     is_alike = other.library is request.library and other.api == request.api
     is_direct = not any(analysis.clients.of(Visit(other, arrival.trail)).platforms)
-    return not (touch.step.rule.suits_older_models and is_alike and is_direct)
+    return not (touch.step.change.rule.suits_older_models and is_alike and is_direct)

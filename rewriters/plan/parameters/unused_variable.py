@@ -12,14 +12,15 @@ from rewriters.requests.entries import Entry
 _FORBIDS_UNUSED = re.compile(rb'"noUnused(?:Locals|Parameters)"\s*:\s*true')
 
 
-def left_unused(dropped: Entry, project: Project) -> Iterator[str]:
+def left_unused(dropped: Entry, project: Project) -> Iterator[Node]:
+    """Find the variables that only this parameter used, if the project forbids unused ones."""
     if not dropped.value or dropped.node.document.language != "typescript":
         return
     for name in (node for node in dropped.value.walk() if node.kind is Kind.NAME):
         for binding in scopes.bindings_of(name):
             is_last_use = all(map(dropped.node.contains, scopes.uses_of(binding)))
-            if is_last_use and not _is_exported(binding) and (config := _strict_config(binding, project)):
-                yield f"{binding.place}: {binding.name} is no longer used, which {config} makes an error. Remove it."
+            if is_last_use and not _is_exported(binding) and _is_strict(binding, project):
+                yield binding
 
 
 def _is_exported(binding: Node) -> bool:
@@ -28,10 +29,10 @@ def _is_exported(binding: Node) -> bool:
     return bool(re.fullmatch(r"\s*export\s+(?:const|let|var)\s+", before))
 
 
-def _strict_config(binding: Node, project: Project) -> str:
+def _is_strict(binding: Node, project: Project) -> bool:
     for path in project.holding("noUnused", Family.DATA):
         folder, _, name = path.rpartition("/")
         is_above = name.startswith("tsconfig") and binding.document.path.startswith(f"{folder}/".lstrip("/"))
         if is_above and _FORBIDS_UNUSED.search(project.code(Family.DATA)[path]):
-            return path
-    return ""
+            return True
+    return False

@@ -108,10 +108,6 @@ def is_edited(spot: Node, draft: Draft) -> bool:
     return any(edit.path == spot.document.path and around.start <= edit.start <= around.end for edit in draft.edits)
 
 
-def may_expect(place: str, old: str) -> str:
-    return f"The test at {place} expects {old}, and may be asserting this value."
-
-
 def _is_assertion(node: Node) -> bool:
     if node.kind is Kind.CALL:
         return bool(_ASSERTS.search(calls.dotted(node)))

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from registry.rules.rulebook import Action
 from rewriters.analysis import Analysis
+from rewriters.diagnostics import Code
 from rewriters.flow.names import calls
 from rewriters.languages.choose import dialect_of
 from rewriters.languages.document import Family
@@ -12,6 +13,7 @@ from rewriters.languages.nodes import Kind
 from rewriters.plan.draft import Draft, Use
 from rewriters.plan.parameters.edits import Editor
 from rewriters.plan.parameters.rulings import Rulings
+from rewriters.plan.parameters.step import Step
 from rewriters.plan.test_code import assertions
 from rewriters.plan.test_code.test_files import stems_of
 from rewriters.requests.models import values_of
@@ -35,9 +37,9 @@ def update(draft: Draft, use: Use, others: Sequence[Sighting], analysis: Analysi
         if not any(stem in other.document.code.utf8 for stem in stems) or not _asserts_what_is_sent(other, analysis):
             continue
         if _rewrite_expected_call(draft, use, other, analysis, rulings):
-            draft.doubts.append(f"The test at {other.place} is taken to expect this request, and changes with it.")
+            draft.report(use, Code.TEST_REWRITTEN, other)
         else:
-            draft.doubts.append(assertions.may_expect(other.place, use.old_text))
+            draft.report(use, Code.TEST_EXPECTS_OLD, other)
 
 
 def _rewrite_expected_call(draft: Draft, use: Use, other: Sighting, analysis: Analysis, rulings: Rulings) -> bool:
@@ -52,12 +54,12 @@ def _rewrite_expected_call(draft: Draft, use: Use, other: Sighting, analysis: An
     if not any(entry.value is other.node for entry in expected.request.model_entries()):
         return False
     trial = Draft([use])
-    editor = Editor(trial, analysis.recogniser)
-    for step in rulings.for_use(use, expected).steps:
-        if step.action is not Action.READ_TEXT_BLOCKS:
-            editor.take(expected.request, rulings.facts(expected), step)
+    editor = Editor(trial, analysis.project)
+    for change in rulings.for_use(use, expected).changes:
+        if change.action is not Action.READ_TEXT_BLOCKS:
+            editor.take(Step(change, use, expected))
     editor.finish()
-    if trial.obstacles:
+    if trial.is_blocked:
         return False
     why = f"This expects the request at {sent.place}, which moves."
     draft.edits += [

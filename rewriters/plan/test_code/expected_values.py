@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 from rewriters.analysis import Analysis
+from rewriters.diagnostics import Code, Diagnostic, report
 from rewriters.files.kinds import is_test, record_kind
 from rewriters.languages.document import Document, Family
 from rewriters.languages.nodes import Kind, Node
@@ -25,17 +26,17 @@ class StaleTests:
         self._analysis = analysis
         self._suite = suite
 
-    def doubts(self, draft: Draft, use: Use, others: Sequence[Sighting]) -> Iterator[str]:
+    def doubts(self, draft: Draft, use: Use, others: Sequence[Sighting]) -> Iterator[Diagnostic]:
         """`others` name the same model, and are no uses."""
         moved = {sighting for sighting, _ in draft.linked}
         in_tests: dict[Document, list[Sighting]] = defaultdict(list)
         for other in others:
             if other not in moved and (other.role is Role.TEST or is_test(other.document.path)):
                 in_tests[other.document].append(other)
-        for place in self._expecting(draft, use, in_tests) if in_tests else ():
-            yield assertions.may_expect(place, use.old_text)
+        if in_tests:
+            yield from (report(Code.TEST_EXPECTS_OLD, one) for one in self._expecting(draft, use, in_tests))
 
-    def _expecting(self, draft: Draft, use: Use, in_tests: dict[Document, list[Sighting]]) -> Iterator[str]:
+    def _expecting(self, draft: Draft, use: Use, in_tests: dict[Document, list[Sighting]]) -> Iterator[Sighting]:
         reaches = [one.sighting.reach for one in draft.uses if one.old_text == use.old_text]
         held = {node for reach in reaches for node in (*reach.places, *reach.passages)}
         paths = {node.document.path for reach in reaches for node in reach.places}
@@ -48,17 +49,17 @@ class StaleTests:
                 is_near = may_get_it or document.path in paths or names_any(document.code.utf8, stems)
                 yield from self._in_code(draft, found, held, is_near and document.path not in giving)
             elif any(path not in giving for path in self._readers(document.path, stems)):
-                yield from [one.place for one in found if not _is_in_a_reply(one.node)][:1]
+                yield from [one for one in found if not _is_in_a_reply(one.node)][:1]
 
-    def _in_code(self, draft: Draft, found: list[Sighting], held: set[Node], is_near: bool) -> Iterator[str]:
+    def _in_code(self, draft: Draft, found: list[Sighting], held: set[Node], is_near: bool) -> Iterator[Sighting]:
         """`is_near`: the file may be about the changed code, and never gives it the old model."""
         spots = _spots(found)
         giving = {spot.enclosing(Kind.FUNCTION) for spot in spots if assertions.is_given(spot)}
         for one in found:
             if is_near and one.node.within(Kind.PAIR, "key"):
-                yield one.place
+                yield one
             if any(assertions.builds_what_is_expected(spot, held) for spot in _spots([one])):
-                yield one.place
+                yield one
             for spot in filter(assertions.is_expected, _spots([one])):
                 assertion = assertions.assertion_of(spot) or spot
                 if any(node in held for node in assertion.walk()):
@@ -66,7 +67,7 @@ class StaleTests:
                 else:
                     is_stale = is_near and not self._is_about_something_else(spot)
                 if is_stale:
-                    yield one.place
+                    yield one
 
     def _is_about_something_else(self, spot: Node) -> bool:
         subjects = [other for test in tests_on(spot) for other in test.against]

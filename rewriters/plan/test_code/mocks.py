@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from registry.rules.rulebook import Action
+from rewriters.diagnostics import Code, Diagnostic, report
 from rewriters.flow.names import calls
 from rewriters.languages.document import Document, Family
 from rewriters.languages.nodes import Kind, Node
@@ -13,21 +14,20 @@ from rewriters.plan.test_code import assertions
 from rewriters.plan.test_code.expected_calls import EXPECTS_A_CALL
 from rewriters.plan.test_code.test_files import Suite, names_any, stems_of
 from rewriters.requests.request import Request
-from rewriters.wording import some
 
 _MOCKS = re.compile(rb"(?i)mock|patch|fake|stub|spy|respx|nock|\.fn\(")
 
 
-def doubts(draft: Draft, rulings: Rulings, suite: Suite) -> Iterator[str]:
+def doubts(draft: Draft, rulings: Rulings, suite: Suite) -> Iterator[Diagnostic]:
     changed: dict[Request, set[str]] = {}
     for use, visit in ((one, visit) for one in draft.uses for visit in one.sighting.visits):
-        for step in rulings.for_use(use, visit).steps:
-            if step.action is not Action.READ_TEXT_BLOCKS:
-                changed.setdefault(visit.request, set()).update(one.node.name for one in step.entries if one.node.name)
+        for change in rulings.for_use(use, visit).changes:
+            if change.action is not Action.READ_TEXT_BLOCKS:
+                changed.setdefault(visit.request, set()).update(one.node.name for one in change.spots if one.node.name)
     for request, keys in changed.items():
         spots = (spot for test in _mocking(request, keys, suite) for spot in _counting_on(test, request, keys))
-        if left := [spot.place for spot in spots if not assertions.is_edited(spot, draft)]:
-            yield f"The test at {some(left)} may count on the old parameters at {request.place}."
+        if left := [spot for spot in spots if not assertions.is_edited(spot, draft)]:
+            yield report(Code.MOCK_EXPECTS_OLD, *left)
 
 
 def _mocking(request: Request, keys: set[str], suite: Suite) -> Iterator[Document]:

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from rewriters.analysis import Analysis
+from rewriters.diagnostics import Code, Diagnostic, report
 from rewriters.files.kinds import is_cassette
 from rewriters.flow.names import calls
 from rewriters.languages.document import Family
 from rewriters.languages.nodes import Kind
 from rewriters.plan.draft import Draft, Use
-from rewriters.plan.test_code.assertions import may_expect
 from rewriters.plan.test_code.test_files import names_any, stems_of
 from rewriters.results import Role
 from rewriters.scan.sighting import Sighting
@@ -29,7 +29,7 @@ class Replays:
         self._analysis = analysis
         self._known: dict[str, tuple[list[Sighting], list[Sighting], list[Sighting]]] = {}
 
-    def doubts(self, draft: Draft, use: Use, others: Sequence[Sighting]) -> Iterator[str]:
+    def doubts(self, draft: Draft, use: Use, others: Sequence[Sighting]) -> Iterator[Diagnostic]:
         """`others` name the same model, and are no uses."""
         if (old := use.old_text) not in self._known:
             self._known[old] = (
@@ -39,13 +39,13 @@ class Replays:
             )
         recorded, stubs, answers = self._known[old]
         if recorded:
-            yield f"{recorded[0].place} recorded a request for {old}, which no longer matches. Record it again."
+            yield report(Code.RECORDING_STALE, *{one.document: one for one in reversed(recorded)}.values())
         if stubs or answers:
             paths = {node.document.path for one in draft.uses for node in one.sighting.reach.places}
             stems = stems_of({*paths, *(edit.path for edit in draft.edits)})
             near = (one for one in stubs if use.may_go_further or names_any(one.document.code.utf8, stems))
             for other in (*near, *(one for one in answers if one.document.path in paths)):
-                yield may_expect(other.place, old)
+                yield report(Code.TEST_EXPECTS_OLD, other)
 
     def _is_replayed_by_model(self, other: Sighting) -> bool:
         """A cassette is matched by its URL, and by its body only if the tests say so."""

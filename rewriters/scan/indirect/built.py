@@ -6,6 +6,7 @@ from itertools import islice, product
 
 from registry.index import Registry
 from rewriters.analysis import Analysis
+from rewriters.diagnostics import Code, report
 from rewriters.files.model_ids import Hit
 from rewriters.files.text_search import matcher
 from rewriters.flow.names import calls
@@ -91,9 +92,7 @@ class Built:
                 continue  # a file name or a label that starts like an ID
             sighting = stand_in(whole, hit.written)
             if len(texts) > 1 or UNKNOWN in text or self._can_be_overridden(whole):
-                sighting.obstacles.append(
-                    f"{hit.written.text} is built from parts that vary at run time. Change the parts by hand."
-                )
+                sighting.diagnostics.append(report(Code.ID_FROM_PARTS, sighting))
             else:
                 quote = (
                     "'"
@@ -101,10 +100,7 @@ class Built:
                     else '"'
                 )
                 sighting.frame = (quote + text[: hit.start], text[hit.end :] + quote)
-                sighting.doubts.append(
-                    f"{hit.written.text} is built from parts, and becomes one string. Remove any part that is now"
-                    " unused."
-                )
+                sighting.diagnostics.append(report(Code.ID_JOINED, sighting))
             yield sighting
 
     def _hits(self, text: str) -> list[Hit]:

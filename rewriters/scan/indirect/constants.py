@@ -7,6 +7,7 @@ from functools import cached_property
 from registry.index import Registry
 from registry.libraries import ConstantFamily, bundled_libraries
 from rewriters.analysis import Analysis
+from rewriters.diagnostics import Code, report
 from rewriters.flow.names import calls, scopes
 from rewriters.languages.document import Document
 from rewriters.languages.nodes import Kind, Node
@@ -73,7 +74,7 @@ def _frame(sighting: Sighting, family: ConstantFamily, keeps_import: bool) -> No
     is_go = node.document.language == "go"
     is_value = node.kind is Kind.MEMBER or (node.kind is Kind.NAME and takes_text)
     if not is_value or node.within(Kind.MEMBER, "object"):
-        sighting.obstacles.append(f"{node.text} is used as more than a value. Put the new ID in by hand.")
+        sighting.diagnostics.append(report(Code.CONSTANT_AS_CODE, sighting))
     elif (takes_text or family.is_text) and (keeps_import or not is_go):
         sighting.frame = ('"', '"')
     elif family.typed:
@@ -82,5 +83,4 @@ def _frame(sighting: Sighting, family: ConstantFamily, keeps_import: bool) -> No
         sighting.frame = (before, after)
     else:
         sighting.frame = ('"', '"')
-        fault = "may leave the SDK's import unused" if family.is_text else "is not of the constant's type"
-        sighting.doubts.append(f"A string takes the place of {node.text}, and {fault}. Check that this compiles.")
+        sighting.diagnostics.append(report(Code.CONSTANT_REPLACED, sighting))

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from registry.index import Registry
 from registry.libraries import bundled_libraries
 from rewriters.analysis import Analysis
+from rewriters.diagnostics import Code, report
 from rewriters.files.text_search import matcher
 from rewriters.flow.names import calls
 from rewriters.flow.reach import Trail
@@ -41,8 +42,5 @@ class Defaults:
                 sighting = stand_in(request.call, written)
                 sighting.is_default = True
                 sighting.destinations.visits.append(Visit(request, Trail()))
-                sighting.doubts.append(
-                    f"No model is named here, so {request.library.name} uses its default, {default}. "
-                    "Check that nothing sets another later."
-                )
+                sighting.diagnostics.append(report(Code.DEFAULT_MODEL, sighting, library=request.library.name))
                 yield sighting

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from registry.index import Registry
 from rewriters.analysis import Analysis
+from rewriters.diagnostics import Code, report
 from rewriters.files.kinds import is_test, record_kind
 from rewriters.languages.nodes import Node
 from rewriters.results import Role
@@ -68,4 +69,4 @@ def _mark_as_part(sighting: Sighting, wholes: set[Node]) -> None:
     if all(visit.trail.is_extended for visit in sighting.visits):
         sighting.role, sighting.detail = Role.MENTION, f"a part of the ID that is built at {built.place}"
     else:
-        sighting.obstacles.append(f"Another ID is built on this one at {built.place}. Write that one out first.")
+        sighting.diagnostics.append(report(Code.ID_EXTENDED, built))

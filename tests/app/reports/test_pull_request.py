@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 from markdown_it import MarkdownIt
+from rewriters.wording import merged
 
 from modelbump_tui.demo import DEMO_DAY, create_demo
 from modelbump_tui.git.checkout import Checkout
@@ -20,7 +21,6 @@ from rewriters.engine import survey
 from rewriters.options import Options
 from rewriters.results import Plan, Safety, Skipped
 from rewriters.source import Source
-from rewriters.wording import merged
 from tests.helpers.plans import CALENDAR, NEW, OLD, RETIRED_MOVE, swap
 from tests.helpers.samples import RETIRED
 

@@ -50,7 +50,7 @@ def manifests(folder, files, save=str.encode):
     ],
 )
 def test_ranges(ecosystem, written, inside, outside):
-    dependency = Dependency(ecosystem, "sdk", written, "", 0, "")
+    dependency = Dependency(ecosystem, "sdk", written, "", 0, 0)
     assert [one for one in f"{inside} {outside}".split() if dependency.allows(Version(one))] == inside.split()
 
 

@@ -1,29 +1,36 @@
-"""What the rules ask about a request that is not one of its parameters."""
+"""A request in Python or JavaScript, as the rules see it."""
 
 import re
 from collections.abc import Callable
 from functools import cached_property
 
+from registry.rules.view import Given, Param, Truth, strongest
+from rewriters.flow.evidence import Evidence, readers_of
 from rewriters.flow.names import calls
+from rewriters.flow.reach import Reach
 from rewriters.flow.values import External, nodes
 from rewriters.languages.nodes import Kind, Node
 from rewriters.manifests import Manifests, version
-from rewriters.requests import entries, pins, wrappers
+from rewriters.requests import entries, wrappers
 from rewriters.requests.client import Client
 from rewriters.requests.entries import Entry
+from rewriters.requests.numbers import amounts
 from rewriters.requests.prefill import Prefill
-from rewriters.requests.request import Param, Request, Truth, strongest
+from rewriters.requests.request import Request
+
+_SET_OUT_OF_SIGHT = Param[Entry]((Given(None, is_open=True),))
 
 
-class Facts:
+class SourceView:
     def __init__(self, request: Request, client: Client, manifests: Manifests) -> None:
+        self.evidence = Evidence(request.flow)
         self._request = request
         self._client = client
         self._manifests = manifests
         self._signs = request.libraries.signs
         self._origins = request.flow.origins
         self._questions: dict[str, Callable[[], Truth]] = {
-            "prefill": Prefill(request).truth,
+            "prefill": Prefill(request, self.evidence).truth,
             "forces_tool": self._forces_tool,
             "structures_output": lambda: any(_method_of(call) != "json_schema" for call in self._structuring),
             "rebuilds_tool_calls": self._rebuilds_tool_calls,
@@ -33,10 +40,10 @@ class Facts:
             "picks_an_output_item": self._picks_an_output_item,
         }
 
-    def knows(self, name: str) -> bool:
+    def is_fact(self, name: str) -> bool:
         return name in self._questions or name in self._signs.reads or name in self._signs.in_the_file
 
-    def truth(self, name: str) -> Truth:
+    def fact(self, name: str) -> Truth:
         if pattern := self._signs.in_the_file.get(name):
             document = self._request.call.document
             if (key := ("holds", pattern)) not in document.memo:
@@ -45,26 +52,29 @@ class Facts:
             return bool(document.memo[key])
         return self._questions[name]() if name in self._questions else self._is_read(name)
 
-    def param(self, name: str) -> Param:
+    def param(self, name: str) -> Param[Entry]:
         if name == "location":
             keys = self._request.libraries.clients.location_keys
             found = self._request.read(entry for entry in self._client.options if entry.name in keys)
             found = found if found.is_given else self._request.read(self._set_for_the_file(keys))
-            return found if found.is_given else Param(is_given=True, is_open=True)
+            return found if found.is_given else _SET_OUT_OF_SIGHT
         is_bound = name in ("tools", "functions") and any(
             name in calls.method_name(call).lower() for call in self._request.later_calls
         )
         is_bound |= name == "tools" and any(_method_of(call) == "function_calling" for call in self._structuring)
         if is_bound or name in self.sent_by_others:
-            return Param(is_given=True, is_open=True)
+            return _SET_OUT_OF_SIGHT
         return self._request.param(name)
 
     @cached_property
     def sent_by_others(self) -> dict[str, Node]:
         return wrappers.sent_by_others(self._request)
 
-    def pins_below(self, needed: str) -> list[str]:
-        return pins.pins_below(self._request, pins.package_of(self._request)[0], needed, self._manifests)
+    def amounts(self, name: str) -> list[float]:
+        return [one for entry in self.param(name).spots for one in amounts(entry.value, self._origins)]
+
+    def can_send(self, name: str) -> bool:
+        return bool(self._request.paths(name))
 
     @property
     def _structuring(self) -> list[Node]:
@@ -81,49 +91,26 @@ class Facts:
             if entry.name in keys
         ]
 
-    def reads(self, path: str) -> list[Node]:
-        """The expressions that read this part of the reply."""
-        return list(self._request.flow.reach(self._request.call, tuple(path.split("."))).places)
-
-    def reply_leaves_sight(self) -> bool:
-        """Whether the whole reply is handed to code that we cannot see."""
-        flow = self._request.flow
-        reach = flow.reach(self._request.call)
-        returns = filter(None, (node.within(Kind.RETURN) for node in reach.places))
-        functions = filter(None, (node.enclosing(Kind.FUNCTION) for node in returns))
-        return bool(reach.stop) or any(flow.callers(one).is_open or not flow.callers(one).calls for one in functions)
-
     def has_unseen_messages(self) -> bool:
         paths = self._request.paths("messages")
         unseen = (node for path in paths for node in self._request.fields(path).unseen)
         return any(not nodes(self._origins.of(node), Kind.STRING, Kind.TEMPLATE) for node in unseen)
 
     def _is_read(self, name: str) -> bool:
-        return any(self.reads(path) for path in self._signs.reads[name])
+        paths = (tuple(path.split(".")) for path in self._signs.reads[name])
+        return any(self.evidence.follow(self._request.call, path, readers_of(path, fact=name)).places for path in paths)
 
-    def picked(self, listed: str, *positions: str) -> list[Node]:
-        """Where one of these items is taken from a list in the reply by its number."""
-        items = (node.within(Kind.MEMBER, "object") for node in self.reads(listed))
-        return [item for item in items if item and item.name in positions]
-
-    def _picks_an_output_item(self) -> Truth:
+    def _picks_an_output_item(self) -> bool:
         listed = self._signs.output_items
-        if self.picked(listed, "0", "1"):
-            return True
-        if not self.reply_leaves_sight():
-            return False
-        project, family = self._request.flow.project, self._request.call.document.family
-        if (key := ("picks an output item", family)) not in project.memo:
-            sign = re.compile(rb"""[."']%s["']?\]?(?:\?\.)?\[0\]""" % listed.encode())
-            project.memo[key] = project.matching(sign, [listed], family)
-        return None if project.memo[key] else False
+        question = readers_of((listed, "0"), fact="picks_an_output_item")
+        return bool(picked(self.evidence.follow(self._request.call, (listed,), question), "0", "1"))
 
     def _reads_url(self) -> Truth:
         return self._is_read("reads_url") or (False if self._is_read("reads_base64") else None)
 
     def _reads_content(self) -> Truth:
         """Chains hide where a reply goes, so `.content` counts in any file that holds the model, unless printed."""
-        for document in {node.document for node in self._request.flow.reach(self._request.call).places}:
+        for document in {node.document for node in self._request.aliases(self._request.call)}:
             for node in document.around("content"):
                 call = node.within(Kind.CALL, "arg")
                 if node.kind is Kind.MEMBER and not (call and calls.method_name(call) in ("print", "log")):
@@ -135,7 +122,7 @@ class Facts:
             calls.method_name(call) in self._request.form.forcing for call in self._request.later_calls
         ]
         truths.append("tool_choice" in self.sent_by_others)
-        for entry in self._request.param("tool_choice").entries:
+        for entry in self._request.param("tool_choice").spots:
             fields = entries.of_value(self._origins, entry.value)
             texts = [node.name for node in nodes(self._origins.of(entry.value), Kind.STRING)]
             kinds = self._request.read(fields.named("type"))
@@ -145,7 +132,7 @@ class Facts:
         return strongest(truths)
 
     def _rebuilds_tool_calls(self) -> Truth:
-        given = [entry.value for entry in self._request.param("messages").entries if entry.value]
+        given = [entry.value for entry in self._request.param("messages").spots if entry.value]
         if all(nodes(self._origins.of(value), Kind.STRING, Kind.TEMPLATE) for value in given):
             return False
         document = self._request.call.document
@@ -165,7 +152,7 @@ class Facts:
             for entry in self._request.fields(path).entries:
                 contents = (
                     entries.of_value(self._origins, entry.value).named("content")
-                    if Prefill(self._request).is_answer(entry.value) is not False
+                    if Prefill(self._request, self.evidence).is_answer(entry.value) is not False
                     else []
                 )
                 for value in (value for content in contents for value in self._origins.of(content.value)):
@@ -189,6 +176,12 @@ class Facts:
             self._manifests.declared(library.language, library.package, request.call.document.path) if needed else []
         )
         return bool(needed) and any(needed and self._manifests.is_at_least(one, needed) for one in declared)
+
+
+def picked(listed: Reach, *positions: str) -> list[Node]:
+    """Find where one of these items is taken from a list by its number."""
+    items = (node.within(Kind.MEMBER, "object") for node in listed.places)
+    return [item for item in items if item and item.name in positions]
 
 
 def _method_of(call: Node) -> str:

@@ -1,10 +1,11 @@
-"""Where a model's ID is written down and not sent: in a table, a data file or a file's name."""
+"""Where each model's ID is written down and not sent: in a table, a test, a data file or a file's name."""
 
 import re
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 
+from rewriters.diagnostics import Location
 from rewriters.files.kinds import is_test, record_kind
 from rewriters.languages.document import Family
 from rewriters.languages.nodes import Kind, Node
@@ -18,25 +19,34 @@ _DOCS = re.compile(r"(?:^|/)docs?/")
 _LONGEST_LIST = 2000
 
 
-class Listings:
+class OldIdIndex:
     def __init__(self, project: Project, sightings: Sequence[Sighting]) -> None:
         self._project = project
-        self._first: dict[str, str] = {}
+        self.sightings = sightings
+        self.at = {one.node: one for one in sightings}
+        self._others: dict[str, list[Sighting]] = defaultdict(list)
+        self._first: dict[str, Location] = {}
         self._literals: dict[str, list[Node]] = defaultdict(list)
-        self._in_data: dict[str, str] = {}
+        self._in_data: dict[str, Location | None] = {}
         self._named: dict[str, str] = {}
         for one in sightings:
             path = one.document.path
+            if one.role is not Role.USE:
+                self._others[one.written.text].append(one)
             if not record_kind(path) and not is_test(path):
                 if one.node.kind is Kind.STRING:
                     self._literals[one.written.text].append(one.node)
                 if one.role in (Role.CATALOG, Role.CONDITION, Role.MENTION) or _is_data_in_a_text(one):
-                    self._first.setdefault(one.written.text, one.place)
+                    self._first.setdefault(one.written.text, one.location)
 
-    def first(self, model: str) -> str:
+    def others(self, model: str) -> list[Sighting]:
+        """The sightings of this ID that are no uses, wherever they are."""
+        return self._others.get(model, [])
+
+    def first(self, model: str) -> Location | None:
         """A place that lists the ID, or its start."""
         starts = (place for text, place in self._first.items() if model.startswith(text))
-        return self._first.get(model) or next(starts, "") or self._data_file(model)
+        return self._first.get(model) or next(starts, None) or self._data_file(model)
 
     def literals(self, model: str) -> list[Node]:
         """The strings that hold the ID, outside tests and records."""
@@ -54,19 +64,19 @@ class Listings:
         project = self._project
         return sorted(path for path in (*project.paths, *project.selection.unread) if not is_test(path))
 
-    def _data_file(self, model: str) -> str:
+    def _data_file(self, model: str) -> Location | None:
         """Only one whose name is in the code."""
         if model not in self._in_data:
             whole = re.compile(rb"(?<![\w.-])%s(?![\w-]|\.\w)" % re.escape(model.encode()))
             sources = filter(None, (self._project.source(one) for one in self._paths if one.endswith(_DATA_FILES)))
             found = (
-                f"{source.path}:{source.line(match.start())}"
+                Location(source.path, source.line(match.start()))
                 for source in sources
                 if model.encode() in source.utf8
                 and (match := whole.search(source.utf8))
                 and self._project.holding(source.path.rpartition("/")[2], Family.PYTHON, Family.JAVASCRIPT)
             )
-            self._in_data[model] = next(found, "")
+            self._in_data[model] = next(found, None)
         return self._in_data[model]
 
 

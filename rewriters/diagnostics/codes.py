@@ -1,0 +1,670 @@
+"""Every diagnostic's code, with its rank and its message. A released code keeps its name and its meaning."""
+
+from enum import IntEnum, StrEnum
+from typing import Self
+
+
+class Rank(IntEnum):
+    NOTE = 0  # something behaves differently afterwards
+    TO_DO = 1  # something is left to do once the fix is accepted
+    DOUBT = 2  # makes the fix `review`
+    BLOCKER = 3  # makes the fix `manual`
+
+    @property
+    def label(self) -> str:
+        """Its name in reports."""
+        return self.name.lower().replace("_", "")
+
+
+class Code(StrEnum):
+    """Within a rank, an earlier code is the more serious. A request rule gives its diagnostic the rank of its action.
+
+    In a message, `old` and `target` are model IDs, `param` is a request parameter, and `why` is a rule's own text.
+    """
+
+    rank: Rank
+    template: str
+
+    def __new__(cls, name: str, rank: Rank = Rank.NOTE, template: str = "") -> Self:
+        code = str.__new__(cls, name)
+        code._value_, code.rank, code.template = name, rank, template
+        return code
+
+    # The new model cannot simply take the old one's place.
+    API_RETIRED = "api-retired", Rank.BLOCKER, "{advice}"
+    NEEDS_PORT = "needs-port", Rank.BLOCKER, "{why}"
+    EMBEDDING = (
+        "embedding",
+        Rank.BLOCKER,
+        "Vectors from two embedding models cannot be compared. Embed everything again with {target}, and switch the "
+        "index and this ID together.",
+    )
+    FINE_TUNE = (
+        "fine-tune",
+        Rank.BLOCKER,
+        "A fine-tuned model ends with its base, and its name cannot be edited. Fine-tune a live model, or move to a "
+        "base model and prompt it.",
+    )
+    DEPLOYMENT_NAME = (
+        "deployment-name",
+        Rank.BLOCKER,
+        "On {platform} this is the name of a deployment, which may hold any model. Check what it holds, create a "
+        "deployment of {target}, and put that name here.",
+    )
+    STORED_DEFAULT = (
+        "stored-default",
+        Rank.BLOCKER,
+        "This applied migration gave stored rows {old} by default. Unless a later one has, write a new migration that"
+        " moves the default and those rows to {target}.",
+    )
+    LOCAL_SERVER = (
+        "local-server",
+        Rank.BLOCKER,
+        "This goes to a local server, whose {old} is not the provider's. If that server only passes requests on, "
+        "check the model there.",
+    )
+    NO_SUCCESSOR = "no-successor", Rank.BLOCKER, "{old} has no live successor on record. Choose one with --to OLD=NEW."
+    TARGET_RETIRED = (
+        "target-retired",
+        Rank.BLOCKER,
+        "{target} is retired on {platform}. Choose another target with --to.",
+    )
+    TARGET_NOT_ON_PLATFORM = (
+        "target-not-on-platform",
+        Rank.BLOCKER,
+        "The registry has no {platform} ID for {target}. Give that ID with --to.",
+    )
+    ID_RESPELLED = (
+        "id-respelled",
+        Rank.BLOCKER,
+        "{platform} spells its IDs otherwise, so this name is changed on its way there. The new ID is {target}.",
+    )
+    INFERENCE_PROFILE = (
+        "inference-profile",
+        Rank.BLOCKER,
+        "On demand, {target} is called through an inference profile, whose region decides where data goes. Put the "
+        "one that you want ({regions}, global, ...) and a dot before the new ID.",
+    )
+    ID_EXTENDED = (
+        "id-extended",
+        Rank.BLOCKER,
+        "More text is joined to this ID, so another model depends on it. Write that model's ID out whole first.",
+    )
+    ID_FROM_PARTS = (
+        "id-from-parts",
+        Rank.BLOCKER,
+        "{old} is built from parts that vary at run time. Change the parts by hand.",
+    )
+    CONSTANT_AS_CODE = (
+        "constant-as-code",
+        Rank.BLOCKER,
+        "The SDK's constant for {old} is used as more than a value. Put the new ID in by hand.",
+    )
+    SEVERAL_PLATFORMS = (
+        "several-platforms",
+        Rank.BLOCKER,
+        "The same value also goes to {platform} here. Give each platform its own setting first.",
+    )
+
+    # A request would fail, and no edit mends it.
+    PARAMETER_REJECTED = "parameter-rejected", Rank.BLOCKER, "{why}"
+    PREFILL = "prefill", Rank.BLOCKER, "{why}"
+    FORCED_TOOL = "forced-tool", Rank.BLOCKER, "{why}"
+    TOOL_HISTORY = "tool-history", Rank.BLOCKER, "{why}"
+    LOCATION = "location", Rank.BLOCKER, "{why}"
+    SMALL_CAP = "small-cap", Rank.BLOCKER, "{why}"
+    SHARED_CALL = (
+        "shared-call",
+        Rank.BLOCKER,
+        "This call also serves {other}, which may not take the change to {param} that {target} needs. Give each model"
+        " its own parameters, or move both to one target.",
+    )
+    SHARED_CALL_STARVES = (
+        "shared-call-starves",
+        Rank.BLOCKER,
+        "This call has a small token cap, and cannot be given {param} since it also serves other models: {why}",
+    )
+    SHARED_OPTIONS = (
+        "shared-options",
+        Rank.BLOCKER,
+        "{target} needs a change to {param}, in options that another call must keep as they are. Give this call "
+        "options of its own.",
+    )
+    OPTIONS_KEY_READ = (
+        "options-key-read",
+        Rank.BLOCKER,
+        "{target} needs a change to {param}, and other code reads that key of the options. Keep your own key, and "
+        "give the request the new parameter.",
+    )
+    OPTIONS_TYPED = (
+        "options-typed",
+        Rank.BLOCKER,
+        "{target} needs a change to {param}, and the options have a type of the application's own. Change the type "
+        "and the options together.",
+    )
+    OPTIONS_IN_CONFIG = (
+        "options-in-config",
+        Rank.BLOCKER,
+        "{target} needs a change to {param}, which comes straight from a config file. Change the key there and "
+        "wherever it is deployed, or map it in code.",
+    )
+    PARAMETER_NOT_WRITABLE = (
+        "parameter-not-writable",
+        Rank.BLOCKER,
+        "{change} by hand, since that edit cannot be made here: {why}",
+    )
+    LIBRARY_CANNOT_SEND = "library-cannot-send", Rank.BLOCKER, "{library} has no way to send {param} here: {why}"
+    KEYS_COLLIDE = (
+        "keys-collide",
+        Rank.BLOCKER,
+        "This value is a key or a case here, and another one would be {target} too. Merge the two, or choose "
+        "different targets with --to.",
+    )
+    EXCLUDED_FILE = (
+        "excluded-file",
+        Rank.BLOCKER,
+        "The fix has to change this file, which is excluded from the scan. Include the file, or make the change by "
+        "hand.",
+    )
+    REWRITE_FAILED = "rewrite-failed", Rank.BLOCKER, "The rewrite was tried, but {fault}. Make this change by hand."
+
+    # The branch is known to need more than its edits.
+    CHANGE_NEEDED = "change-needed", Rank.DOUBT, "{change}: {why}"
+    SDK_TOO_OLD = (
+        "sdk-too-old",
+        Rank.DOUBT,
+        "{package} is held at {version}, and this request needs {needed} or later for {param}. Upgrade it, and "
+        "refresh the lock file.",
+    )
+    VARIABLE_UNUSED = (
+        "variable-unused",
+        Rank.DOUBT,
+        "Removing {param} leaves this variable unused, which the TypeScript settings make an error. Remove the "
+        "variable.",
+    )
+    TYPE_NOT_COVERED = (
+        "type-not-covered",
+        Rank.DOUBT,
+        "This must cover every member of a type that gains {target}. Add an entry or a case for it.",
+    )
+    COMPARISON_FLIPS = (
+        "comparison-flips",
+        Rank.DOUBT,
+        "This test of the model comes out the other way for {target}. Make it cover the new model.",
+    )
+    ROW_MISSING = "row-missing", Rank.DOUBT, "The model is looked up in a table that has no row for {target}. Add one."
+    VALUE_TOO_LONG = "value-too-long", Rank.DOUBT, "This allows {limit} characters, and {target} has more. Widen it."
+    RECORDING_STALE = (
+        "recording-stale",
+        Rank.DOUBT,
+        "This recorded a request for {old}, which no longer matches. Record it again.",
+    )
+    GENERATED_FILE = (
+        "generated-file",
+        Rank.DOUBT,
+        "This file says that it is generated. Change its source too, or the edit is lost.",
+    )
+
+    # A request may fail, or its reply may be misread.
+    OTHER_PROVIDER = (
+        "other-provider",
+        Rank.DOUBT,
+        "{target} is another provider's model, so the client, its key and any route prefix must change too.",
+    )
+    SDK_MAY_BE_OLD = (
+        "sdk-may-be-old",
+        Rank.DOUBT,
+        "{package} is held at {version}, and may not support {target}. Upgrade it to {needed} or later.",
+    )
+    SDK_TOOL_LOOP = (
+        "sdk-tool-loop",
+        Rank.DOUBT,
+        "{package} is held at {version}, and tools are used here. Check that in a tool loop it sends the thinking of "
+        "{target} back.",
+    )
+    MODEL_OVERRIDDEN = (
+        "model-overridden",
+        Rank.DOUBT,
+        "The model of this call can also come from {origin}, and older models reject {param}. Change the model there "
+        "in the same release, or send that only to {target}.",
+    )
+    TARGETS_CLASH = (
+        "targets-clash",
+        Rank.DOUBT,
+        "A setting that moves to {other} may also reach this request, whose change to {param} would break it. Move "
+        "both to one target with --to.",
+    )
+    REPLY_SHAPE = "reply-shape", Rank.DOUBT, "{why}"
+    REPLY_BLOCK = (
+        "reply-block",
+        Rank.DOUBT,
+        "This code counts on the order or the kind of the reply's blocks, and {target} may add one of thinking. Pick "
+        "the blocks whose type is text.",
+    )
+    LIBRARY_BEHAVIOUR = "library-behaviour", Rank.DOUBT, "{why}"
+    PARAMETER_DOUBTFUL = "parameter-doubtful", Rank.DOUBT, "{why}"
+    PARAMETER_UNKNOWN = "parameter-unknown", Rank.DOUBT, "The code does not show {unknown}, which matters here: {why}"
+    REASONING_LEFT_ON = (
+        "reasoning-left-on",
+        Rank.DOUBT,
+        "This call also serves other models, so {param} is not added: {why}",
+    )
+    CHANGE_MAY_BE_NEEDED = "change-may-be-needed", Rank.DOUBT, "{change}, if this model is sent here: {why}"
+    UNSEEN_OPTIONS = (
+        "unseen-options",
+        Rank.DOUBT,
+        "The request takes options from here that cannot be seen. Check that {target} takes all that they can hold.",
+    )
+    PARAMETER_ELSEWHERE = (
+        "parameter-elsewhere",
+        Rank.DOUBT,
+        "This gives {param} to a model or options that cannot be traced. If they are this request's, check that "
+        "{target} takes it.",
+    )
+    REQUEST_ALTERED = (
+        "request-altered",
+        Rank.DOUBT,
+        "This code may change the library's requests on their way. Check that what it sends suits {target}.",
+    )
+    SHARED_CALL_CHANGES = (
+        "shared-call-changes",
+        Rank.DOUBT,
+        "This call also serves {other}, which gets the change to {param} too. Check that this suits it.",
+    )
+    CAP_ABOVE_LIMIT = (
+        "cap-above-limit",
+        Rank.DOUBT,
+        "The token cap here is above the {limit} that {target} allows. Lower it.",
+    )
+    REQUEST_STILL_REJECTED = (
+        "request-still-rejected",
+        Rank.DOUBT,
+        "After the rewrite, this request could not be shown to suit {target}. Read the diff, and try one request.",
+    )
+    ENUM_VALUE = (
+        "enum-value",
+        Rank.DOUBT,
+        "The SDK types {param} as its {enum} enum. Import that and use its member if the compiler objects.",
+    )
+    PARAMETER_IGNORED = (
+        "parameter-ignored",
+        Rank.DOUBT,
+        "No caller sets {param} today, so the fix removes it. A caller that sets it later will be ignored.",
+    )
+    SIDE_EFFECT_REMOVED = (
+        "side-effect-removed",
+        Rank.DOUBT,
+        "Removing {param} also removes a call or an assignment in its value. Keep that if it has an effect.",
+    )
+    OPTIONS_READ_WHOLE = (
+        "options-read-whole",
+        Rank.DOUBT,
+        "Code that spells {param} also takes these options whole. Check that it does not count on that key.",
+    )
+
+    # The request may go elsewhere, or little is known of the target.
+    TARGET_UNKNOWN = "target-unknown", Rank.DOUBT, "{target} is not in the registry, so nothing is known of it."
+    TARGET_RETIRING = (
+        "target-retiring",
+        Rank.DOUBT,
+        "{target} is itself retiring. Choose a later target, unless this is a stopgap.",
+    )
+    NO_RULES = (
+        "no-rules",
+        Rank.DOUBT,
+        "No request rules are on record for {target} on this API, so the parameters are not checked. Try one request.",
+    )
+    GATEWAY = (
+        "gateway",
+        Rank.DOUBT,
+        "This goes through {platform}, which keeps its own names, dates and parameters. Check that it offers {target}.",
+    )
+    SPELLING_UNCONFIRMED = (
+        "spelling-unconfirmed",
+        Rank.DOUBT,
+        "The ID has a prefix, tag or region that is not on record for {target}. Check that the new ID exists in this "
+        "form.",
+    )
+    ID_BORROWED = (
+        "id-borrowed",
+        Rank.DOUBT,
+        "{old} is not a known ID on this platform, so it is taken for {other}. Check the platform's own name for "
+        "{target}.",
+    )
+    OTHER_HOST = (
+        "other-host",
+        Rank.DOUBT,
+        "This can send the request to another host than the provider's. Check that the host offers {target}.",
+    )
+    OTHER_PLATFORM = (
+        "other-platform",
+        Rank.DOUBT,
+        "The value can also reach a client for {platform} here, which is left alone. Check that it is never given "
+        "this model.",
+    )
+    POLICY_NAMES_MODEL = (
+        "policy-names-model",
+        Rank.DOUBT,
+        "This ARN names the old model. If it is in an IAM policy, allow both the inference profile and the foundation"
+        " model for {target}.",
+    )
+
+    # A search lost sight of something, and no assumption covers that.
+    SEARCH_LIMIT = (
+        "search-limit",
+        Rank.DOUBT,
+        "The search stopped here, because the value goes to more places than are followed. Check that the other "
+        "places suit {target}.",
+    )
+    FILE_UNPARSED = (
+        "file-unparsed",
+        Rank.DOUBT,
+        "This file was read as plain text or in part, because {trouble}. Check what it does with the model.",
+    )
+    UNTRACED_REQUEST = (
+        "untraced-request",
+        Rank.DOUBT,
+        "The model of this request cannot be traced, and {target} would reject the request as it stands. If this "
+        "value gets here, change the request too.",
+    )
+    UNKNOWN_CALLEE = (
+        "unknown-callee",
+        Rank.DOUBT,
+        "The model is given to code that cannot be seen. Check that any request made there suits {target}.",
+    )
+    VALUE_LOST = (
+        "value-lost",
+        Rank.DOUBT,
+        "The model is not followed beyond here. Check that any request that it reaches from here suits {target}.",
+    )
+    MATCHED_BY_NAME = (
+        "matched-by-name",
+        Rank.DOUBT,
+        "The link to this request rests on matching names. Check that the value really goes here.",
+    )
+    TOO_MANY_REQUESTS = (
+        "too-many-requests",
+        Rank.DOUBT,
+        "The model goes out of sight, and too many files make requests to check them all. Check that those which it "
+        "reaches suit {target}.",
+    )
+    REQUEST_BY_NAME = (
+        "request-by-name",
+        Rank.DOUBT,
+        "Requests in this language are not rewritten, and were only searched by their parameters' names. Check that "
+        "this one suits {target}.",
+    )
+    REQUEST_UNSEEN = (
+        "request-unseen",
+        Rank.DOUBT,
+        "No request was found for this value. Find the one that sends it, and check that it suits {target}.",
+    )
+    REQUEST_IN_TEXT = (
+        "request-in-text",
+        Rank.DOUBT,
+        "The ID is inside a request that is written as text. Check that its other fields suit {target}.",
+    )
+    REPLY_LOST = (
+        "reply-lost",
+        Rank.DOUBT,
+        "With {target}, the reply differs in {field}, and it could not be followed to all its readers. Check the code "
+        "here that may read it.",
+    )
+    OPTIONS_LOST = (
+        "options-lost",
+        Rank.DOUBT,
+        "The options go out of sight, and this code reads {param}, which the fix changes. Check whether it reads the "
+        "same options.",
+    )
+    LEFT_BEHIND = (
+        "left-behind",
+        Rank.DOUBT,
+        "This names {old} and not {target}, and the value goes where it cannot be followed. If it can get here, add "
+        "the new model.",
+    )
+
+    # Other code depends on the value.
+    COMPARISON_UNCLEAR = (
+        "comparison-unclear",
+        Rank.DOUBT,
+        "The model is tested or looked up here in a way that cannot be worked out. Check that {target} is covered.",
+    )
+    MODELS_MERGE = (
+        "models-merge",
+        Rank.DOUBT,
+        "The code tells {old} from another model here, and both would be {target}. Choose different targets with --to"
+        " if they must stay apart.",
+    )
+    CHOICE_MISSING = "choice-missing", Rank.DOUBT, "This list of choices could not be extended. Add {target} to it."
+    CLOSED_TYPE = (
+        "closed-type",
+        Rank.DOUBT,
+        "This has a library's type that lists its models. Check that your release of the library admits {target}.",
+    )
+    TOKENIZER_UNKNOWN = (
+        "tokenizer-unknown",
+        Rank.DOUBT,
+        "The model is looked up in a library that may not know {target}. For tiktoken, name the encoding {encoding}.",
+    )
+    TOKENIZER_SHARED = (
+        "tokenizer-shared",
+        Rank.DOUBT,
+        "This also counts tokens for other models, which now get {encoding} too. Check that an estimate is enough for"
+        " them.",
+    )
+    ROW_KEEPS_FIGURES = (
+        "row-keeps-figures",
+        Rank.DOUBT,
+        "This row is keyed by the value, and keeps the old model's figures. Change them to those of {target}.",
+    )
+    COMPARISON_MOVED = (
+        "comparison-moved",
+        Rank.DOUBT,
+        "This tested for {old}, and now tests for {target}. Check that what follows suits the new model.",
+    )
+    LIST_EXTENDED = (
+        "list-extended",
+        Rank.DOUBT,
+        "{target} is added to this list, which the model is tested against. Check that it belongs there.",
+    )
+    ROW_ADDED = "row-added", Rank.DOUBT, "A row for {target} is added to this table. Check its values."
+    CHOICE_ADDED = "choice-added", Rank.DOUBT, "A choice for {target} is added here. Check its name or label."
+    ID_JOINED = (
+        "id-joined",
+        Rank.DOUBT,
+        "{old} is built from parts, and becomes one string. Remove any part that is now unused.",
+    )
+    CONSTANT_REPLACED = (
+        "constant-replaced",
+        Rank.DOUBT,
+        "A string takes the place of the SDK's constant, which may leave an import unused or be of the wrong type. "
+        "Check that this compiles.",
+    )
+    DEFAULT_MODEL = (
+        "default-model",
+        Rank.DOUBT,
+        "No model is named here, so {library} uses its default, {old}. Check that nothing sets another later.",
+    )
+    NAMED_AFTER_MODEL = (
+        "named-after-model",
+        Rank.DOUBT,
+        "This name or label spells the old model, and would stand for {target}. Change it, and any figures beside it.",
+    )
+
+    # Tests and docs.
+    TEST_EXPECTS_OLD = (
+        "test-expects-old",
+        Rank.DOUBT,
+        "This test expects {old}, and may be asserting this value. Run it, and change it if so.",
+    )
+    MOCK_EXPECTS_OLD = (
+        "mock-expects-old",
+        Rank.DOUBT,
+        "This test may count on the request's old parameters. Run it, and change it if so.",
+    )
+    TEST_REWRITTEN = (
+        "test-rewritten",
+        Rank.DOUBT,
+        "This test is taken to expect the request, and changes with it. Run it.",
+    )
+    ONLY_ID_IN_TEST = (
+        "only-id-in-test",
+        Rank.DOUBT,
+        "Only the ID changes in this test. Run it, since it may depend on the old model in other ways.",
+    )
+    ONLY_ID_IN_TEXT = (
+        "only-id-in-text",
+        Rank.DOUBT,
+        "Only the ID changes in this text. Check that what it says still holds.",
+    )
+
+    # Left to do.
+    CHANGE_BY_HAND = "change-by-hand", Rank.TO_DO, "{change}: {why}"
+    DEPENDENT_BY_HAND = (
+        "dependent-by-hand",
+        Rank.TO_DO,
+        "This code depends on {old}. Change it too, or add {target} beside it.",
+    )
+    SET_VARIABLE = (
+        "set-variable",
+        Rank.TO_DO,
+        "Wherever {variable} is set to {from_id} outside this repository, set it to {to_id}.",
+    )
+    MAKE_MIGRATIONS = "make-migrations", Rank.TO_DO, "Run makemigrations, since the default of this field changes."
+
+    # Good to know.
+    BEHAVIOUR_CHANGES = "behaviour-changes", Rank.NOTE, "{why}"
+    CHANGE_IS_SHARED = (
+        "change-is-shared",
+        Rank.NOTE,
+        "The model of this call can also come from {origin}, and the change applies to that model too.",
+    )
+    MESSAGES_UNSEEN = (
+        "messages-unseen",
+        Rank.NOTE,
+        "These messages are built at run time. {target} rejects them if the last is the assistant's.",
+    )
+    TOKEN_COUNT_APPROXIMATE = (
+        "token-count-approximate",
+        Rank.NOTE,
+        "Token counts here use {encoding}, and are approximate for {target}.",
+    )
+    TOKENIZER_FALLBACK = (
+        "tokenizer-fallback",
+        Rank.NOTE,
+        "tiktoken does not know {target}, so this code takes its fallback.",
+    )
+    SUCCESSOR_UNCONFIRMED = (
+        "successor-unconfirmed",
+        Rank.NOTE,
+        "{target} is only {confidence} as the successor of {old}.",
+    )
+    ABOUT_THE_MODEL = "about-the-model", Rank.NOTE, "{remark}"
+    SNAPSHOT_UNKNOWN = (
+        "snapshot-unknown",
+        Rank.NOTE,
+        "Not in the registry. It looks like a snapshot of {other}{ending}.",
+    )
+    MIGRATION_GUIDE = "migration-guide", Rank.NOTE, "Migration guide: {url}"
+    OLD_RELEASE_IN_USE = (
+        "old-release-in-use",
+        Rank.NOTE,
+        "This still runs only because {package} is kept below {version}.",
+    )
+    LOCKED_VERSION = "locked-version", Rank.NOTE, "{lock} holds {package} at {version}."
+    WHOLE_FILE_IGNORED = (
+        "whole-file-ignored",
+        Rank.NOTE,
+        "This line cannot take a comment, so the whole file is ignored.",
+    )
+
+
+# Doubts that name something which must be done, and not only checked.
+KNOWN_WORK = frozenset(
+    [
+        Code.CHANGE_NEEDED,
+        Code.SDK_TOO_OLD,
+        Code.VARIABLE_UNUSED,
+        Code.TYPE_NOT_COVERED,
+        Code.ROW_MISSING,
+        Code.VALUE_TOO_LONG,
+        Code.RECORDING_STALE,
+        Code.GENERATED_FILE,
+        Code.OTHER_PROVIDER,
+        Code.PARAMETER_NOT_WRITABLE,
+        Code.CAP_ABOVE_LIMIT,
+        Code.CHOICE_MISSING,
+        Code.COMPARISON_FLIPS,
+        Code.ROW_KEEPS_FIGURES,
+    ]
+)
+
+# These ask a person to check an edit, or tell of one, so a manual fix leaves them out.
+ABOUT_AN_EDIT = frozenset(
+    [
+        Code.COMPARISON_MOVED,
+        Code.LIST_EXTENDED,
+        Code.ROW_ADDED,
+        Code.CHOICE_ADDED,
+        Code.ID_JOINED,
+        Code.CONSTANT_REPLACED,
+        Code.TEST_REWRITTEN,
+        Code.TOKENIZER_SHARED,
+        Code.TOKEN_COUNT_APPROXIMATE,
+        Code.PARAMETER_IGNORED,
+        Code.SIDE_EFFECT_REMOVED,
+        Code.ENUM_VALUE,
+        Code.CHANGE_IS_SHARED,
+        Code.BEHAVIOUR_CHANGES,
+        Code.REASONING_LEFT_ON,
+    ]
+)
+
+# These hold wherever the model or API is used, so their sentences name no place.
+ABOUT_THE_MODEL = frozenset(
+    [
+        Code.API_RETIRED,
+        Code.MIGRATION_GUIDE,
+        Code.EMBEDDING,
+        Code.FINE_TUNE,
+        Code.DEPLOYMENT_NAME,
+        Code.STORED_DEFAULT,
+        Code.LOCAL_SERVER,
+        Code.NO_SUCCESSOR,
+        Code.TARGET_RETIRED,
+        Code.TARGET_NOT_ON_PLATFORM,
+        Code.INFERENCE_PROFILE,
+        Code.TARGET_UNKNOWN,
+        Code.TARGET_RETIRING,
+        Code.OTHER_PROVIDER,
+        Code.GATEWAY,
+        Code.SET_VARIABLE,
+        Code.BEHAVIOUR_CHANGES,
+        Code.SUCCESSOR_UNCONFIRMED,
+        Code.ABOUT_THE_MODEL,
+        Code.SNAPSHOT_UNKNOWN,
+        Code.LOCKED_VERSION,
+        Code.ONLY_ID_IN_TEST,
+        Code.ONLY_ID_IN_TEXT,
+    ]
+)
+
+_LOST = (Code.SEARCH_LIMIT, Code.UNKNOWN_CALLEE, Code.VALUE_LOST)
+# For each code, the codes that already make its point.
+SAID_BY = {
+    Code.UNKNOWN_CALLEE: (Code.SEARCH_LIMIT,),
+    Code.VALUE_LOST: (Code.SEARCH_LIMIT, Code.UNKNOWN_CALLEE),
+    Code.TOO_MANY_REQUESTS: _LOST,
+    Code.REQUEST_BY_NAME: (Code.CHANGE_NEEDED, *_LOST),
+    Code.REQUEST_UNSEEN: (
+        Code.CHANGE_NEEDED,
+        Code.UNTRACED_REQUEST,
+        Code.MATCHED_BY_NAME,
+        Code.TOO_MANY_REQUESTS,
+        Code.REQUEST_BY_NAME,
+        *_LOST,
+    ),
+    Code.PARAMETER_ELSEWHERE: (Code.UNSEEN_OPTIONS,),
+    Code.SHARED_CALL_CHANGES: (Code.SHARED_CALL,),
+    Code.MOCK_EXPECTS_OLD: (Code.TEST_EXPECTS_OLD,),
+}

@@ -1,0 +1,118 @@
+"""Keep the outcome of each test and look-up that the moving value is followed to."""
+
+from rewriters.diagnostics import Code
+from rewriters.files.kinds import is_test
+from rewriters.flow.backward.origins import Origins
+from rewriters.flow.evidence import Evidence, Topic, readers_of
+from rewriters.flow.values import Change, External, nodes
+from rewriters.languages.choose import dialect_of
+from rewriters.languages.nodes import Kind, Node
+from rewriters.plan.dependents import choices, tables
+from rewriters.plan.dependents.comparison_outcome import flips
+from rewriters.plan.dependents.contents import pattern_of
+from rewriters.plan.dependents.old_id_index import OldIdIndex
+from rewriters.plan.draft import Draft, Use
+from rewriters.plan.test_code import assertions
+from rewriters.results import Role
+from rewriters.scan.conditions import Test, table_keyed_by, tests_on
+from rewriters.scan.sighting import Sighting
+
+_MAKES_ITS_ROWS = ("defaultdict()", "Counter()")
+
+
+class Comparisons:
+    """For one fix. `old` and `new` are the value before and after, with whatever was joined to its start."""
+
+    def __init__(self, draft: Draft, origins: Origins, old_ids: OldIdIndex) -> None:
+        self._draft = draft
+        self._origins = origins
+        self._old_ids = old_ids
+        self._moving = {use.sighting.node for use in draft.uses}
+
+    def follow(self, use: Use, evidence: Evidence) -> None:
+        for place, trail in use.sighting.reach.places.items():
+            old, new = (trail.prefix + text for text in use.whole_texts)
+            if place is not use.sighting.node and not use.sighting.written.is_url:
+                self._follow_place(use, place, old, new)
+        for visit in use.sighting.visits:
+            # A reply names the model that gave it, and so does a library's model object.
+            form = visit.request.form
+            for name in dict.fromkeys(["model", *filter(str.isidentifier, form.model if form.later else ())]):
+                for place in evidence.follow(visit.request.call, (name,), readers_of((name,), Topic.DEPENDENTS)).places:
+                    self._follow_place(use, place, use.old_text, use.new_text or "")
+
+    def _follow_place(self, use: Use, place: Node, old: str, new: str) -> None:
+        for test in tests_on(place):
+            for against in test.against:
+                self._test(use, test, against, old, new)
+        if table := table_keyed_by(place):
+            self._look_up(use, table, place, old, new)
+
+    def _look_up(self, use: Use, table: Node, reader: Node, old: str, new: str) -> None:
+        values = self._origins.of(table)
+        found = [*nodes(values, Kind.MAP), *(top for module in nodes(values, Kind.MODULE) for top in module.children)]
+        for row in (row for one in found for row in one.children if row.kind is Kind.PAIR and row.name == old):
+            if not tables.is_old_to_new(row, self._old_ids.at):
+                tables.add_row(self._draft, use, row, new, reader)
+            elif _needs_a_row(reader) and row.parent and not tables.has_key(row.parent, new):
+                self._draft.report(use, Code.ROW_MISSING, row, reader)
+        if any(tables.has_key(one, new) for one in found):
+            return
+        written = [value.node for value in values if isinstance(value, Change) and value.node.name == old]
+        foreign = [one for one in values if isinstance(one, External) and not one.name.endswith(_MAKES_ITS_ROWS)]
+        if written:
+            self._draft.report(use, Code.ROW_MISSING, written[0], reader)
+        elif foreign and not found:
+            self._draft.report(use, Code.COMPARISON_UNCLEAR, reader)
+
+    def _test(self, use: Use, test: Test, against: Node, old: str, new: str) -> None:
+        constant = self._old_ids.at.get(against)
+        if constant and constant.frame and constant.match.model is use.old:
+            self._draft.report(use, Code.COMPARISON_FLIPS, test.node)
+        for value in self._origins.of(against):
+            if pattern := pattern_of(value):
+                self._test(use, test, pattern, old, new)
+            if not isinstance(value, Node) or value in self._moving:
+                continue
+            if value.kind is Kind.MAP and test.how == "in":
+                self._look_up(use, against, test.node, old, new)
+            elif flips(test, value, old, new, self._moving):
+                self._keep_outcome(use, test, value, old, new)
+
+    def _keep_outcome(self, use: Use, test: Test, value: Node, old: str, new: str) -> None:
+        other = self._old_ids.at.get(value)
+        is_written_here = test.how == "==" and value.name == old and test.node.contains(value)
+        if is_written_here and other and other.role is not Role.USE:
+            self._move_along(use, test, other, old)
+        elif test.how == "in" and value.kind is Kind.LIST and any(item.name == old for item in value.children):
+            why = f"{test.node.place} tests the moved value against this list."
+            choices.append(self._draft, use, value, (old, new), why)
+            if not is_test(test.node.document.path):
+                self._draft.report(use, Code.LIST_EXTENDED, value, test.node)
+        else:
+            self._draft.report(use, Code.COMPARISON_FLIPS, test.node, value)
+
+    def _move_along(self, use: Use, test: Test, other: Sighting, old: str) -> None:
+        """Move the ID in an equality test, unless a unit test may have given the code that ID itself."""
+        is_an_assertion = is_test(test.node.document.path)
+        if is_an_assertion:
+            given = assertions.given_near(test.node, old)
+            if given or any(assertions.is_set_up_for(test.node, one.node) for one in self._old_ids.others(old)):
+                if not any(assertions.bears_on(one, test.node) for one in given):
+                    self._draft.report(use, Code.TEST_EXPECTS_OLD, other)
+                return
+        why = f"This {'asserts' if is_an_assertion else 'tests for'} the value at {use.sighting.place}, which moves."
+        dialect = dialect_of(other.document)
+        self._draft.edits.append(dialect.replace_text(other.node, other.start, other.end, use.new_text or "", why))
+        self._draft.linked.append((other, use))
+        if not is_an_assertion:
+            self._draft.report(use, Code.COMPARISON_MOVED, test.node)
+
+
+def _needs_a_row(key: Node) -> bool:
+    """False where the code first asks whether the table has the key, or has a fallback."""
+    index = key.within(Kind.INDEX, "key")
+    if not index or index.within(Kind.CHOICE) or not (table := index.get("object")):
+        return False
+    around = index.enclosing(Kind.FUNCTION) or index.document.root
+    return f"{key.text} in {table.text}" not in around.text

@@ -1,0 +1,167 @@
+"""Find the tests, tables and lists that keep the old ID, and that a value which is out of sight may be given to.
+
+Where there is none, `nothing-left-behind` is assumed.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from rewriters.analysis import Analysis
+from rewriters.diagnostics import Code, Location
+from rewriters.files.kinds import is_test, record_kind
+from rewriters.flow.evidence import ALIASES, Evidence
+from rewriters.flow.names import calls, classes
+from rewriters.languages.document import Family
+from rewriters.languages.nodes import Kind, Node
+from rewriters.plan.dependents import tables
+from rewriters.plan.dependents.comparison_outcome import flips
+from rewriters.plan.dependents.old_id_index import OldIdIndex
+from rewriters.plan.draft import Draft, Use
+from rewriters.requests.models import values_of
+from rewriters.results import Role
+from rewriters.scan.conditions import Test, tests_on
+from rewriters.scan.roles import IN_A_PICKER
+from rewriters.scan.sighting import Sighting
+
+_LONGEST_DECLARATION = 1000
+_ROW_ADDERS = frozenset(["put", "Add", "TryAdd", "insert", "set"])
+_FOLLOWED = (Family.PYTHON, Family.JAVASCRIPT)
+
+
+@dataclass(frozen=True)
+class Leftover:
+    at: Location
+    row: Node | None = None  # a table's row that can be copied for the new model
+    reader: Node | None = None  # the look-up that needs that row
+
+
+class LeftBehind:
+    def __init__(self, analysis: Analysis, old_ids: OldIdIndex) -> None:
+        self._analysis = analysis
+        self._old_ids = old_ids
+
+    def find(self, draft: Draft, use: Use, evidence: Evidence, only_tested: bool) -> list[Leftover]:
+        """With `only_tested`, lists of choices are passed over: the model that a reply names need not be one."""
+        old, new = use.whole_texts
+        followed = {node for one in draft.uses for node in one.sighting.reach.places}
+        moved = {sighting for sighting, _ in draft.linked}
+        conditions = (one for one in self._conditions if one not in moved and self._is_beside(one, use))
+        found = [Leftover(one.location) for one in conditions if self._may_flip(one, old, new, followed)]
+        for other in self._old_ids.others(use.old_text):
+            if other.node.name != old or not self._is_beside(other, use) or other.role is Role.TEST:
+                continue
+            if row := other.node.within(Kind.PAIR, "key"):
+                found += self._of_row(row, use, followed, evidence)
+            elif other.node.slot == "key":
+                found.append(Leftover(other.location))  # a row that is written or read by the old name
+            elif not only_tested and _offers_only(other, new, draft) and not self._belongs_to_a_use(other):
+                found.append(Leftover(other.location))
+        if not only_tested and (path := self._old_ids.file_named(use.old_text)):
+            found.append(Leftover(Location(path, 1)))
+        return found
+
+    def settle(self, draft: Draft, use: Use, leftovers: list[Leftover]) -> None:
+        for one in leftovers:
+            if one.row and one.reader:
+                tables.add_row(draft, use, one.row, use.whole_texts[1], one.reader)
+            else:
+                draft.report(use, Code.LEFT_BEHIND, one.at)
+
+    @cached_property
+    def _conditions(self) -> list[Sighting]:
+        return [one for one in self._old_ids.sightings if one.role is Role.CONDITION]
+
+    def _is_beside(self, other: Sighting, use: Use) -> bool:
+        path = other.document.path
+        is_apart = self._analysis.project.applications.are_apart(use.sighting.document.path, path)
+        return not is_apart and not is_test(path) and not record_kind(path)
+
+    def _is_open(self, subject: Node, followed: set[Node]) -> bool:
+        """Whether it may be the value, though the value was not followed there."""
+        is_elsewhere = subject not in followed and not is_test(subject.document.path)
+        return is_elsewhere and values_of(subject, self._analysis.recogniser).is_open
+
+    def _may_flip(self, condition: Sighting, old: str, new: str, followed: set[Node]) -> bool:
+        node, text = condition.node, condition.written.text
+        if node.name.lstrip("^(").partition("-")[0] not in old and text != old:
+            return False
+        value = node.within(Kind.LIST, "item") or node
+        if any(test.against for test in tests_on(value)):
+            tests = tests_on(value)
+        elif condition.document.family in _FOLLOWED:  # a constant, which is compared where its name is used
+            tests = [test for place in condition.reach.places for test in tests_on(place)]
+        else:  # its syntax is not read, as in SQL or a workflow's expression
+            return old.startswith(text) and not new.startswith(text) and not condition.document.holds(new)
+        return any(
+            flips(mirrored, value, old, new, set()) and self._is_open(mirrored.subject, followed)
+            for test in tests
+            for mirrored in _from_the_other_side(test)
+        )
+
+    def _of_row(self, row: Node, use: Use, followed: set[Node], evidence: Evidence) -> Iterator[Leftover]:
+        table, (old, new) = row.parent, use.whole_texts
+        if not table or tables.has_key(table, new) or tables.is_old_to_new(row, self._old_ids.at):
+            return
+        if row.document is use.sighting.document and row.document.family is Family.DATA:
+            yield Leftover(row.location, row, use.sighting.node)
+            return
+        lookups = [node for node in evidence.follow(table, (old,), ALIASES).places if _key_of(node)]
+        open_lookups = [node for node in lookups if (key := _key_of(node)) and self._is_open(key, followed)]
+        # A look-up with a fallback copes with a missing row, and may never be given this model.
+        if strict := [node for node in open_lookups if not calls.fallbacks(node)]:
+            yield Leftover(row.location, row, strict[0])
+        elif open_lookups or not lookups:
+            yield Leftover(row.location)
+
+    def _belongs_to_a_use(self, listed: Sighting) -> bool:
+        """A list of choices that is written beside its own default is that default's concern."""
+        if listed.detail == IN_A_PICKER or listed.document.family is Family.DATA:
+            return False
+        statement = next((node for node in listed.node.ancestors() if node.slot == "body"), None)
+        if not statement or statement.end - statement.start >= _LONGEST_DECLARATION:
+            return False
+        return any(one and one.role is Role.USE for one in map(self._old_ids.at.get, statement.walk()))
+
+
+def _from_the_other_side(test: Test) -> Iterator[Test]:
+    return (one for subject in test.against for one in tests_on(subject) if one.node is test.node)
+
+
+def _key_of(lookup: Node) -> Node | None:
+    if lookup.kind is Kind.CALL and calls.is_getter(lookup):
+        return calls.positional(lookup)[0]
+    return lookup.get("key") if lookup.kind is Kind.INDEX else None
+
+
+def _offers_only(other: Sighting, new: str, draft: Draft) -> bool:
+    """Whether this is a picker or a list of allowed models that lacks the new one, and is not given it."""
+    document, listed = other.document, _choices_around(other)
+    if not listed or document.code.utf8.find(new.encode(), listed.start, listed.end) >= 0:
+        return False
+    if listed is document.root:
+        return True
+    own_uses = [use.sighting for use in draft.uses if use.sighting.document is document]
+    if listed.kind is not Kind.LIST and own_uses:
+        return False  # a type in the same file would have been traced
+    start = document.to_file(listed.start)
+    end = document.source.line_span(document.source.line(document.to_file(listed.end)))[1]
+    # A setting inside one of the rows gives the list no row.
+    in_rows = {one.file_offset for one in own_uses if one.node.parent is not listed}
+    inside = (edit for edit in draft.edits if edit.path == document.path and start <= edit.start <= end)
+    return not any(new in edit.text and edit.start not in in_rows for edit in inside)
+
+
+def _choices_around(sighting: Sighting) -> Node | None:
+    """The list, type or enum that it is one of. For a picker, or a table that is filled by calls, the whole file."""
+    node = sighting.node
+    call = node.within(Kind.CALL, "arg")
+    if call and sighting.role is Role.MENTION and calls.method_name(call) in _ROW_ADDERS:
+        return node.document.root if call.get("arg") is node and call.all("arg")[1:] else None
+    if sighting.role is not Role.CATALOG:
+        return None
+    for above in node.ancestors():
+        is_an_enum = above.form == "enum" or (above.kind is Kind.CLASS and classes.is_enum(above))
+        if above.kind in (Kind.LIST, Kind.UNION) or is_an_enum:
+            return above
+    return node.document.root if sighting.detail == IN_A_PICKER else None

@@ -1,0 +1,176 @@
+"""A gap is a doubt, unless a named assumption covers it."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from registry.rules.rulebook import Action, Rule
+from rewriters.analysis import Analysis
+from rewriters.diagnostics import Assumption, Code, Diagnostic, report
+from rewriters.flow.evidence import Evidence, Search, Topic
+from rewriters.flow.gaps import Gap, GapKind
+from rewriters.flow.reach import Reach
+from rewriters.languages.document import Family
+from rewriters.plan.dependents.old_id_index import OldIdIndex
+from rewriters.plan.draft import Draft, Use
+from rewriters.plan.gaps import ordinary_request
+from rewriters.plan.gaps.left_behind import LeftBehind
+from rewriters.plan.gaps.spelled import Spelled
+from rewriters.plan.gaps.untraced_requests import UntracedRequests
+from rewriters.plan.parameters.rulings import Rulings
+from rewriters.requests import destinations
+from rewriters.requests.destinations import Destinations
+from rewriters.requests.recognise import Visit
+from rewriters.requests.request import Request
+
+_CODES = {
+    GapKind.UNKNOWN_CALL: Code.UNKNOWN_CALLEE,
+    GapKind.UNREAD_SYNTAX: Code.VALUE_LOST,
+    GapKind.OPEN_CALLERS: Code.VALUE_LOST,
+    GapKind.READ_BY_NAME: Code.VALUE_LOST,
+    GapKind.NO_REQUEST: Code.REQUEST_UNSEEN,
+    GapKind.UNPARSED_FILE: Code.FILE_UNPARSED,
+    GapKind.LIMIT: Code.SEARCH_LIMIT,
+}
+
+
+class GapPolicy:
+    def __init__(self, analysis: Analysis, old_ids: OldIdIndex, rulings: Rulings) -> None:
+        self._analysis = analysis
+        self._rulings = rulings
+        self._untraced = UntracedRequests(analysis, rulings)
+        self._left_behind = LeftBehind(analysis, old_ids)
+        self._spelled = Spelled(analysis.recogniser)
+
+    def judge(self, draft: Draft, evidence: Evidence) -> None:
+        """Judge the search for each value, those behind each of its requests, and those in `evidence`."""
+        for use in draft.uses:
+            draft.add(use, self._of_the_value(draft, use))
+            for visit in use.sighting.visits:
+                draft.add(use, self._of_a_request(draft, use, visit))
+        for search, reach in evidence.searches.items():
+            if search.question.topic is not Topic.DEPENDENTS:
+                draft.add(draft.uses[0], self._of_a_search(draft, search, reach))
+        for use in draft.one_use_per_move:
+            self._of_dependents(draft, use, evidence)
+
+    def judge_together(self, drafts: Sequence[Draft]) -> None:
+        self._untraced.warn_of_clashes([draft for draft in drafts if not draft.is_blocked])
+
+    def _of_the_value(self, draft: Draft, use: Use) -> Iterator[Diagnostic]:
+        """The value may reach a request that it was not followed to."""
+        sighting = use.sighting
+        gaps = _uncovered(draft, sighting.destinations)
+        holders = (sighting.node, *(visit.request.call for visit in sighting.visits))
+        gaps += [Gap(GapKind.UNPARSED_FILE, node) for node in holders if node.document.trouble]
+        # What a stopped search hides may be in plain sight, so no assumption about hidden code covers it.
+        yield from _doubts(gap for gap in gaps if gap.stops_the_search)
+
+        profile = self._analysis.rulebook.profile(use.names[1])
+        if not profile:
+            return  # the target itself is in doubt
+        lost = [gap for gap in gaps if not gap.stops_the_search]
+        if not lost and all(visit.trail.is_guess for visit in sighting.visits):
+            lost = [Gap(GapKind.NO_REQUEST, sighting.node)]
+        objections = list(self._untraced.that_may_get(use, profile.api, is_lost=bool(lost)))
+        if lost and not profile.takes_ordinary_request:
+            objections += _doubts(lost)
+        elif lost:
+            objections += ordinary_request.objections(use, profile.api, self._analysis)
+            if not objections:
+                draft.assumptions.add(Assumption.ORDINARY_REQUEST)
+        yield from objections
+
+    def _of_a_request(self, draft: Draft, use: Use, visit: Visit) -> Iterator[Diagnostic]:
+        request = visit.request
+        rules = self._rulings.rules(request, use.names, use.sighting.match.platform)
+        objecting = [rule for rule in rules if rule.action is not Action.NOTE and not rule.still_accepted]
+        facts = {"", *(name for rule in objecting for name in rule.when)}
+        shared = (request.evidence, self._rulings.view(visit).evidence, self._analysis.clients.of(visit).evidence)
+        for search, reach in [one for evidence in shared for one in evidence.searches.items()]:
+            if search.question.topic is Topic.PARAMETERS:
+                yield from self._of_parameters(draft, search, reach, request, objecting)
+            elif search.question.fact in facts:
+                yield from self._of_a_search(draft, search, reach)
+
+    def _of_parameters(
+        self, draft: Draft, search: Search, reach: Reach, request: Request, rules: Sequence[Rule]
+    ) -> Iterator[Diagnostic]:
+        """A model object or its options may be given a parameter out of sight."""
+        if not (gaps := self._gaps_of(draft, reach)):
+            return
+        is_stopped = any(gap.stops_the_search for gap in gaps)
+        givers = list(self._spelled.givers(request, _refused(rules, request), search.start, reach, is_stopped))
+        yield from (report(Code.PARAMETER_ELSEWHERE, node, request, param=node.name) for node in givers)
+        if not givers:
+            draft.assumptions.add(Assumption.NOTHING_TO_FIND)
+
+    def _of_a_search(self, draft: Draft, search: Search, reach: Reach) -> Iterator[Diagnostic]:
+        question = search.question
+        if question.topic is Topic.ALIASES:
+            if reach.stop:
+                yield from _doubts([reach.stop])
+            elif reach.gaps or reach.arrivals:
+                draft.assumptions.add(Assumption.UNCHANGED_OUT_OF_SIGHT)
+        elif self._gaps_of(draft, reach):
+            readers = self._spelled.readers(question.field, search.start, reach)
+            if not readers:
+                draft.assumptions.add(Assumption.NOTHING_TO_FIND)
+            elif question.topic is Topic.OPTION_READERS:
+                yield report(Code.OPTIONS_LOST, *readers, search.start, param=question.field[0])
+            else:
+                field = (
+                    f"the first item of its {question.field[0]}" if question.field[1:] else f"its {question.field[0]}"
+                )
+                yield report(Code.REPLY_LOST, *readers, search.start, field=field)
+
+    def _of_dependents(self, draft: Draft, use: Use, evidence: Evidence) -> None:
+        """The value, or the model that a reply names, may be tested or looked up out of sight."""
+        is_lost = any(one.may_go_further for one in draft.uses if one.whole_texts == use.whole_texts)
+        lost_replies = [
+            (search, reach)
+            for search, reach in evidence.searches.items()
+            if search.question.topic is Topic.DEPENDENTS and self._gaps_of(draft, reach)
+        ]
+        if not is_lost and not lost_replies:
+            return
+        leftovers = self._left_behind.find(draft, use, evidence, only_tested=not is_lost)
+        if not leftovers:
+            draft.assumptions.add(Assumption.NOTHING_LEFT_BEHIND)
+        elif is_lost or any(self._spelled.readers(one.question.field, one.start, reach) for one, reach in lost_replies):
+            self._left_behind.settle(draft, use, leftovers)
+        else:
+            draft.assumptions.add(Assumption.NOTHING_TO_FIND)
+
+    def _gaps_of(self, draft: Draft, reach: Reach) -> list[Gap]:
+        return _uncovered(draft, destinations.of_object(reach, self._analysis.recogniser))
+
+
+def _uncovered(draft: Draft, found: Destinations) -> list[Gap]:
+    """Leave out what the two assumptions that hold for every search cover."""
+    gaps = found.gaps_in_code
+    if found.sinks:
+        draft.assumptions.add(Assumption.KNOWN_SINK)
+    if len(gaps) < len(found.gaps):
+        draft.assumptions.add(Assumption.TEST_CODE)
+    return gaps
+
+
+def _doubts(gaps: Iterable[Gap]) -> Iterator[Diagnostic]:
+    for gap in gaps:
+        if gap.why is GapKind.UNPARSED_FILE:
+            yield report(Code.FILE_UNPARSED, gap.at, trouble=gap.at.document.trouble)
+        elif gap.at.document.family is Family.OTHER_CODE and not gap.stops_the_search:
+            yield report(Code.REQUEST_BY_NAME, gap.at)
+        else:
+            yield report(_CODES[gap.why], gap.at)
+
+
+def _refused(rules: Sequence[Rule], request: Request) -> frozenset[str]:
+    """This library's keywords for the parameters that the rules may object to."""
+    names = {name for rule in rules if rule.action is not Action.ADD for name in rule.params}
+    names |= {
+        name for rule in rules if rule.action is Action.PERSON for name, test in rule.when.items() if test == "set"
+    }
+    if "forces_tool" in names:
+        names.add("tool_choice")
+    keywords = (path[-1] for name in names for path in request.paths(name))
+    return frozenset(one for one in keywords if len(one) > 1 and one.isidentifier())

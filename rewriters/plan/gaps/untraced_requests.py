@@ -1,0 +1,164 @@
+"""The requests whose model cannot be traced back. They are the other half of a gap: any lost value may end up there."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice
+
+from rewriters.analysis import Analysis
+from rewriters.diagnostics import Code, Diagnostic, report
+from rewriters.files.kinds import is_test
+from rewriters.flow.names import scopes
+from rewriters.flow.names.environment import variable_set_by
+from rewriters.flow.reach import Trail
+from rewriters.flow.values import External
+from rewriters.languages.document import Family
+from rewriters.languages.nodes import Kind, Node
+from rewriters.plan.draft import Draft, Use
+from rewriters.plan.parameters.rulings import Rulings
+from rewriters.requests.models import served_by
+from rewriters.requests.recognise import Visit
+from rewriters.requests.request import Request
+from rewriters.requests.sinks import Sink
+from rewriters.scan.sighting import Sighting
+
+_MOST_FILES = 100
+_MOST_NAMED = 3
+# Ways to read a value by a name that is worked out at run time. No identifier equals these keys.
+_READS = {
+    "any name": re.compile(r"\b(?:import_module|__import__|import|require|getattr|globals|locals|vars|eval)\(\)"),
+    "any variable": re.compile(r"\b(?:environ|getenv|env)\b"),
+    "any file": re.compile(r"(?:load|loads|parse)\(\)"),
+}
+
+
+class UntracedRequests:
+    def __init__(self, analysis: Analysis, rulings: Rulings) -> None:
+        self._analysis = analysis
+        self._rulings = rulings
+        self._indexes: dict[tuple[tuple[str, str], str], _Index] = {}
+
+    def that_may_get(self, use: Use, api: str, is_lost: bool) -> Iterator[Diagnostic]:
+        """Name the requests that this value might reach unseen, and that would fail on its target.
+
+        A value that is lost may reach any of them. One that is stored may come back to any whose model is unknown. Any
+        other can only be looked up by its name.
+        """
+        sighting = use.sighting
+        is_stored, names = Sink.STORES in sighting.destinations.sinks, _names_to_look_up(sighting)
+        if not is_lost and not is_stored and not names:
+            return
+        index = self._index(use, api)
+        if index.has_too_many_files:
+            if is_lost or is_stored:
+                yield report(Code.TOO_MANY_REQUESTS, sighting)
+            return
+        if is_lost:
+            candidates = index.open
+        else:
+            candidates = [
+                *(index.unknown if is_stored else ()),
+                *(one for name in names for one in index.by_name[name]),
+            ]
+        traced_back = index.by_literal[sighting.node]
+        on_its_attribute = (one for target in sighting.reach.set_blindly for one in index.by_attribute[target.name])
+        seen = {visit.request.call for visit in sighting.visits}
+        unseen = (one for one in chain(traced_back, candidates, on_its_attribute) if one.call not in seen)
+        if failing := list(islice((one for one in unseen if self._may_fail(one, use)), _MOST_NAMED)):
+            yield report(Code.UNTRACED_REQUEST, *failing)
+
+    def warn_of_clashes(self, drafts: Sequence[Draft]) -> None:
+        """A request that one fix changes may also be where another fix's untraced setting ends up."""
+        applications = self._analysis.project.applications
+        untraced = (use for draft in drafts for use in draft.uses if not use.sighting.visits)
+        loose = list({(use.names, applications.of(use.sighting.document.path)): use for use in untraced}.values())
+        if not loose:
+            return
+        for draft in drafts:
+            for use in draft.uses:
+                for visit in use.sighting.visits:
+                    draft.add(use, self._clashes(use, visit, loose))
+
+    def _clashes(self, use: Use, visit: Visit, loose: Sequence[Use]) -> Iterator[Diagnostic]:
+        changes, request = self._rulings.for_use(use, visit).changes, visit.request
+        if not changes or not served_by(request, self._analysis.recogniser).unknown:
+            return
+        changed = {change.param for change in changes}
+        for other in loose:
+            if self._analysis.project.applications.are_apart(other.sighting.document.path, request.call.document.path):
+                continue
+            undone = [
+                one.param for one in self._rulings.of(visit, other.names, None, changes).changes if one.param in changed
+            ]
+            if undone:
+                yield report(Code.TARGETS_CLASH, request, other.sighting, other=other.names[1], param=undone)
+
+    def _may_fail(self, request: Request, use: Use) -> bool:
+        return bool(request.unseen) or self._rulings.of(Visit(request, Trail()), use.names, None).rejects
+
+    def _index(self, use: Use, api: str) -> "_Index":
+        application = self._analysis.project.applications.of(use.sighting.document.path)
+        if (key := (use.names, application)) not in self._indexes:
+            self._indexes[key] = _Index(self._analysis, use.names[1], api.partition(".")[0], application)
+        return self._indexes[key]
+
+
+class _Index:
+    """One application's requests to one maker, by where each takes its model from."""
+
+    def __init__(self, analysis: Analysis, target: str, maker: str, application: str) -> None:
+        self.open: list[Request] = []  # the model can be something that the repository does not spell out
+        self.unknown: list[Request] = []  # those of them whose model comes from code that is not followed
+        self.by_name: dict[str, list[Request]] = defaultdict(list)  # the open ones, by how they look the model up
+        self.by_literal: dict[Node, list[Request]] = defaultdict(list)
+        self.by_attribute: dict[str, list[Request]] = defaultdict(list)
+
+        project, recogniser = analysis.project, analysis.recogniser
+        calling = recogniser.files_calling(maker)
+        paths = [
+            one for one in sorted(calling) if not is_test(one) and not project.applications.is_outside(one, application)
+        ]
+        self.has_too_many_files = len(paths) > _MOST_FILES
+        if self.has_too_many_files:
+            return
+        for document in project.documents(paths):
+            for found in recogniser.requests_in(document, calling[document.path]):
+                request = recogniser.request(found.call, target)
+                if request and request.api.partition(".")[0] == maker:
+                    self._add(request, analysis)
+
+    def _add(self, request: Request, analysis: Analysis) -> None:
+        for name in request.model_attributes():
+            self.by_attribute[name].append(request)
+        served = served_by(request, analysis.recogniser)
+        for literal in served.literals:
+            self.by_literal[literal].append(request)
+        if served.is_open or _is_routed(request):
+            self.open.append(request)
+        if served.unknown:
+            self.unknown.append(request)
+        for name in dict.fromkeys(name for source in served.sources for name in _names_looked_up(source)):
+            self.by_name[name].append(request)
+
+
+def _names_to_look_up(sighting: Sighting) -> list[str]:
+    """What may stand in code that reads this value with no link that can be followed."""
+    if sighting.document.family is Family.DATA:
+        return ["any variable" if variable_set_by(sighting.node) else "any file"]
+    reach = sighting.reach
+    names = [one for one in reach.holders if one.kind is Kind.NAME and not one.within(Kind.PARAM)]
+    constants = [one for one in names if one.name.isupper()]
+    objects = [one for use in reach.passages if use.kind is Kind.NAME for one in scopes.bindings_of(use)]
+    importable = (one.name for one in (*constants, *objects) if scopes.scope_of(one).kind is Kind.MODULE)
+    return ["any name", *dict.fromkeys(importable)] if names or objects else []
+
+
+def _names_looked_up(source: str) -> Iterator[str]:
+    yield from (name for name, pattern in _READS.items() if pattern.search(source))
+    yield from source.split(".")[1:]
+
+
+def _is_routed(request: Request) -> bool:
+    """A router is given its own name for a model, which may stand for any of them."""
+    callees = request.flow.origins.of(request.call.get("callee")) if request.library.router else ()
+    return any(isinstance(one, External) and f".{request.library.router}()" in one.name for one in callees)

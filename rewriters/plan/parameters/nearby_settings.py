@@ -1,0 +1,201 @@
+"""Find the request parameters that are set near a model, in files whose requests are known only by name."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from registry.sdk_signs import bundled_sdk_signs
+from rewriters.analysis import Analysis
+from rewriters.diagnostics import Location
+from rewriters.files.kinds import is_framework_config, is_test, record_kind
+from rewriters.flow.names import calls
+from rewriters.languages.document import Document, Family
+from rewriters.languages.nodes import Kind, Node
+from rewriters.scan import idioms, naming
+from rewriters.scan.sighting import Sighting
+
+_WORD = re.compile(rb"[A-Za-z_]\w*(?:-[a-z]+)*|\d{4}-\d\d-\d\d")
+_VERB = re.compile(r"(?:[sS]et|[wW]ith|[aA]dd)(?:_|(?=[A-Z]))")
+_VALUE = re.compile(rb"""[\\"'\]\s]*(?:=>|:=|[=:(,>]|\.Add\(|to\b)?\s*([^,;\r\n]{0,80})""")
+_QUOTED_KEY = re.compile(rb"""\\?["']?\s*[:=]""")
+_WORDS_OF_STRINGS = ("prefill", "uses_strict_version")  # facts that a value shows, and not a key
+_SETTINGS_FILES = ("properties", "xml")
+_SHORTEST_TELLING = 10  # below this, a name of one word such as `stop` or `n` can mean anything
+
+
+@dataclass(frozen=True)
+class Setting:
+    value: str
+    node: Node
+    location: Location
+    is_reached: bool = True  # False in a file that the value may get to, but was not followed into
+
+
+def is_known_by_name(document: Document) -> bool:
+    is_settings = document.language in _SETTINGS_FILES or is_framework_config(document.path)
+    return is_settings or document.family is Family.OTHER_CODE
+
+
+class Nearby:
+    """The parameters that may belong to the requests of one use."""
+
+    def __init__(self, sighting: Sighting, maker: str, analysis: Analysis) -> None:
+        self._analysis = analysis
+        self._maker = maker
+        self._own = [sighting.node, *sighting.reach.places, *sighting.reach.passages]
+        self._documents = [one for one in dict.fromkeys(node.document for node in self._own) if is_known_by_name(one)]
+        self._reached = frozenset(self._documents)
+        self.has_requests = bool(self._documents)
+        self._is_local = not _leaves_its_file(sighting)
+        if not self._is_local:
+            memo, key = analysis.project.memo, ("code that speaks of models", maker)
+            if key not in memo:
+                memo[key] = list(self._other_files())
+            others = [one for one in memo[key] if one not in self._reached]
+            self._documents += others
+            # Any script speaks of models. Only one that also sets a parameter is taken for a request.
+            self.has_requests |= bool(others) and any(map(self.find, ("cap", "temperature", "top_p", "prefill")))
+
+    def find(self, parameter: str) -> list[Setting]:
+        """Nearest first."""
+        found = (one for document in self._documents for one in _settings(document, parameter))
+        kept = [one for one in found if not self._is_anothers(one.node) and self._is_telling(one, parameter)]
+        kept.sort(key=lambda one: not self._shares_a_function(one.node))
+        return [replace(one, is_reached=one.node.document in self._reached) for one in kept]
+
+    def holds(self, text: str) -> bool:
+        return any(text.encode() in document.code.utf8 for document in self._documents)
+
+    def _shares_a_function(self, node: Node) -> bool:
+        scope = node.enclosing(Kind.FUNCTION, Kind.MODULE)
+        return scope is not None and any(map(scope.contains, self._own))
+
+    def _is_telling(self, setting: Setting, parameter: str) -> bool:
+        if (
+            setting.node.kind is Kind.NAME
+            and setting.node.slot == "target"
+            and setting.node.document not in self._reached
+        ):
+            return setting.node.document.language == "kotlin"  # whose builders are blocks of assignments
+        if parameter in _WORDS_OF_STRINGS or "_" in parameter or len(parameter) >= _SHORTEST_TELLING:
+            return True
+        node = setting.node
+        is_key = node.kind in (Kind.STRING, Kind.PAIR) or node.slot == "target"
+        return (is_key and node.kind is not Kind.NAME) or (node.kind is Kind.MEMBER and self._shares_a_function(node))
+
+    def _is_anothers(self, node: Node) -> bool:
+        """Whether the nearest request around it spells out another model."""
+        for scope in node.ancestors():
+            if any(map(scope.contains, self._own)) or scope.kind in (Kind.CLASS, Kind.MODULE):
+                return False
+            is_request = scope.kind in (Kind.MAP, Kind.FUNCTION) or (scope.kind is Kind.CALL and scope.slot != "object")
+            if is_request and self._spells_a_model(scope):
+                return True
+        return False
+
+    def _spells_a_model(self, scope: Node) -> bool:
+        """If ours can get there, a default or one branch of a choice does not count: ours could stand in for it."""
+        document = scope.document
+        if self._is_local and scope.kind is Kind.FUNCTION:
+            return any(scope.contains(one.node) for one in _settings(document, "model"))
+        if "plain models" not in document.memo:
+            nodes = (document.at(hit.start) for hit in self._analysis.finder.find(document.code.utf8))
+            given = (node for node in nodes if node.kind is Kind.STRING and node.slot in ("value", "arg"))
+            document.memo["plain models"] = [
+                node
+                for node in given
+                if not node.within(Kind.ASSIGN)
+                and not node.within(Kind.PARAM)
+                and naming.expression_around(node) is node
+                and any(map(naming.names_a_model, naming.own_names(node)))
+            ]
+        return any(map(scope.contains, document.memo["plain models"]))
+
+    def _other_files(self) -> Iterator[Document]:
+        """Code that speaks of a model, unless it is plainly for another maker."""
+        project, platforms = self._analysis.project, self._analysis.registry.platforms
+        makers = [platform.id.encode() for platform in platforms.all.values() if platform.api]
+        for path in dict.fromkeys(
+            path for word in ("odel", "ODEL") for path in project.holding(word, Family.OTHER_CODE)
+        ):
+            source = project.source(path)
+            if source and not is_test(path) and not record_kind(path):
+                text = source.utf8.lower()
+                named = [maker for maker in makers if maker in text]
+                if not named or self._maker.encode() in named:
+                    yield from project.documents([path])
+
+
+def _leaves_its_file(sighting: Sighting) -> bool:
+    """False for a literal or a local variable that goes no further than a request in its own function."""
+    family, reach = sighting.document.family, sighting.reach
+    if family is not Family.OTHER_CODE:
+        return family is Family.DATA
+    return any(
+        node.within(Kind.RETURN) or _is_shared(node)
+        for node in (sighting.node, *reach.places, *reach.passages, *reach.holders)
+    ) or any(not _is_a_method(arrival.call) for arrival in reach.arrivals)
+
+
+def _is_shared(node: Node) -> bool:
+    scope = node.enclosing(Kind.FUNCTION, Kind.CLASS)
+    is_local = scope.kind is Kind.FUNCTION if scope else node.document.language == "csharp"  # its top level is Main
+    return not is_local or (node.kind is Kind.MEMBER and node.slot == "target")
+
+
+def _is_a_method(call: Node) -> bool:
+    """As an SDK's calls are; a plain function may be the application's own, in another file."""
+    return calls.receiver(call) is not None
+
+
+def _settings(document: Document, parameter: str) -> list[Setting]:
+    if "words" not in document.memo:
+        words = document.memo["words"] = defaultdict(list)
+        for word in set(_WORD.findall(document.code.utf8)):
+            words[_plain(word.decode())].append(word)
+    if (key := ("settings", parameter)) not in document.memo:
+        plain = _plain(parameter)
+        # A longer name, such as LLM_MAX_TOKENS, is a setting that some request reads.
+        pattern = bundled_sdk_signs().parameters.get(parameter) or re.compile(
+            rf"\w*{plain}" if "_" in parameter and plain.isalnum() and len(plain) > 4 else re.escape(plain)
+        )
+        wanted = {one for word, own in document.memo["words"].items() if pattern.fullmatch(word) for one in own}
+        matches = [one for one in _WORD.finditer(document.code.utf8) if one[0] in wanted] if wanted else []
+        if phrase := bundled_sdk_signs().phrases.get(parameter):
+            matches += phrase.finditer(document.code.utf8)
+        found = (_setting(document, match, parameter in _WORDS_OF_STRINGS) for match in matches)
+        document.memo[key] = sorted(filter(None, found), key=lambda one: one.node.start)
+    settings: list[Setting] = document.memo[key]
+    return settings
+
+
+def _plain(word: str) -> str:
+    verb = _VERB.match(word)
+    return re.sub(r"[_-]", "", word[verb.end() if verb else 0 :].lower())
+
+
+def _setting(document: Document, word: re.Match[bytes], anywhere: bool) -> Setting | None:
+    node, code, written = document.at(word.start()), document.code.utf8, word[0].decode()
+    if document.is_comment(word.start()) or node.kind is Kind.PROSE or idioms.is_in_tests(node):
+        return None
+    if node.kind is Kind.STRING and node.slot != "key" and node.name != written:
+        # Inside a longer text: a request body, or a sentence.
+        is_quoted = code[word.start() - 1 : word.start()] in (b'"', b"'")
+        is_tag = code.endswith(b'json:"', 0, word.start()) and code.startswith(b'"', word.end())  # always sent
+        is_set = is_quoted if anywhere else is_tag or bool(_QUOTED_KEY.match(code, word.end()))
+    else:
+        is_set = anywhere or _is_given(node) or document.language == "text"
+    value = _VALUE.match(code, word.end())
+    text = value[1].decode(errors="replace") if value else ""
+    return Setting(text, node, document.location(word.start())) if is_set else None
+
+
+def _is_given(node: Node) -> bool:
+    if node.slot in ("key", "target") or node.kind is Kind.PAIR or (node.parent and node.parent.form == "shorthand"):
+        return not node.within(Kind.FUNCTION) and not node.within(Kind.PARAM)
+    if call := node.within(Kind.CALL, "callee"):
+        return bool(call.all("arg"))
+    adder = node.within(Kind.MEMBER, "object")  # options.StopSequences.Add(...)
+    listed = node.within(Kind.CALL, "arg") or node.within(Kind.LIST, "item")  # body.put("stop", ...)
+    return bool(adder and adder.name.startswith("Add")) or bool(listed and node.kind is Kind.STRING)

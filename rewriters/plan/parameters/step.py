@@ -1,0 +1,49 @@
+"""One change that the rules ask of one request, for one use."""
+
+from dataclasses import dataclass
+
+from registry.rules.ruling import Change
+from rewriters.diagnostics import Code, Diagnostic, Rank, report
+from rewriters.diagnostics.diagnostic import Located
+from rewriters.plan.draft import Use
+from rewriters.plan.parameters import diagnosing
+from rewriters.requests.entries import Entry
+from rewriters.requests.recognise import Visit
+from rewriters.requests.request import Request
+
+
+@dataclass(frozen=True)
+class Step:
+    change: Change[Entry]
+    use: Use
+    visit: Visit
+
+    @property
+    def request(self) -> Request:
+        return self.visit.request
+
+    @property
+    def why(self) -> str:
+        """The reason that its edits give."""
+        old, target = self.use.names
+        words = {"old": old, "target": target, "param": self.request.spelling(self.change.param)}
+        return " ".join(rule.why.format_map(words) for rule in (self.change.rule, *self.change.also))
+
+    def as_work(self, code: Code, at: Located | None = None, rank: Rank | None = None) -> Diagnostic:
+        """Say what to change and why, at the parameter unless another place is given."""
+        at = at or next((entry.node for entry in self.change.spots), self.request.call)
+        return self.use.naming(diagnosing.of_change(code, self.change, at, self._spelled, rank))
+
+    def report(self, code: Code, at: Located, *related: Located, **details: str) -> Diagnostic:
+        """Make a diagnostic that names the parameter which changes."""
+        diagnostic = report(code, at, *related, source=self.change.rule.source).with_details(**details)
+        return self.use.naming(diagnostic.with_details(param=self._spelled(self.change.param)))
+
+    def _spelled(self, name: str) -> str:
+        """A parameter's name as it is written in this request, or else its whole path in this library."""
+        written = next((entry.name for entry in self.change.spots), "")
+        if name == self.change.param and written.isidentifier():
+            return written
+        paths = self.request.paths(name) if name else []
+        steps = paths[0][len(self.request.root) :] if paths else (name,)
+        return ".".join(step for step in steps if not step.startswith("#")) or name

@@ -1,0 +1,28 @@
+"""The checks that keep the repository's tests passing."""
+
+from rewriters.analysis import Analysis
+from rewriters.plan.dependents.old_id_index import OldIdIndex
+from rewriters.plan.draft import Draft
+from rewriters.plan.parameters.rulings import Rulings
+from rewriters.plan.test_code import expected_calls, mocks
+from rewriters.plan.test_code.expected_values import StaleTests
+from rewriters.plan.test_code.recordings import Replays
+from rewriters.plan.test_code.test_files import Suite
+
+
+class TestChecks:
+    def __init__(self, analysis: Analysis, old_ids: OldIdIndex, rulings: Rulings) -> None:
+        self._analysis = analysis
+        self._old_ids = old_ids
+        self._rulings = rulings
+        self._suite = Suite(analysis.project)
+        self._stale = StaleTests(analysis, self._suite)
+        self._replays = Replays(analysis)
+
+    def check(self, draft: Draft) -> None:
+        for use in draft.one_use_per_move:
+            others = self._old_ids.others(use.old_text)
+            expected_calls.update(draft, use, others, self._analysis, self._rulings)
+            draft.add(use, self._stale.doubts(draft, use, others))
+            draft.add(use, self._replays.doubts(draft, use, others))
+        draft.diagnostics += mocks.doubts(draft, self._rulings, self._suite)
