@@ -13,7 +13,7 @@ FILES = [
     pytest.param(name, re.sub(r"«(.*?)→.*?»", r"\1", text, flags=re.S).encode(), id=f"{title}: {name}")
     for table in ("languages", "notebooks")
     for title, case in tomllib.loads(
-        (Path(__file__).parents[1] / "programs" / "cases").joinpath(f"{table}.toml").read_text("utf-8")
+        (Path(__file__).parents[1] / "programs").joinpath(f"{table}.toml").read_text("utf-8")
     ).items()
     for name, text in case.items()
     if "." in name or "/" in name
