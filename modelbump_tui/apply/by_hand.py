@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
 from modelbump_tui.apply.env_files import edits_on_disk
+from modelbump_tui.text.diagnostics import must_do
 from rewriters.results import Fix, FixKind, Plan, Safety
 
 
@@ -20,7 +21,7 @@ def by_hand_list(plan: Plan, made: Iterable[Fix], left_out: Mapping[str, str]) -
     items = [
         *map(manual_item, manual_fixes(plan)),
         *(item for fix in (*made, *out_of_reach) for item in _env_items(plan, fix, left_out)),
-        *(item for fix in made for item in fix.by_hand),
+        *(one.sentence for one in must_do(made)),
     ]
     return tuple(dict.fromkeys(items))
 

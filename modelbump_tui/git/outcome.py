@@ -17,7 +17,7 @@ class Commit:
 class Draft:
     commits: tuple[Commit, ...]
     held: tuple[tuple[Fix, str], ...]  # accepted fixes that cannot be committed, each with the reason
-    by_hand: tuple[str, ...]
+    by_hand: tuple[str, ...]  # all the work that must be done; `text.diagnostics.to_check` gives the other doubts
     left_out: tuple[Fix, ...] = ()  # model fixes that were on offer, and were skipped or never decided
 
     @property

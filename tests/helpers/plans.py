@@ -4,6 +4,7 @@ from dataclasses import replace
 from datetime import date
 
 from registry.model import Calendar, Model, Status
+from rewriters.diagnostics import Code, Location, Rank, merged, report
 from rewriters.results import Finding, Fix, Move, Plan, Role, Safety
 from rewriters.source import Edit, Source
 
@@ -50,6 +51,49 @@ def swap(source, move=RETIRED_MOVE, **fields):
     found = finding(source.path, line, move.old, column, replacement=move.new_id, safety=Safety.SAFE)
     edit = Edit(source.path, start, start + len(move.old_id), move.new_id)
     return replace(Fix(f"{source.path}:{move.old_id}", (found,), (move,), Safety.SAFE, (edit,)), **fields)
+
+
+def at(place):
+    """The location of a place such as "a.py:3"."""
+    path, _, line = place.rpartition(":")
+    return Location(path, int(line))
+
+
+def saying(code, rank, text, places, source=None):
+    """A diagnostic whose message is `text`, so that a test does not move with the engine's wording."""
+    first, *related = map(at, places or ["a.py:1"])
+    return report(code, first, *related, rank=rank, source=source, why=text.replace("{", "{{").replace("}", "}}"))
+
+
+def blocker(text, *places, **more):
+    return saying(Code.PARAMETER_REJECTED, Rank.BLOCKER, text, places, **more)
+
+
+def doubt(text, *places, **more):
+    """Something to check."""
+    return saying(Code.PARAMETER_DOUBTFUL, Rank.DOUBT, text, places, **more)
+
+
+def todo(text, *places, **more):
+    return saying(Code.LIBRARY_BEHAVIOUR, Rank.TO_DO, text, places, **more)
+
+
+def note(text, *places, **more):
+    """It is about the model, so its sentence names no place."""
+    return saying(Code.BEHAVIOUR_CHANGES, Rank.NOTE, text, places, **more)
+
+
+def known_work(*places, target=NEW.id):
+    """A doubt that names work which must be done: a table has no row for the target."""
+    return report(Code.ROW_MISSING, *map(at, places or ["a.py:1"]), target=target)
+
+
+def diagnosed(fix, *diagnostics, assumptions=()):
+    """The fix as the engine would give it with these diagnostics: they decide its safety, and its findings share them."""
+    ordered = merged(diagnostics)
+    shared = {"diagnostics": ordered, "assumptions": tuple(assumptions), "safety": Safety.of(ordered)}
+    edits = () if shared["safety"] is Safety.MANUAL else fix.edits
+    return replace(fix, findings=tuple(replace(found, **shared) for found in fix.findings), edits=edits, **shared)
 
 
 def together(*fixes):
