@@ -66,8 +66,12 @@ class Profile:
     models: tuple[str, ...]
     api: str
     rejects: str
-    takes_ordinary_request: bool = False
+    pitfall: str = ""  # the likeliest way in which it fails an ordinary request, as words that follow its name
     tokenizer: str = ""
+
+    @property
+    def takes_ordinary_request(self) -> bool:
+        return not self.pitfall
 
 
 class Rulebook:

@@ -370,12 +370,12 @@ class Code(StrEnum):
     UNKNOWN_CALLEE = (
         "unknown-callee",
         Rank.DOUBT,
-        "The model is given to code that cannot be seen. Check that any request made there suits {target}.",
+        "The model is given to code that cannot be seen. Check any request made there, since {target} {pitfall}.",
     )
     VALUE_LOST = (
         "value-lost",
         Rank.DOUBT,
-        "The model is not followed beyond here. Check that any request that it reaches from here suits {target}.",
+        "The model is not followed beyond here. Check any request that it goes on to, since {target} {pitfall}.",
     )
     MATCHED_BY_NAME = (
         "matched-by-name",
@@ -391,13 +391,13 @@ class Code(StrEnum):
     REQUEST_BY_NAME = (
         "request-by-name",
         Rank.DOUBT,
-        "Requests in this language are not rewritten, and were only searched by their parameters' names. Check that "
-        "this one suits {target}.",
+        "Requests in this language are only searched for their parameters' names. Check the one that sends this "
+        "value, since {target} {pitfall}.",
     )
     REQUEST_UNSEEN = (
         "request-unseen",
         Rank.DOUBT,
-        "No request was found for this value. Find the one that sends it, and check that it suits {target}.",
+        "No request was found for this value. Find and check the one that sends it, since {target} {pitfall}.",
     )
     REQUEST_IN_TEXT = (
         "request-in-text",
@@ -666,5 +666,6 @@ SAID_BY = {
     ),
     Code.PARAMETER_ELSEWHERE: (Code.UNSEEN_OPTIONS,),
     Code.SHARED_CALL_CHANGES: (Code.SHARED_CALL,),
+    Code.OPTIONS_READ_WHOLE: (Code.SHARED_OPTIONS,),
     Code.MOCK_EXPECTS_OLD: (Code.TEST_EXPECTS_OLD,),
 }

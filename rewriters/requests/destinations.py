@@ -84,9 +84,9 @@ class _Sorting:
             self.found.strangers.append(arrival)
 
     def _sort_gap(self, gap: Gap, reach: Reach) -> None:
-        if gap.why is GapKind.OPEN_CALLERS and self._sinks.is_a_handler(gap.at):
-            self.found.sinks.add(Sink.STORES)
-        elif gap.why is GapKind.UNKNOWN_CALL:
+        if self._is_covered_by(self._sinks.of_gap(gap)):
+            return
+        if gap.why is GapKind.UNKNOWN_CALL:
             if not self._is_harmless(gap.at, reach):
                 is_own_method = calls.receiver(gap.at) in reach.places
                 self.found.gaps.append(Gap(GapKind.UNREAD_SYNTAX, gap.at) if is_own_method else gap)
@@ -94,9 +94,14 @@ class _Sorting:
             self.found.gaps.append(gap)
 
     def _is_harmless(self, call: Node, reach: Reach) -> bool:
-        if sink := self._sinks.of(call):
-            self.found.sinks.add(sink)
-        return sink is not None or self._makes_harmless_text(call, reach)
+        return self._is_covered_by(self._sinks.of(call)) or self._makes_harmless_text(call, reach)
+
+    def _is_covered_by(self, sink: Sink | None) -> bool:
+        """A name that comes back is looked for from the requests' side. Nothing looks for an object that does."""
+        if sink is None or (sink is not Sink.SHOWS and not self._model):
+            return False
+        self.found.sinks.add(sink)
+        return True
 
     def _makes_harmless_text(self, node: Node, reach: Reach) -> bool:
         """Whether this makes a sentence of the name, or some other text that ends only in harmless calls."""

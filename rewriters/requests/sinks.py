@@ -7,18 +7,22 @@ from enum import Enum, auto
 from registry.libraries import Libraries
 from registry.platforms import words_of
 from rewriters.flow.backward.origins import Origins
+from rewriters.flow.gaps import Gap, GapKind
 from rewriters.flow.names import calls, scopes
 from rewriters.flow.values import Change, External, Reordered, Value, Values, is_inside, is_nothing
 from rewriters.languages.document import Family
 from rewriters.languages.nodes import Kind, Node
 
 _LITERALS = (Kind.STRING, Kind.TEMPLATE, Kind.PATTERN, Kind.LIST, Kind.MAP, Kind.CALL, Kind.MODULE)
+_RAISING = ("raise_statement", "throw_statement")
+_AS_TEXT = ("__repr__", "__str__", "toString")
 _BUILT_IN_ERROR = re.compile(r"\w*(?:Error|Exception)")
 
 
 class Sink(Enum):
     SHOWS = auto()  # what it is given goes no further in the program
     STORES = auto()  # what it is given may come back, as a value that cannot be traced
+    KEEPS = auto()  # likewise, but it stays in the program's own code: a table's key, an error, a result nobody takes
 
 
 class Sinks:
@@ -54,7 +58,26 @@ class Sinks:
     def sounds_like_a_lookup(self, name: str) -> bool:
         return not self._libraries.lookup_words.isdisjoint(words_of(name))
 
-    def is_a_handler(self, function: Node) -> bool:
+    def of_gap(self, gap: Gap) -> Sink | None:
+        """Return None unless the syntax where the value was lost only holds on to it."""
+        at = gap.at
+        if gap.why is GapKind.OPEN_CALLERS:
+            return Sink.STORES if self._is_a_handler(at) else Sink.KEEPS if self._is_never_called(at) else None
+        if gap.why is not GapKind.UNREAD_SYNTAX:
+            return None
+        if at.name in _RAISING or at.kind is Kind.PAIR or (at.kind is Kind.INDEX and at.slot == "target"):
+            return Sink.KEEPS
+        is_given_a_field = at.slot == "object" and at.parent is not None and at.parent.slot == "target"
+        return Sink.STORES if is_given_a_field and _all_inside(self._origins.of(at), self._names.stores) else None
+
+    def _is_never_called(self, function: Node) -> bool:
+        """A library may call the methods of a class that extends one of its own, except to ask for their text."""
+        cls = function.within(Kind.CLASS)
+        lineage = self._origins.lineage(cls) if cls and function.name not in _AS_TEXT else ()
+        bases = (value for one in lineage for base in one.all("base") for value in self._origins.of(base))
+        return not self._origins.callers(function).is_open and all(isinstance(one, Node) for one in bases)
+
+    def _is_a_handler(self, function: Node) -> bool:
         """Whether a listed framework calls it, and so takes what it returns."""
         marks = (mark.get("callee") or mark for mark in function.all("decorator"))
         registering = function.within(Kind.CALL, "arg")
@@ -91,7 +114,7 @@ class Sinks:
             return False
         is_typed = _all_inside(self._origins.of(param.get("type")), self._names.stores)
         # A decorated function's parameters can be anything that the framework injects, a client among them.
-        return is_typed or (function.slot == "arg" and self.is_a_handler(function))
+        return is_typed or (function.slot == "arg" and self._is_a_handler(function))
 
 
 def _all_inside(values: Values, names: Iterable[str]) -> bool:
@@ -112,4 +135,4 @@ def _is_a_literal(value: Value) -> bool:
 
 
 def _is_raised(call: Node) -> bool:
-    return call.parent is not None and call.parent.name in ("raise_statement", "throw_statement")
+    return call.parent is not None and call.parent.name in _RAISING

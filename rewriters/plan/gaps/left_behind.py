@@ -32,6 +32,7 @@ _FOLLOWED = (Family.PYTHON, Family.JAVASCRIPT)
 @dataclass(frozen=True)
 class Leftover:
     at: Location
+    would_break: bool = False  # code in sight tests it or looks it up, with no fallback, for a model that is unknown
     row: Node | None = None  # a table's row that can be copied for the new model
     reader: Node | None = None  # the look-up that needs that row
 
@@ -41,13 +42,16 @@ class LeftBehind:
         self._analysis = analysis
         self._old_ids = old_ids
 
-    def find(self, draft: Draft, use: Use, evidence: Evidence, only_tested: bool) -> list[Leftover]:
-        """With `only_tested`, lists of choices are passed over: the model that a reply names need not be one."""
+    def find(self, draft: Draft, use: Use, evidence: Evidence) -> list[Leftover]:
         old, new = use.whole_texts
         followed = {node for one in draft.uses for node in one.sighting.reach.places}
         moved = {sighting for sighting, _ in draft.linked}
         conditions = (one for one in self._conditions if one not in moved and self._is_beside(one, use))
-        found = [Leftover(one.location) for one in conditions if self._may_flip(one, old, new, followed)]
+        found = [
+            Leftover(one.location, would_break=one.document.family is use.sighting.document.family)
+            for one in conditions
+            if self._may_flip(one, old, new, followed)
+        ]
         for other in self._old_ids.others(use.old_text):
             if other.node.name != old or not self._is_beside(other, use) or other.role is Role.TEST:
                 continue
@@ -55,9 +59,9 @@ class LeftBehind:
                 found += self._of_row(row, use, followed, evidence)
             elif other.node.slot == "key":
                 found.append(Leftover(other.location))  # a row that is written or read by the old name
-            elif not only_tested and _offers_only(other, new, draft) and not self._belongs_to_a_use(other):
+            elif _offers_only(other, new, draft) and not self._belongs_to_a_use(other):
                 found.append(Leftover(other.location))
-        if not only_tested and (path := self._old_ids.file_named(use.old_text)):
+        if path := self._old_ids.file_named(use.old_text):
             found.append(Leftover(Location(path, 1)))
         return found
 
@@ -104,13 +108,13 @@ class LeftBehind:
         if not table or tables.has_key(table, new) or tables.is_old_to_new(row, self._old_ids.at):
             return
         if row.document is use.sighting.document and row.document.family is Family.DATA:
-            yield Leftover(row.location, row, use.sighting.node)
+            yield Leftover(row.location, row=row, reader=use.sighting.node)
             return
         lookups = [node for node in evidence.follow(table, (old,), ALIASES).places if _key_of(node)]
         open_lookups = [node for node in lookups if (key := _key_of(node)) and self._is_open(key, followed)]
         # A look-up with a fallback copes with a missing row, and may never be given this model.
         if strict := [node for node in open_lookups if not calls.fallbacks(node)]:
-            yield Leftover(row.location, row, strict[0])
+            yield Leftover(row.location, would_break=True, row=row, reader=strict[0])
         elif open_lookups or not lookups:
             yield Leftover(row.location)
 

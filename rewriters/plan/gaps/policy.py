@@ -20,6 +20,7 @@ from rewriters.requests import destinations
 from rewriters.requests.destinations import Destinations
 from rewriters.requests.recognise import Visit
 from rewriters.requests.request import Request
+from rewriters.requests.sinks import Sink
 
 _CODES = {
     GapKind.UNKNOWN_CALL: Code.UNKNOWN_CALLEE,
@@ -72,7 +73,7 @@ class GapPolicy:
             lost = [Gap(GapKind.NO_REQUEST, sighting.node)]
         objections = list(self._untraced.that_may_get(use, profile.api, is_lost=bool(lost)))
         if lost and not profile.takes_ordinary_request:
-            objections += _doubts(lost)
+            objections += (one.with_details(pitfall=profile.pitfall) for one in _doubts(lost))
         elif lost:
             objections += ordinary_request.objections(use, profile.api, self._analysis)
             if not objections:
@@ -124,21 +125,29 @@ class GapPolicy:
 
     def _of_dependents(self, draft: Draft, use: Use, evidence: Evidence) -> None:
         """The value, or the model that a reply names, may be tested or looked up out of sight."""
-        is_lost = any(one.may_go_further for one in draft.uses if one.whole_texts == use.whole_texts)
+        alike = [one for one in draft.uses if one.whole_texts == use.whole_texts]
+        is_lost = any(one.may_go_further for one in alike)
         lost_replies = [
             (search, reach)
             for search, reach in evidence.searches.items()
             if search.question.topic is Topic.DEPENDENTS and self._gaps_of(draft, reach)
         ]
-        if not is_lost and not lost_replies:
+        is_kept = any(Sink.KEEPS in one.sighting.destinations.sinks for one in alike)
+        if not is_lost and not is_kept and not lost_replies:
             return
-        leftovers = self._left_behind.find(draft, use, evidence, only_tested=not is_lost)
+        leftovers = self._left_behind.find(draft, use, evidence)
+        if not is_lost:
+            leftovers = [one for one in leftovers if one.would_break]
         if not leftovers:
             draft.assumptions.add(Assumption.NOTHING_LEFT_BEHIND)
-        elif is_lost or any(self._spelled.readers(one.question.field, one.start, reach) for one, reach in lost_replies):
+        elif is_lost or is_kept or any(map(self._is_read, lost_replies)):
             self._left_behind.settle(draft, use, leftovers)
         else:
             draft.assumptions.add(Assumption.NOTHING_TO_FIND)
+
+    def _is_read(self, lost_reply: tuple[Search, Reach]) -> bool:
+        search, reach = lost_reply
+        return bool(self._spelled.readers(search.question.field, search.start, reach))
 
     def _gaps_of(self, draft: Draft, reach: Reach) -> list[Gap]:
         return _uncovered(draft, destinations.of_object(reach, self._analysis.recogniser))

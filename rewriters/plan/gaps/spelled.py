@@ -55,7 +55,9 @@ class Spelled:
                 None, (_as_a_keyword(node, methods) for node in self._spelled(passed, name, start, at_end=True))
             )
             for node, owner in given:
-                is_seen = owner in reach.places or any(call.contains(node) for call in request.later_calls)
+                # What a later call returns is the reply, and its methods are not the model object's.
+                in_a_later_call = (call.contains(node) or owner.contains(call) for call in request.later_calls if owner)
+                is_seen = owner in reach.places or any(in_a_later_call)
                 if not is_seen and self._may_be(owner, start):
                     yield node
         # A method can add to the request by its name alone, as `bind_tools` does. Only a stop leaves one unread.
@@ -119,6 +121,7 @@ def _as_a_target(word: Node) -> Node | None:
 def _as_a_keyword(word: Node, methods: tuple[str, ...]) -> tuple[Node, Node | None] | None:
     """The keyword or key, and the object whose method it is given to."""
     pair = word if word.kind is Kind.PAIR else word.within(Kind.PAIR, "key")
-    argument = (pair.within(Kind.MAP) or pair) if pair else None
-    call = argument.within(Kind.CALL, "arg") if argument else None
+    takes_a_table = word.document.family is not Family.PYTHON or "update" in methods
+    argument = pair.within(Kind.MAP) if pair and takes_a_table else None
+    call = (argument or pair).within(Kind.CALL, "arg") if pair else None
     return (pair, calls.receiver(call)) if pair and call and calls.method_name(call) in methods else None

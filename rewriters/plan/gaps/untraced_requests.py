@@ -45,7 +45,8 @@ class UntracedRequests:
         other can only be looked up by its name.
         """
         sighting = use.sighting
-        is_stored, names = Sink.STORES in sighting.destinations.sinks, _names_to_look_up(sighting)
+        is_stored = not sighting.destinations.sinks.isdisjoint([Sink.STORES, Sink.KEEPS])
+        names = _names_to_look_up(sighting)
         if not is_lost and not is_stored and not names:
             return
         index = self._index(use, api)
