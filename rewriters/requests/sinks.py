@@ -65,7 +65,8 @@ class Sinks:
             return Sink.STORES if self._is_a_handler(at) else Sink.KEEPS if self._is_never_called(at) else None
         if gap.why is not GapKind.UNREAD_SYNTAX:
             return None
-        if at.name in _RAISING or at.kind is Kind.PAIR or (at.kind is Kind.INDEX and at.slot == "target"):
+        is_a_key = (at.kind is Kind.INDEX and at.slot == "target") or _is_a_row_of_a_variable(at)
+        if is_a_key or at.name in _RAISING:
             return Sink.KEEPS
         is_given_a_field = at.slot == "object" and at.parent is not None and at.parent.slot == "target"
         return Sink.STORES if is_given_a_field and _all_inside(self._origins.of(at), self._names.stores) else None
@@ -132,6 +133,10 @@ def _is_a_literal(value: Value) -> bool:
         or isinstance(value, Change | Reordered)
         or (isinstance(value, Node) and value.kind in _LITERALS)
     )
+
+
+def _is_a_row_of_a_variable(node: Node) -> bool:
+    return node.kind is Kind.PAIR and node.parent is not None and node.parent.within(Kind.ASSIGN, "value") is not None
 
 
 def _is_raised(call: Node) -> bool:

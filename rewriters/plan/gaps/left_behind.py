@@ -32,7 +32,7 @@ _FOLLOWED = (Family.PYTHON, Family.JAVASCRIPT)
 @dataclass(frozen=True)
 class Leftover:
     at: Location
-    would_break: bool = False  # code in sight tests it or looks it up, with no fallback, for a model that is unknown
+    subject: Node | None = None  # what is tested against it or looked up in it, where a miss changes the result
     row: Node | None = None  # a table's row that can be copied for the new model
     reader: Node | None = None  # the look-up that needs that row
 
@@ -47,18 +47,15 @@ class LeftBehind:
         followed = {node for one in draft.uses for node in one.sighting.reach.places}
         moved = {sighting for sighting, _ in draft.linked}
         conditions = (one for one in self._conditions if one not in moved and self._is_beside(one, use))
-        found = [
-            Leftover(one.location, would_break=one.document.family is use.sighting.document.family)
-            for one in conditions
-            if self._may_flip(one, old, new, followed)
-        ]
+        flipping = ((one, self._flipping_subject(one, old, new, followed)) for one in conditions)
+        found = [Leftover(condition.location, subject) for condition, subject in flipping if subject]
         for other in self._old_ids.others(use.old_text):
             if other.node.name != old or not self._is_beside(other, use) or other.role is Role.TEST:
                 continue
             if row := other.node.within(Kind.PAIR, "key"):
                 found += self._of_row(row, use, followed, evidence)
             elif other.node.slot == "key":
-                found.append(Leftover(other.location))  # a row that is written or read by the old name
+                found.append(Leftover(other.location, other.node))  # a row that is written or read by the old name
             elif _offers_only(other, new, draft) and not self._belongs_to_a_use(other):
                 found.append(Leftover(other.location))
         if path := self._old_ids.file_named(use.old_text):
@@ -86,22 +83,22 @@ class LeftBehind:
         is_elsewhere = subject not in followed and not is_test(subject.document.path)
         return is_elsewhere and values_of(subject, self._analysis.recogniser).is_open
 
-    def _may_flip(self, condition: Sighting, old: str, new: str, followed: set[Node]) -> bool:
+    def _flipping_subject(self, condition: Sighting, old: str, new: str, followed: set[Node]) -> Node | None:
+        """Find what this condition tests, if that may be the value and the new one would change the outcome."""
         node, text = condition.node, condition.written.text
         if node.name.lstrip("^(").partition("-")[0] not in old and text != old:
-            return False
+            return None
         value = node.within(Kind.LIST, "item") or node
         if any(test.against for test in tests_on(value)):
             tests = tests_on(value)
         elif condition.document.family in _FOLLOWED:  # a constant, which is compared where its name is used
             tests = [test for place in condition.reach.places for test in tests_on(place)]
         else:  # its syntax is not read, as in SQL or a workflow's expression
-            return old.startswith(text) and not new.startswith(text) and not condition.document.holds(new)
-        return any(
-            flips(mirrored, value, old, new, set()) and self._is_open(mirrored.subject, followed)
-            for test in tests
-            for mirrored in _from_the_other_side(test)
-        )
+            fits_only_old = old.startswith(text) and not new.startswith(text) and not condition.document.holds(new)
+            return node if fits_only_old else None
+        mirrored = (one for test in tests for one in _from_the_other_side(test))
+        subjects = (one.subject for one in mirrored if flips(one, value, old, new, set()))
+        return next((one for one in subjects if self._is_open(one, followed)), None)
 
     def _of_row(self, row: Node, use: Use, followed: set[Node], evidence: Evidence) -> Iterator[Leftover]:
         table, (old, new) = row.parent, use.whole_texts
@@ -114,7 +111,7 @@ class LeftBehind:
         open_lookups = [node for node in lookups if (key := _key_of(node)) and self._is_open(key, followed)]
         # A look-up with a fallback copes with a missing row, and may never be given this model.
         if strict := [node for node in open_lookups if not calls.fallbacks(node)]:
-            yield Leftover(row.location, would_break=True, row=row, reader=strict[0])
+            yield Leftover(row.location, subject=_key_of(strict[0]), row=row, reader=strict[0])
         elif open_lookups or not lookups:
             yield Leftover(row.location)
 

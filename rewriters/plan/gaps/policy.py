@@ -1,6 +1,7 @@
 """A gap is a doubt, unless a named assumption covers it."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import islice
 
 from registry.rules.rulebook import Action, Rule
 from rewriters.analysis import Analysis
@@ -9,6 +10,7 @@ from rewriters.flow.evidence import Evidence, Search, Topic
 from rewriters.flow.gaps import Gap, GapKind
 from rewriters.flow.reach import Reach
 from rewriters.languages.document import Family
+from rewriters.languages.nodes import Node
 from rewriters.plan.dependents.old_id_index import OldIdIndex
 from rewriters.plan.draft import Draft, Use
 from rewriters.plan.gaps import ordinary_request
@@ -22,6 +24,7 @@ from rewriters.requests.recognise import Visit
 from rewriters.requests.request import Request
 from rewriters.requests.sinks import Sink
 
+_MOST_NAMED = 3
 _CODES = {
     GapKind.UNKNOWN_CALL: Code.UNKNOWN_CALLEE,
     GapKind.UNREAD_SYNTAX: Code.VALUE_LOST,
@@ -112,7 +115,7 @@ class GapPolicy:
             elif reach.gaps or reach.arrivals:
                 draft.assumptions.add(Assumption.UNCHANGED_OUT_OF_SIGHT)
         elif self._gaps_of(draft, reach):
-            readers = self._spelled.readers(question.field, search.start, reach)
+            readers = list(islice(self._spelled.readers(question.field, search.start, reach), _MOST_NAMED))
             if not readers:
                 draft.assumptions.add(Assumption.NOTHING_TO_FIND)
             elif question.topic is Topic.OPTION_READERS:
@@ -127,27 +130,36 @@ class GapPolicy:
         """The value, or the model that a reply names, may be tested or looked up out of sight."""
         alike = [one for one in draft.uses if one.whole_texts == use.whole_texts]
         is_lost = any(one.may_go_further for one in alike)
-        lost_replies = [
-            (search, reach)
+        is_kept = any(Sink.KEEPS in one.sighting.destinations.sinks for one in alike)
+        lost_replies = {
+            search: reach
             for search, reach in evidence.searches.items()
             if search.question.topic is Topic.DEPENDENTS and self._gaps_of(draft, reach)
-        ]
-        is_kept = any(Sink.KEEPS in one.sighting.destinations.sinks for one in alike)
+        }
         if not is_lost and not is_kept and not lost_replies:
             return
         leftovers = self._left_behind.find(draft, use, evidence)
         if not is_lost:
-            leftovers = [one for one in leftovers if one.would_break]
+            # The value itself is in sight, so only code that may be given a copy of it matters.
+            family = use.sighting.document.family
+            leftovers = [
+                one
+                for one in leftovers
+                if one.subject
+                and ((is_kept and one.subject.document.family is family) or self._may_get(one.subject, lost_replies))
+            ]
         if not leftovers:
             draft.assumptions.add(Assumption.NOTHING_LEFT_BEHIND)
-        elif is_lost or is_kept or any(map(self._is_read, lost_replies)):
-            self._left_behind.settle(draft, use, leftovers)
-        else:
-            draft.assumptions.add(Assumption.NOTHING_TO_FIND)
+        self._left_behind.settle(draft, use, leftovers)
 
-    def _is_read(self, lost_reply: tuple[Search, Reach]) -> bool:
-        search, reach = lost_reply
-        return bool(self._spelled.readers(search.question.field, search.start, reach))
+    def _may_get(self, subject: Node, lost_replies: Mapping[Search, Reach]) -> bool:
+        """Whether it comes from code that reads the model of an object which may be one of these replies."""
+        for search, reach in lost_replies.items():
+            for reader in self._spelled.readers(search.question.field, search.start, reach):
+                onward = self._analysis.flow.reach(reader)
+                if subject in onward.places or onward.stop:
+                    return True
+        return False
 
     def _gaps_of(self, draft: Draft, reach: Reach) -> list[Gap]:
         return _uncovered(draft, destinations.of_object(reach, self._analysis.recogniser))

@@ -5,7 +5,6 @@ Where there is none, a gap in the search for that object hides nothing: this is 
 
 import re
 from collections.abc import Iterator
-from itertools import islice
 
 from rewriters.flow.names import calls
 from rewriters.flow.reach import Path, Reach
@@ -15,7 +14,6 @@ from rewriters.languages.nodes import Kind, Node
 from rewriters.requests.recognise import Recogniser
 from rewriters.requests.request import Request
 
-_MOST_NAMED = 3
 _LONGEST_CALL = 600
 
 
@@ -27,16 +25,15 @@ class Spelled:
         self._project = recogniser.flow.project
         self._offsets: dict[tuple[str, Family], list[tuple[str, int]]] = {}
 
-    def readers(self, field: Path, start: Node, reach: Reach) -> list[Node]:
-        """Find the first few reads of a key or attribute, and of the position that follows it in `field`."""
+    def readers(self, field: Path, start: Node, reach: Reach) -> Iterator[Node]:
+        """Find the reads of a key or attribute, and of the position that follows it in `field`."""
         name, position = re.escape(field[0]), rf"(?:\?\.)?\[{field[1]}\]" if field[1:] else ""
         # JavaScript can also take it out by a pattern, as in `const { url } = image`.
         before = r"""[."'{, ]""" if start.document.family is Family.JAVASCRIPT else r"""[."']"""
         spelled = self._spelled(rf"""{name}(?<={before}{name})\b["']?[\])]?{position}""", field[0], start)
         reads = filter(None, map(_as_a_read, spelled))
         found = {*reach.places, *reach.passages}
-        unseen = (read for read, owner in reads if owner not in found and self._may_be(owner, start))
-        return list(islice(unseen, _MOST_NAMED))
+        return (read for read, owner in reads if owner not in found and self._may_be(owner, start))
 
     def givers(
         self, request: Request, names: frozenset[str], start: Node, reach: Reach, is_stopped: bool
