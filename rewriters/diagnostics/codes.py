@@ -153,7 +153,11 @@ class Code(StrEnum):
         Rank.BLOCKER,
         "{change} by hand, since that edit cannot be made here: {why}",
     )
-    LIBRARY_CANNOT_SEND = "library-cannot-send", Rank.BLOCKER, "{library} has no way to send {param} here: {why}"
+    LIBRARY_CANNOT_SEND = (
+        "library-cannot-send",
+        Rank.BLOCKER,
+        "With {library}, there is no way to send {param} here: {why}",
+    )
     KEYS_COLLIDE = (
         "keys-collide",
         Rank.BLOCKER,
@@ -169,6 +173,11 @@ class Code(StrEnum):
     REWRITE_FAILED = "rewrite-failed", Rank.BLOCKER, "The rewrite was tried, but {fault}. Make this change by hand."
 
     # The branch is known to need more than its edits.
+    CHANGES_NEEDED = (
+        "changes-needed",
+        Rank.DOUBT,
+        "{target} needs changes to {param}, and only the ID can be edited here. Make those listed as to-dos.",
+    )
     CHANGE_NEEDED = "change-needed", Rank.DOUBT, "{change}: {why}"
     SDK_TOO_OLD = (
         "sdk-too-old",
@@ -214,7 +223,7 @@ class Code(StrEnum):
     SDK_MAY_BE_OLD = (
         "sdk-may-be-old",
         Rank.DOUBT,
-        "{package} is held at {version}, and may not support {target}. Upgrade it to {needed} or later.",
+        "The release in use may not support {target}. Upgrade {upgrade}.",
     )
     SDK_TOOL_LOOP = (
         "sdk-tool-loop",
@@ -253,7 +262,7 @@ class Code(StrEnum):
     UNSEEN_OPTIONS = (
         "unseen-options",
         Rank.DOUBT,
-        "The request takes options from here that cannot be seen. Check that {target} takes all that they can hold.",
+        "Some of the request's options are only known at run time. Check that {target} takes all that they can hold.",
     )
     PARAMETER_ELSEWHERE = (
         "parameter-elsewhere",
@@ -331,16 +340,16 @@ class Code(StrEnum):
         "{old} is not a known ID on this platform, so it is taken for {other}. Check the platform's own name for "
         "{target}.",
     )
+    OTHER_PLATFORM = (
+        "other-platform",
+        Rank.DOUBT,
+        "The value can also reach a client for {platform}, whose request is left alone. Check that each host which "
+        "is given it offers {target}.",
+    )
     OTHER_HOST = (
         "other-host",
         Rank.DOUBT,
         "This can send the request to another host than the provider's. Check that the host offers {target}.",
-    )
-    OTHER_PLATFORM = (
-        "other-platform",
-        Rank.DOUBT,
-        "The value can also reach a client for {platform} here, which is left alone. Check that it is never given "
-        "this model.",
     )
     POLICY_NAMES_MODEL = (
         "policy-names-model",
@@ -364,8 +373,8 @@ class Code(StrEnum):
     UNTRACED_REQUEST = (
         "untraced-request",
         Rank.DOUBT,
-        "The model of this request cannot be traced, and {target} would reject the request as it stands. If this "
-        "value gets here, change the request too.",
+        "The value cannot be followed everywhere, and may reach this request, which {target} would reject as it "
+        "stands. Check where the value goes, and change each request that gets it.",
     )
     UNKNOWN_CALLEE = (
         "unknown-callee",
@@ -577,95 +586,3 @@ class Code(StrEnum):
         Rank.NOTE,
         "This line cannot take a comment, so the whole file is ignored.",
     )
-
-
-# Doubts that name something which must be done, and not only checked.
-KNOWN_WORK = frozenset(
-    [
-        Code.CHANGE_NEEDED,
-        Code.SDK_TOO_OLD,
-        Code.VARIABLE_UNUSED,
-        Code.TYPE_NOT_COVERED,
-        Code.ROW_MISSING,
-        Code.VALUE_TOO_LONG,
-        Code.RECORDING_STALE,
-        Code.GENERATED_FILE,
-        Code.OTHER_PROVIDER,
-        Code.PARAMETER_NOT_WRITABLE,
-        Code.CAP_ABOVE_LIMIT,
-        Code.CHOICE_MISSING,
-        Code.COMPARISON_FLIPS,
-        Code.ROW_KEEPS_FIGURES,
-    ]
-)
-
-# These ask a person to check an edit, or tell of one, so a manual fix leaves them out.
-ABOUT_AN_EDIT = frozenset(
-    [
-        Code.COMPARISON_MOVED,
-        Code.LIST_EXTENDED,
-        Code.ROW_ADDED,
-        Code.CHOICE_ADDED,
-        Code.ID_JOINED,
-        Code.CONSTANT_REPLACED,
-        Code.TEST_REWRITTEN,
-        Code.TOKENIZER_SHARED,
-        Code.TOKEN_COUNT_APPROXIMATE,
-        Code.PARAMETER_IGNORED,
-        Code.SIDE_EFFECT_REMOVED,
-        Code.ENUM_VALUE,
-        Code.CHANGE_IS_SHARED,
-        Code.BEHAVIOUR_CHANGES,
-        Code.REASONING_LEFT_ON,
-    ]
-)
-
-# These hold wherever the model or API is used, so their sentences name no place.
-ABOUT_THE_MODEL = frozenset(
-    [
-        Code.API_RETIRED,
-        Code.MIGRATION_GUIDE,
-        Code.EMBEDDING,
-        Code.FINE_TUNE,
-        Code.DEPLOYMENT_NAME,
-        Code.STORED_DEFAULT,
-        Code.LOCAL_SERVER,
-        Code.NO_SUCCESSOR,
-        Code.TARGET_RETIRED,
-        Code.TARGET_NOT_ON_PLATFORM,
-        Code.INFERENCE_PROFILE,
-        Code.TARGET_UNKNOWN,
-        Code.TARGET_RETIRING,
-        Code.OTHER_PROVIDER,
-        Code.GATEWAY,
-        Code.SET_VARIABLE,
-        Code.BEHAVIOUR_CHANGES,
-        Code.SUCCESSOR_UNCONFIRMED,
-        Code.ABOUT_THE_MODEL,
-        Code.SNAPSHOT_UNKNOWN,
-        Code.LOCKED_VERSION,
-        Code.ONLY_ID_IN_TEST,
-        Code.ONLY_ID_IN_TEXT,
-    ]
-)
-
-_LOST = (Code.SEARCH_LIMIT, Code.UNKNOWN_CALLEE, Code.VALUE_LOST)
-# For each code, the codes that already make its point.
-SAID_BY = {
-    Code.UNKNOWN_CALLEE: (Code.SEARCH_LIMIT,),
-    Code.VALUE_LOST: (Code.SEARCH_LIMIT, Code.UNKNOWN_CALLEE),
-    Code.TOO_MANY_REQUESTS: _LOST,
-    Code.REQUEST_BY_NAME: (Code.CHANGE_NEEDED, *_LOST),
-    Code.REQUEST_UNSEEN: (
-        Code.CHANGE_NEEDED,
-        Code.UNTRACED_REQUEST,
-        Code.MATCHED_BY_NAME,
-        Code.TOO_MANY_REQUESTS,
-        Code.REQUEST_BY_NAME,
-        *_LOST,
-    ),
-    Code.PARAMETER_ELSEWHERE: (Code.UNSEEN_OPTIONS,),
-    Code.SHARED_CALL_CHANGES: (Code.SHARED_CALL,),
-    Code.OPTIONS_READ_WHOLE: (Code.SHARED_OPTIONS,),
-    Code.MOCK_EXPECTS_OLD: (Code.TEST_EXPECTS_OLD,),
-}

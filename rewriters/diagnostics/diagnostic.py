@@ -1,14 +1,19 @@
 """One thing that is wrong, unknown, left to do or different, and where."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Protocol
 
-from rewriters.diagnostics.codes import ABOUT_THE_MODEL, KNOWN_WORK, Code, Rank
+from rewriters.diagnostics.codes import Code, Rank
+from rewriters.diagnostics.kinds import ABOUT_THE_MODEL, KNOWN_WORK
 from rewriters.diagnostics.wording import listed, some
 
 _PLACES_NAMED = 6
+_MOST_MODELS_NAMED = 2
+_FOR_MANY = {"old": "the old model", "target": "the new model"}
+_STARTS_A_SENTENCE = re.compile(r"(?:^|(?<=\. ))the\b")
 _WITH_BLANKS = {"why", "change"}  # these details come from the rules, and have blanks of their own
 
 
@@ -57,9 +62,10 @@ class Diagnostic:
         """One or two sentences that name no place and quote no code."""
         names = dict.fromkeys(name for name, _ in self.details)
         words = {name: listed(self.detail(name), "or" if name in ("old", "target") else "and") for name in names}
+        words |= {name: text for name, text in _FOR_MANY.items() if len(self.detail(name)) > _MOST_MODELS_NAMED}
         for name in words.keys() & _WITH_BLANKS:
             words[name] = words[name].format_map(words)
-        return self.code.template.format_map(words)
+        return _STARTS_A_SENTENCE.sub("The", self.code.template.format_map(words))
 
     @cached_property
     def sentence(self) -> str:

@@ -4,12 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from rewriters.diagnostics.codes import SAID_BY, Code
+from rewriters.diagnostics.codes import Code
 from rewriters.diagnostics.diagnostic import Diagnostic
+from rewriters.diagnostics.kinds import SAID_BY
 
 # Diagnostics that differ only in these details have one cause, and their values become a list.
 _LISTED = frozenset(
-    ["old", "target", "other", "param", "origin", "variable", "field", "platform", "unknown", "library"]
+    ["old", "target", "other", "param", "origin", "variable", "field", "platform", "unknown", "library", "upgrade"]
 )
 _ORDER = {code: index for index, code in enumerate(Code)}
 

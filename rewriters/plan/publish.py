@@ -5,8 +5,9 @@ from dataclasses import replace
 
 from registry.model import Confidence
 from rewriters.analysis import Analysis
-from rewriters.diagnostics import Assumption, Code, Diagnostic, merged, report
-from rewriters.diagnostics.codes import ABOUT_AN_EDIT
+from rewriters.diagnostics import Assumption, Code, Diagnostic, report
+from rewriters.diagnostics.condensing import condensed
+from rewriters.diagnostics.kinds import ABOUT_AN_EDIT
 from rewriters.files.env_files import is_env_file
 from rewriters.plan.draft import Draft, Use
 from rewriters.results import Finding, Fix, FixKind, Move, Role, Safety
@@ -52,8 +53,8 @@ def publish(
 def _diagnostics(draft: Draft) -> tuple[Diagnostic, ...]:
     """A manual fix makes no edits, so the changes that it would have made are left to do."""
     if not draft.is_blocked:
-        return merged(draft.diagnostics)
-    return merged([*(one for one in draft.diagnostics if one.code not in ABOUT_AN_EDIT), *draft.changes])
+        return condensed(draft.diagnostics)
+    return condensed([*(one for one in draft.diagnostics if one.code not in ABOUT_AN_EDIT), *draft.changes])
 
 
 def _move(use: Use, analysis: Analysis) -> Move:

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from itertools import chain, islice
 
 from rewriters.analysis import Analysis
@@ -38,11 +38,11 @@ class UntracedRequests:
         self._rulings = rulings
         self._indexes: dict[tuple[tuple[str, str], str], _Index] = {}
 
-    def that_may_get(self, use: Use, api: str, is_lost: bool) -> Iterator[Diagnostic]:
+    def that_may_get(self, use: Use, api: str, is_lost: bool, planned: Container[Node]) -> Iterator[Diagnostic]:
         """Name the requests that this value might reach unseen, and that would fail on its target.
 
         A value that is lost may reach any of them. One that is stored may come back to any whose model is unknown. Any
-        other can only be looked up by its name.
+        other can only be looked up by its name. `planned` are the calls that the same fix already makes valid.
         """
         sighting = use.sighting
         is_stored = not sighting.destinations.sinks.isdisjoint([Sink.STORES, Sink.KEEPS])
@@ -63,8 +63,7 @@ class UntracedRequests:
             ]
         traced_back = index.by_literal[sighting.node]
         on_its_attribute = (one for target in sighting.reach.set_blindly for one in index.by_attribute[target.name])
-        seen = {visit.request.call for visit in sighting.visits}
-        unseen = (one for one in chain(traced_back, candidates, on_its_attribute) if one.call not in seen)
+        unseen = (one for one in chain(traced_back, candidates, on_its_attribute) if one.call not in planned)
         if failing := list(islice((one for one in unseen if self._may_fail(one, use)), _MOST_NAMED)):
             yield report(Code.UNTRACED_REQUEST, *failing)
 
@@ -95,6 +94,9 @@ class UntracedRequests:
                 yield report(Code.TARGETS_CLASH, request, other.sighting, other=other.names[1], param=undone)
 
     def _may_fail(self, request: Request, use: Use) -> bool:
+        rules = self._analysis.rulebook.applying(*use.names, request.api)
+        if not any(rule.targets for rule in rules):
+            return False  # this API is for another kind of model
         return bool(request.unseen) or self._rulings.of(Visit(request, Trail()), use.names, None).rejects
 
     def _index(self, use: Use, api: str) -> "_Index":

@@ -38,16 +38,15 @@ def check(uses: Sequence[Use], steps: Sequence[Step], rulings: Rulings, manifest
         by_package[one.pin.package].append(one)
     for package, own in by_package.items():
         params = [one.param for one in own if one.param]
-        yield report(
-            Code.SDK_TOO_OLD if params else Code.SDK_MAY_BE_OLD,
-            *(one.pin for one in own),
-            *(one.visit.request for one in own),
-            package=package,
-            version=[one.pin.version for one in own],
-            needed=max((one.pin.needed for one in own), key=Version),
-            param=params,
-            target=[one.use.new_text or "" for one in own],
-        )
+        places = [*(one.pin.location for one in own), *(one.visit.request.location for one in own)]
+        targets = [one.use.new_text or "" for one in own]
+        held, needed = own[0].pin.version, max((one.pin.needed for one in own), key=Version)
+        if params:
+            words = {"package": package, "version": held, "needed": needed}
+            yield report(Code.SDK_TOO_OLD, *places, target=targets, param=params).with_details(**words)
+        else:
+            upgrade = f"{package} (held at {held}) to {needed} or later"
+            yield report(Code.SDK_MAY_BE_OLD, *places, target=targets, upgrade=upgrade)
 
 
 def _lacking_a_keyword(step: Step, manifests: Manifests) -> Iterator[_Shortfall]:

@@ -1,0 +1,111 @@
+"""The sets of codes that are treated alike."""
+
+from rewriters.diagnostics.codes import Code
+
+# Doubts that name something which must be done, and not only checked.
+KNOWN_WORK = frozenset(
+    [
+        Code.CHANGE_NEEDED,
+        Code.SDK_TOO_OLD,
+        Code.VARIABLE_UNUSED,
+        Code.TYPE_NOT_COVERED,
+        Code.ROW_MISSING,
+        Code.VALUE_TOO_LONG,
+        Code.RECORDING_STALE,
+        Code.GENERATED_FILE,
+        Code.OTHER_PROVIDER,
+        Code.PARAMETER_NOT_WRITABLE,
+        Code.CAP_ABOVE_LIMIT,
+        Code.CHOICE_MISSING,
+        Code.COMPARISON_FLIPS,
+        Code.ROW_KEEPS_FIGURES,
+    ]
+)
+
+# Finishing touches. Alone, one makes a fix `review`. Beside a graver doubt, it is a to-do.
+FOLLOW_UPS = frozenset(
+    [
+        Code.ROW_KEEPS_FIGURES,
+        Code.COMPARISON_MOVED,
+        Code.LIST_EXTENDED,
+        Code.ROW_ADDED,
+        Code.CHOICE_ADDED,
+        Code.ID_JOINED,
+        Code.NAMED_AFTER_MODEL,
+        Code.TEST_REWRITTEN,
+    ]
+)
+
+# These ask a person to check an edit, or tell of one, so a manual fix leaves them out.
+ABOUT_AN_EDIT = frozenset(
+    [
+        Code.COMPARISON_MOVED,
+        Code.LIST_EXTENDED,
+        Code.ROW_ADDED,
+        Code.CHOICE_ADDED,
+        Code.ID_JOINED,
+        Code.CONSTANT_REPLACED,
+        Code.TEST_REWRITTEN,
+        Code.TOKENIZER_SHARED,
+        Code.TOKEN_COUNT_APPROXIMATE,
+        Code.PARAMETER_IGNORED,
+        Code.SIDE_EFFECT_REMOVED,
+        Code.ENUM_VALUE,
+        Code.CHANGE_IS_SHARED,
+        Code.BEHAVIOUR_CHANGES,
+        Code.REASONING_LEFT_ON,
+    ]
+)
+
+# These hold wherever the model or API is used, so their sentences name no place.
+ABOUT_THE_MODEL = frozenset(
+    [
+        Code.API_RETIRED,
+        Code.MIGRATION_GUIDE,
+        Code.EMBEDDING,
+        Code.FINE_TUNE,
+        Code.DEPLOYMENT_NAME,
+        Code.STORED_DEFAULT,
+        Code.LOCAL_SERVER,
+        Code.NO_SUCCESSOR,
+        Code.TARGET_RETIRED,
+        Code.TARGET_NOT_ON_PLATFORM,
+        Code.INFERENCE_PROFILE,
+        Code.TARGET_UNKNOWN,
+        Code.TARGET_RETIRING,
+        Code.OTHER_PROVIDER,
+        Code.GATEWAY,
+        Code.SET_VARIABLE,
+        Code.BEHAVIOUR_CHANGES,
+        Code.SUCCESSOR_UNCONFIRMED,
+        Code.ABOUT_THE_MODEL,
+        Code.SNAPSHOT_UNKNOWN,
+        Code.LOCKED_VERSION,
+        Code.ONLY_ID_IN_TEST,
+        Code.ONLY_ID_IN_TEXT,
+    ]
+)
+
+_LOST = (Code.SEARCH_LIMIT, Code.UNTRACED_REQUEST, Code.UNKNOWN_CALLEE, Code.VALUE_LOST)
+# For each code, the more serious codes that already make its point.
+SAID_BY = {
+    Code.UNKNOWN_CALLEE: _LOST[:2],
+    Code.VALUE_LOST: _LOST[:3],
+    Code.MATCHED_BY_NAME: _LOST,
+    Code.TOO_MANY_REQUESTS: _LOST,
+    Code.REQUEST_BY_NAME: (Code.CHANGE_NEEDED, *_LOST),
+    Code.REQUEST_UNSEEN: (
+        Code.CHANGE_NEEDED,
+        Code.MATCHED_BY_NAME,
+        Code.TOO_MANY_REQUESTS,
+        Code.REQUEST_BY_NAME,
+        *_LOST,
+    ),
+    Code.OTHER_HOST: (Code.OTHER_PLATFORM,),
+    Code.PARAMETER_ELSEWHERE: (Code.UNSEEN_OPTIONS,),
+    Code.SHARED_CALL_CHANGES: (Code.SHARED_CALL,),
+    Code.OPTIONS_READ_WHOLE: (Code.SHARED_OPTIONS,),
+    Code.COMPARISON_UNCLEAR: (Code.COMPARISON_FLIPS, Code.LEFT_BEHIND),
+    Code.MODELS_MERGE: (Code.KEYS_COLLIDE,),
+    Code.MOCK_EXPECTS_OLD: (Code.TEST_EXPECTS_OLD,),
+}
