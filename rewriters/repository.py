@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 from registry.index import Registry
@@ -35,7 +36,7 @@ class Reading:
 def read_repository(paths: Sequence[Path], options: Options, registry: Registry, progress: Progress) -> Reading:
     progress("Listing files", 0, 1)
     selection = select.select(paths, options.exclude, options.exclude_in, options.force_exclude)
-    finder = IdFinder(registry)
+    finder = _finder_for(registry)
     notices = NoticeFinder(bundled_notices() if options.notices is None else options.notices, options.calendar)
     words = (*notices.words, *indirect_words(registry), *library_words(), *FLOW_WORDS)
     swept = sweep(selection, finder, words, progress)
@@ -47,6 +48,11 @@ def read_repository(paths: Sequence[Path], options: Options, registry: Registry,
     sightings = with_indirect(sightings, swept, analysis)
     fixes = notices.fixes(swept, analysis.project, analysis.manifests)
     return Reading(analysis, sightings, fixes, len(swept.sources), (*selection.skipped, *swept.skipped))
+
+
+@lru_cache(maxsize=1)
+def _finder_for(registry: Registry) -> IdFinder:
+    return IdFinder(registry)
 
 
 def _sightings(source: Source, hits: list[Hit], analysis: Analysis) -> list[Sighting]:

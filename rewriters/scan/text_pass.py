@@ -6,6 +6,7 @@ from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import lru_cache
 from operator import itemgetter
 from threading import Thread
 
@@ -33,10 +34,10 @@ class Sweep:
 
 
 def sweep(selection: select.Selection, finder: IdFinder, words: Iterable[str], progress: Progress) -> Sweep:
-    first_word, needles = len(finder.needles), [*finder.needles, *sorted(set(words))]
+    first_word, needles = len(finder.needles), (*finder.needles, *sorted(set(words)))
     result = Sweep()
     holding: dict[int, list[str]] = defaultdict(list)
-    for source, start, found in _matched(_batches(selection, result.skipped, progress), matcher(needles)):
+    for source, start, found in _matched(_batches(selection, result.skipped, progress), _matcher_for(needles)):
         result.sources[source.path] = source
         present = set(map(_NEEDLE, found))
         for index in present:
@@ -47,6 +48,12 @@ def sweep(selection: select.Selection, finder: IdFinder, words: Iterable[str], p
                 result.hits[source.path] = hits
     result.holding = {needles[index]: holding[index] for index in range(first_word, len(needles))}
     return result
+
+
+@lru_cache(maxsize=1)
+def _matcher_for(needles: tuple[str, ...]) -> Matcher:
+    """Building it is a quarter of a small scan, and the next scan in this process usually has the same needles."""
+    return matcher(needles)
 
 
 def _batches(selection: select.Selection, skipped: list[Skipped], progress: Progress) -> Iterator[list[Source]]:
