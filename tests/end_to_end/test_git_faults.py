@@ -13,7 +13,7 @@ from modelbump_tui.apply.finish import Finish
 from modelbump_tui.git.checkout import Checkout, GitError
 from modelbump_tui.system.locks import only_writer
 from tests.helpers import faults
-from tests.helpers.command import modelbump
+from tests.helpers.command import modelbump_process
 from tests.helpers.faults import FaultyGit, finish, start
 from tests.helpers.plans import as_one_fix, plan_for
 from tests.helpers.repos import Repo
@@ -102,7 +102,7 @@ def test_a_run_that_is_killed_outright_does_not_hinder_the_next(project, git, te
     git.at("commit-tree", faults.signal_group(signal.SIGKILL))
     code, _, _ = finish(start(project.root, *YES, PATH=git.path, TMPDIR=str(temporary)))
     assert (code, where(project, work)) == (-signal.SIGKILL, "nothing")
-    modelbump(project.root, "fix", *YES)
+    modelbump_process(project.root, "fix", *YES)
     assert where(project, work) == "switched"
 
 
@@ -118,7 +118,7 @@ def test_a_second_signal_does_not_wait_for_a_hook(project):
 def test_a_lock_leaves_the_checkout_as_it_was(project, lock):
     work = project.work()
     project.write({f".git/{lock}": ""})
-    out = modelbump(project.root, "fix", *YES).out
+    out = modelbump_process(project.root, "fix", *YES).out
     assert (where(project, work), "Did not switch" in out, lock in out) == ("branch", True, True)
 
 
@@ -128,7 +128,7 @@ def test_a_read_only_folder_undoes_the_switch(project, detach):
     (project.root / "a.py").chmod(0o600)
     (project.root / "lib").chmod(0o555)
     work, head = project.work(), project.read(".git/HEAD")
-    out = modelbump(project.root, "fix", *YES, command=faults.without_privileges()).out
+    out = modelbump_process(project.root, "fix", *YES, command=faults.without_privileges()).out
     assert (where(project, work), project.read(".git/HEAD"), "Permission denied" in out) == ("branch", head, True)
     assert (project.root / "a.py").stat().st_mode & 0o777 == 0o600
 
@@ -137,26 +137,26 @@ def test_a_read_only_git_directory_makes_no_branch(project):
     work = project.work()
     for folder, _, _ in os.walk(project.root / ".git"):
         Path(folder).chmod(0o555)
-    err = modelbump(project.root, "fix", *YES, command=faults.without_privileges(), code=2).err
+    err = modelbump_process(project.root, "fix", *YES, command=faults.without_privileges(), code=2).err
     assert (where(project, work), err.startswith("modelbump: No branch was made")) == ("nothing", True)
 
 
 def test_a_disk_that_fills_while_switching_leaves_no_short_file(project, git):
     work = project.work()
     git.at("switch", "printf impo > a.py; rm lib/b.py; echo 'error: unable to write file a.py' >&2; exit 1")
-    out = modelbump(project.root, "fix", *YES, env={"PATH": git.path}).out
+    out = modelbump_process(project.root, "fix", *YES, env={"PATH": git.path}).out
     assert (where(project, work), "unable to write file" in out) == ("branch", True)
 
 
 def test_what_the_user_saves_while_switching_is_not_undone(project, git):
     git.at("switch", "echo mine >> a.py")
-    modelbump(project.root, "fix", *YES, env={"PATH": git.path})
+    modelbump_process(project.root, "fix", *YES, env={"PATH": git.path})
     assert (project.current_branch(), project.read("a.py").decode()) == ("main", f"{SAFE}mine\n")
 
 
 def test_a_disk_that_is_full_from_the_start_makes_no_branch(project):
     work = project.work()
-    err = modelbump(project.root, "fix", *YES, command=faults.with_file_limit(20), code=2).err
+    err = modelbump_process(project.root, "fix", *YES, command=faults.with_file_limit(20), code=2).err
     assert (where(project, work), err.startswith("modelbump: No branch was made")) == ("nothing", True)
 
 
@@ -165,27 +165,27 @@ def test_a_filter_that_fails_while_switching_loses_no_file(project):
     for key, value in {"clean": "cat", "smudge": "false", "required": "true"}.items():
         project.git("config", f"filter.broken.{key}", value)
     work = project.work()
-    out = modelbump(project.root, "fix", *YES).out
+    out = modelbump_process(project.root, "fix", *YES).out
     assert (where(project, work), "Did not switch" in out) == ("branch", True)
 
 
 def test_a_hook_that_refuses_the_ref_makes_no_branch(project):
     project.hook("reference-transaction", "echo 'Not today' >&2; exit 1")
     work = project.work()
-    assert "Not today" in modelbump(project.root, "fix", *YES, code=2).err
+    assert "Not today" in modelbump_process(project.root, "fix", *YES, code=2).err
     assert where(project, work) == "nothing"
 
 
 def test_a_failing_checkout_hook_is_quoted(project):
     project.hook("post-checkout", "echo 'npm is missing'; exit 1")
     work = project.work()
-    assert "npm is missing" in modelbump(project.root, "fix", *YES).out
+    assert "npm is missing" in modelbump_process(project.root, "fix", *YES).out
     assert where(project, work) == "switched"
 
 
 def test_an_unreadable_signing_setting_does_not_give_unsigned_commits(project):
     project.git("config", "commit.gpgsign", "surely")
-    assert "commit.gpgsign" in modelbump(project.root, "fix", *YES, code=2).err
+    assert "commit.gpgsign" in modelbump_process(project.root, "fix", *YES, code=2).err
     assert project.branches() == ["main"]
 
 
@@ -205,7 +205,7 @@ def test_edits_made_in_the_review_survive_a_failure_to_hand_them_over(repo, git,
 def test_a_run_gives_way_to_one_that_is_writing(project, mode):
     work = project.work()
     with only_writer(project.root):
-        assert "Another modelbump is changing" in modelbump(project.root, "fix", mode, code=2).err
+        assert "Another modelbump is changing" in modelbump_process(project.root, "fix", mode, code=2).err
     assert (project.branches(), project.work()) == (["main"], work)
 
 

@@ -9,25 +9,25 @@ from pathlib import Path
 
 import pytest
 
-from tests.helpers.command import COMMAND, TODAY, modelbump
+from tests.helpers.command import COMMAND, TODAY, modelbump_process
 from tests.helpers.samples import FIXED, RETIRED, SUCCESSOR
 
 INSTALLED = [str(Path(sys.executable).with_name("modelbump"))]
 
 
 def test_version(tmp_path):
-    assert modelbump(tmp_path, "--version", command=INSTALLED).out == f"modelbump {version('modelbump-tui')}\n"
+    assert modelbump_process(tmp_path, "--version", command=INSTALLED).out == f"modelbump {version('modelbump-tui')}\n"
 
 
 @pytest.mark.parametrize("line", ["", "--help", "scan --help", "fix -h", "demo --help"])
 def test_help_has_examples(tmp_path, line):
-    assert "  modelbump " in modelbump(tmp_path, *line.split()).out.partition("Example")[2]
+    assert "  modelbump " in modelbump_process(tmp_path, *line.split()).out.partition("Example")[2]
 
 
 @pytest.mark.parametrize("line", ["--help", "scan", "scan --format json"])
 def test_starts_without_the_slow_libraries(project, line):
     project.write({"app/llm.py": FIXED})  # planning a rewrite of Python does need libcst
-    timings = modelbump(project.root, *line.split(), env={"PYTHONPROFILEIMPORTTIME": "1"}).err
+    timings = modelbump_process(project.root, *line.split(), env={"PYTHONPROFILEIMPORTTIME": "1"}).err
     imported = {row.rpartition("|")[2].strip() for row in timings.splitlines()}
     assert "click" in imported
     assert imported.isdisjoint({"textual", "git", "libcst"})
@@ -37,7 +37,7 @@ def test_starts_without_the_slow_libraries(project, line):
 def test_never_imports_the_scanned_project(project, command, search_path):
     names = ["registry.py", "rewriters/__init__.py", "click.py", "git/__init__.py", "pathspec.py", "tempfile.py"]
     project.commit({f"{search_path or '.'}/{name}": "import os; os._exit(99)\n" for name in names})
-    modelbump(project.root, "fix", "--yes", command=command, env={"PYTHONPATH": search_path})
+    modelbump_process(project.root, "fix", "--yes", command=command, env={"PYTHONPATH": search_path})
     assert project.read("app/llm.py") == FIXED
 
 
@@ -45,10 +45,10 @@ def test_never_imports_the_scanned_project(project, command, search_path):
 def test_writes_to_a_stdout_that_is_not_utf8(project, encoding):
     project.git("mv", "app/llm.py", "app/模型.py")
     env = {"PYTHONIOENCODING": encoding}
-    text = modelbump(project.root, "scan", env=env).stdout.decode(encoding)
+    text = modelbump_process(project.root, "scan", env=env).stdout.decode(encoding)
     assert f"{RETIRED} -> {SUCCESSOR}" in text
     assert r"app/\u6a21\u578b.py" in text
-    report = json.loads(modelbump(project.root, "scan", "--format=json", env=env).stdout)
+    report = json.loads(modelbump_process(project.root, "scan", "--format=json", env=env).stdout)
     assert report["findings"][0]["path"] == "app/模型.py"
 
 

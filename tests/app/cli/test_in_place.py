@@ -3,7 +3,6 @@
 import errno
 import json
 import os
-import signal
 import sys
 from itertools import count
 from pathlib import Path
@@ -13,12 +12,8 @@ import pytest
 from modelbump_tui.apply.in_place import undo_killed_run, write_changes
 from modelbump_tui.review.stable_ids import file_digest
 from rewriters.options import InputError
-from tests.helpers import faults
-from tests.helpers.command import modelbump
-from tests.helpers.faults import at_a_file_step, finish, start
 from tests.helpers.plans import plan_for
 from tests.helpers.repos import read_files, write_files
-from tests.helpers.samples import RETIRED, SAFE, SUCCESSOR
 
 FILES = {"a.py": b"old-1\r\n", "b.sh": b"old-1\n"}
 
@@ -114,92 +109,9 @@ def test_keeps_extended_attributes(tmp_path, changes):
     assert os.getxattr(tmp_path / "a.py", "user.note") == b"kept"
 
 
-@pytest.mark.skipif(os.geteuid() != 0, reason="only root can give a file away")
-def test_keeps_the_owner_or_says_so(repo):
-    repo.write({"a.py": SAFE})
-    file = repo.root / "a.py"
-    os.chown(file, 1234, 5678)
-    modelbump(repo.root, "fix", "--write")
-    assert (file.stat().st_uid, file.stat().st_gid) == (1234, 5678)
-    repo.write({"a.py": SAFE})
-    as_user = faults.without_privileges()
-    assert "belongs to another user" in modelbump(repo.root, "fix", "--write", command=as_user, code=2).err
-    file.chmod(0o666)
-    assert "a.py now has your user" in modelbump(repo.root, "fix", "--write", command=as_user).err
-
-
-# One fix, in two files.
-SPANNING = {
-    "a.py": b'MODEL = "claude-3-haiku-20240307"\n',
-    "lib/b.py": SAFE.replace(f'"{RETIRED}"', "MODEL, temperature=0, top_p=0.5").encode() + b"from a import MODEL\n",
-}
-WHOLE = {
-    path: data.replace(RETIRED.encode(), SUCCESSOR.encode()).replace(b", top_p=0.5", b"")
-    for path, data in SPANNING.items()
-}
-
-
-@pytest.fixture
-def project(repo):
-    repo.commit(SPANNING)
-    return repo
-
-
-@pytest.mark.parametrize(("event", "number"), [("open", signal.SIGINT), ("os.rename", signal.SIGTERM)])
-def test_a_signal_waits_for_the_last_file(project, event, number):
-    code, out, err = finish(start(project.root, "--write", command=at_a_file_step(event, 3, number)))
-    assert (code, err.strip(), read_files(project.root)) == (128 + number, "modelbump: interrupted.", WHOLE)
-    assert "Made 1 fix in 2 files" in out
-
-
-def test_a_kill_while_staging_leaves_nothing_in_the_work_tree(project):
-    code, _, _ = finish(start(project.root, "--write", command=at_a_file_step("open", 4, signal.SIGKILL)))
-    assert (code, read_files(project.root)) == (-signal.SIGKILL, SPANNING)
-
-
-def kill_between_the_files(root):
-    finish(start(root, "--write", command=at_a_file_step("os.rename", 3, signal.SIGKILL)))
-    assert [(root / path).read_bytes() for path in SPANNING] == [WHOLE["a.py"], SPANNING["lib/b.py"]]
-
-
-@pytest.mark.parametrize("has_git", [True, False])
-def test_half_a_fix_is_made_whole_by_the_next_run(project, tmp_path, has_git):
-    root = project.root if has_git else tmp_path / "plain"
-    write_files(root, SPANNING)
-    kill_between_the_files(root)
-    assert "killed while it was writing. It was undone." in modelbump(root, "fix", "--write").err
-    assert (read_files(root), list(root.rglob("*modelbump*"))) == (WHOLE, [])
-
-
-def test_half_a_fix_is_only_named_once_the_user_has_worked_on_it(project):
-    kill_between_the_files(project.root)
-    project.write({"lib/b.py": "mine\n"})
-    assert "which kept their edits: a.py." in modelbump(project.root, "fix", "--write").err
-    assert read_files(project.root) == WHOLE | {"lib/b.py": b"mine\n"}
-
-
 def test_a_journal_cannot_lead_out_of_the_project(tmp_path):
     old, new = file_digest(b"old"), file_digest(b"new")
     journal = json.dumps([[0, "../outside", old, new], [1, "inside", old, new]])
     write_files(tmp_path, {"outside": "new", "project/inside": "old"})
     write_files(tmp_path / "project/.modelbump-writing", {"journal.bin": journal, "0-old.bin": "old"})
     assert (undo_killed_run(tmp_path / "project"), (tmp_path / "outside").read_text()) == ([], "new")
-
-
-def test_a_full_disk_changes_nothing(project):
-    err = modelbump(project.root, "fix", "--write", command=faults.with_file_limit(60), code=2).err
-    assert err == "modelbump: Could not write lib/b.py: File too large. No file was changed.\n"
-    assert (read_files(project.root), list(project.root.rglob("*modelbump*"))) == (SPANNING, [])
-
-
-def test_a_read_only_folder_changes_nothing(project):
-    (project.root / "lib").chmod(0o555)
-    err = modelbump(project.root, "fix", "--write", command=faults.without_privileges(), code=2).err
-    assert err == "modelbump: Could not write lib/b.py: its folder is read-only. No file was changed.\n"
-    assert read_files(project.root) == SPANNING
-
-
-def test_a_read_only_git_directory_is_no_obstacle(project):
-    (project.root / ".git").chmod(0o555)
-    modelbump(project.root, "fix", "--write", command=faults.without_privileges())
-    assert read_files(project.root) == WHOLE

@@ -8,7 +8,7 @@ import pytest
 
 from tests.end_to_end.proof.running import NODE_MODULES, compile_typescript, needs_node, needs_node_sdks, run
 from tests.end_to_end.proof.standin.wire import ANSWER, TODAY
-from tests.helpers.command import modelbump
+from tests.helpers.command import modelbump_process
 from tests.helpers.repos import write_files
 
 
@@ -66,7 +66,9 @@ def test_only_the_whole_fix_gets_an_answer(program, tmp_path):
         assert naive.code != 0 and program.swapped in naive.err, str(naive)
 
     flags = ["--include-review"] if program.review else []
-    report = modelbump(fixed, "fix", "--write", "--today", TODAY, "--to", f"{program.old}={program.new}", *flags)
+    report = modelbump_process(
+        fixed, "fix", "--write", "--today", TODAY, "--to", f"{program.old}={program.new}", *flags
+    )
     after = launch(fixed, program, must_type_check=True)
     story = f"{report.out}{report.err}\n{after}"
     assert after.code == 0 and set(after.statuses) == {200}, story
