@@ -1,6 +1,9 @@
 """Keeps every test away from the settings of whoever runs it, and gives it a repository to work in."""
 
+import gc
 import os
+import tempfile
+from pathlib import Path
 
 import pytest
 
@@ -8,12 +11,38 @@ from modelbump_tui.git.checkout import Checkout
 from tests.helpers.repos import Repo
 from tests.helpers.samples import PROJECT
 
-_PERSONAL = ("GIT_", "XDG_", "EMAIL", "NO_COLOR", "FORCE_COLOR", "PYTHONPATH", "PYTHONIOENCODING")
+_PERSONAL = (
+    *("GIT_", "XDG_", "EMAIL", "NO_COLOR", "FORCE_COLOR", "PYTHONPATH", "PYTHONIOENCODING"),
+    "NODE_",  # extra certificates, for one, double the time that Node takes to start
+    "PYTHONDONTWRITEBYTECODE",  # every process that a test starts would compile the product again
+)
+
+
+@pytest.hookimpl(wrapper=True, optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    """One more worker than there are cores, since the tests of the screens wait after every key."""
+    return (yield) + 1
+
+
+def pytest_collection_finish():
+    """What is loaded by now lives to the end, so keep the garbage collector from going through it again and again."""
+    gc.freeze()
+    gc.set_threshold(50_000)
+
+
+def _new_folder(tmp_path_factory):
+    """pytest's `mktemp` lists all the earlier folders to number the next one, which is slow among thousands."""
+    return Path(tempfile.mkdtemp(dir=tmp_path_factory.getbasetemp()))
+
+
+@pytest.fixture
+def tmp_path(tmp_path_factory):
+    return _new_folder(tmp_path_factory)
 
 
 @pytest.fixture(autouse=True)
 def isolated_home(tmp_path_factory, monkeypatch):
-    home = tmp_path_factory.mktemp("home")
+    home = _new_folder(tmp_path_factory)
     for name in list(os.environ):
         if name.startswith(_PERSONAL):
             monkeypatch.delenv(name)

@@ -48,7 +48,7 @@ def app_for(plan, checkout=None, **options):
 async def until(pilot, condition, seconds=60):
     async with asyncio.timeout(seconds):
         while not condition():
-            await pilot.pause(0.01)
+            await asyncio.sleep(0.01)
     await pilot.pause()
 
 
