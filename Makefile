@@ -1,16 +1,21 @@
 PYTHON ?= python3
 READY := .venv/.ready
 NODE_SDKS := tests/end_to_end/proof/node_modules/.ready
+PYTEST := .venv/bin/python -m pytest -q -n auto --dist worksteal
 
-.PHONY: run test lint benchmarks screenshots
+.PHONY: run test test-slow lint benchmarks screenshots
 
 # Opens the demo, or with REPO=path a project of your own.
 run: $(READY)
 	@repo="$$REPO"; case "$$repo" in "~"|"~/"*) repo="$$HOME$${repo#\~}";; esac; \
 	if [ -n "$$repo" ]; then .venv/bin/modelbump fix -- "$$repo"; else .venv/bin/modelbump demo; fi
 
-test: $(READY) $(NODE_SDKS)
-	.venv/bin/python -m pytest -q -n auto
+test: $(READY)
+	$(PYTEST) --ignore tests/end_to_end
+
+# Real SDKs, real terminals, the GitHub Action's scripts, and runs that are failed or killed.
+test-slow: $(READY) $(NODE_SDKS)
+	$(PYTEST) tests/end_to_end
 
 lint: $(READY)
 	.venv/bin/ruff check .

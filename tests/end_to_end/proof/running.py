@@ -24,7 +24,7 @@ def _node_major():
 needs_node = pytest.mark.skipif(not NODE or _node_major() < 20, reason="Node 20 or later is not installed")
 needs_node_sdks = pytest.mark.skipif(
     not all((NODE_MODULES / name).is_dir() for name in ("openai", "@anthropic-ai/sdk", "typescript")),
-    reason="the Node SDKs are not installed; `make test` installs them when npm is there",
+    reason="the Node SDKs are not installed; `make test-slow` installs them when npm is there",
 )
 
 
