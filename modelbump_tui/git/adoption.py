@@ -27,11 +27,11 @@ def changes(git: Git, tree: dict[str, Entry], paths: Iterable[str]) -> list[Chan
         after = None if path in staged else read(git, path)
         if after and not is_checkout_of(git, after, tree[path]):
             before = Source(path, git.run("cat-file", "--filters", f"--path={path}", tree[path].blob).output)
-            found.append(Change(before, after, _edits(before, after)))
+            found.append(Change(before, after, edits_between(before, after)))
     return found
 
 
-def _edits(before: Source, after: Source) -> tuple[Edit, ...]:
+def edits_between(before: Source, after: Source) -> tuple[Edit, ...]:
     old, new = before.utf8.splitlines(keepends=True), after.utf8.splitlines(keepends=True)
     starts = [0, *accumulate(map(len, old))]
     return tuple(

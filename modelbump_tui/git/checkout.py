@@ -18,6 +18,7 @@ from modelbump_tui.git.switching import Switch
 from modelbump_tui.system import signals
 from modelbump_tui.system.locks import only_writer
 from rewriters.results import Change, Fix, Plan
+from rewriters.source import Source
 
 __all__ = ["Checkout", "GitError"]
 
@@ -69,11 +70,16 @@ class Checkout:
     def adopted(self) -> frozenset[str]:
         return frozenset(self._adopted)
 
-    def adopt(self, path: str) -> None:
-        """Call before an editor opens. If the file is clean, what then changes in it belongs to the review."""
-        source = adoption.read(self._git, path)
-        if source and not find_obstacles(self._git, self._tree(), [source]):
+    def read(self, path: str) -> Source | None:
+        return adoption.read(self._git, path)
+
+    def adopt(self, path: str) -> Obstacle | None:
+        """Call before an editor opens. Unless there is an obstacle, what then changes belongs to the review."""
+        source = self.read(path)
+        obstacle = find_obstacles(self._git, self._tree(), [source or Source(path, b"")]).get(path)
+        if source and not obstacle:
             self._adopted.add(path)
+        return None if path in self._adopted else obstacle
 
     def readopt(self, paths: Iterable[str]) -> None:
         """For a resumed review. The caller vouches that the files are as that review left them."""

@@ -59,6 +59,10 @@ def is_optional(fix: Fix) -> bool:
     return fix.kind in (FixKind.TEST, FixKind.DOCS)
 
 
+def is_no_riskier(fix: Fix, origins: Iterable[Fix]) -> bool:
+    return all(_RISK[fix.safety] <= _RISK[old.safety] for old in origins)
+
+
 def migrated(plan: Plan, decisions: Mapping[str, Decision]) -> frozenset[str]:
     """The accepted fixes that move a model."""
     moving, accepted = FixKind.MODEL, Decision.ACCEPTED  # looked up once, as that is slow on Python 3.11
@@ -146,7 +150,7 @@ class Review:
             origins = [old for finding in fix.findings if (old := earlier.get(finding.key)) and old.kind is fix.kind]
             verdicts = {self.decision(old) for old in origins}
             agreed = next(iter(verdicts)) if len(verdicts) == 1 and len(origins) == len(fix.findings) else None
-            if agreed is Decision.SKIPPED or (agreed and all(_RISK[fix.safety] <= _RISK[o.safety] for o in origins)):
+            if agreed is Decision.SKIPPED or (agreed and is_no_riskier(fix, origins)):
                 carried[fix.id] = agreed
             else:
                 reopened += Decision.ACCEPTED in verdicts

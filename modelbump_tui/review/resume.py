@@ -1,4 +1,4 @@
-"""Carries a review over to a new scan: after a restart, or after an edit."""
+"""Carries a saved review over to the scan of a later run."""
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
@@ -30,9 +30,9 @@ def snapshot(review: Review, elsewhere: SavedReview) -> SavedReview:
     marks, choices = review.planned.bookmarks, review.planned.choices
     ignores = {key: (ignore.reason, ignore.whole_file) for key, ignore in choices.ignores.items()}
     return SavedReview(
-        decisions={**elsewhere.decisions, **_rekeyed(review.decisions, marks.fixes)},
-        targets={**elsewhere.targets, **_rekeyed(choices.targets, marks.findings)},
-        ignores={**elsewhere.ignores, **_rekeyed(ignores, marks.findings)},
+        decisions={**elsewhere.decisions, **rekeyed(review.decisions, marks.fixes)},
+        targets={**elsewhere.targets, **rekeyed(choices.targets, marks.findings)},
+        ignores={**elsewhere.ignores, **rekeyed(ignores, marks.findings)},
         adopted={change.after.path: file_digest(change.after.data) for change in review.planned.own_changes},
         files={**elsewhere.files, **marks.files},
         has_extras=bool(choices.extras_for),
@@ -41,8 +41,8 @@ def snapshot(review: Review, elsewhere: SavedReview) -> SavedReview:
 
 def restore(saved: SavedReview, scanned: Planned, replan: Callable[[Choices], Planned]) -> Restored:
     keys = follow({**saved.targets, **saved.ignores}, scanned.bookmarks.findings)
-    ignores = {key: Ignore(*ignore) for key, ignore in _rekeyed(saved.ignores, keys).items()}
-    planned = _with_choices(Choices(_rekeyed(saved.targets, keys), ignores), scanned, replan)
+    ignores = {key: Ignore(*ignore) for key, ignore in rekeyed(saved.ignores, keys).items()}
+    planned = with_choices(Choices(rekeyed(saved.targets, keys), ignores), scanned, replan)
     ids = follow(saved.decisions, planned.bookmarks.fixes)
     if saved.has_extras:
         planned = replan(replace(planned.choices, extras_for=migrated(planned.plan, _decisions(saved, ids))))
@@ -70,7 +70,7 @@ def restore(saved: SavedReview, scanned: Planned, replan: Callable[[Choices], Pl
     return Restored(planned, _decisions(saved, ids), adopted, len(dropped), SavedReview(*kept, files=files))
 
 
-def _with_choices(choices: Choices, scanned: Planned, replan: Callable[[Choices], Planned]) -> Planned:
+def with_choices(choices: Choices, scanned: Planned, replan: Callable[[Choices], Planned]) -> Planned:
     """A target that has been retired meanwhile is left out, and the others stay."""
 
     def works(target: str) -> bool:
@@ -91,7 +91,7 @@ def _decisions(saved: SavedReview, ids: Mapping[str, str]) -> dict[str, Decision
     return {fix_id: Decision(saved.decisions[mark]) for mark, fix_id in ids.items()}
 
 
-def _rekeyed(rows: Mapping[str, _Value], keys: Mapping[str, str]) -> dict[str, _Value]:
+def rekeyed(rows: Mapping[str, _Value], keys: Mapping[str, str]) -> dict[str, _Value]:
     return {keys[key]: value for key, value in rows.items() if key in keys}
 
 

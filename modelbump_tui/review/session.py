@@ -4,9 +4,11 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from modelbump_tui.git.checkout import Checkout
+from modelbump_tui.review.after_edit import Carried, carry_over
 from modelbump_tui.review.decisions import Planned, Review, migrated
 from modelbump_tui.review.resume import Restored, restore, snapshot
 from modelbump_tui.review.saved import ReviewFile, SavedReview
+from modelbump_tui.review.stable_ids import file_digest
 from registry.index import Registry
 from registry.load import bundled_registry
 from rewriters.engine import Survey
@@ -59,16 +61,24 @@ class Workbench:
         self.checkout.readopt(offer.adopted)
         return replace(offer, planned=self._planned(offer.planned.plan, offer.planned.choices))
 
-    def rescan(self, progress: Progress) -> tuple[Survey, Restored]:
-        """Slow. Changes nothing: `take_up` does."""
-        saved = snapshot(self.review, self._elsewhere)
+    def _keep_edits(self) -> None:
+        """Saves which files were edited, so that leaving before the next scan ends does not disown them."""
+        adopted = {one.after.path: file_digest(one.after.data) for one in self.checkout.adopted_changes()}
+        self._write(replace(snapshot(self.review, self._elsewhere), adopted=adopted))
+
+    def rescan(self, progress: Progress) -> tuple[Survey, Carried]:
+        """Slow. It leaves the review as it is, until `go_on` is called."""
+        self._keep_edits()
         survey = self._scan(progress)
         progress("Carrying your decisions over", 0, 0)
         scanned = self._planned(survey.plan, Choices())
-        return survey, restore(saved, scanned, lambda choices: self._planned(survey.replan(choices), choices))
+        return survey, carry_over(self.review, scanned, lambda choices: self._planned(survey.replan(choices), choices))
 
-    def take_up(self, survey: Survey, restored: Restored) -> None:
-        self.survey, self._elsewhere = survey, restored.elsewhere
+    def go_on(self, survey: Survey, carried: Carried) -> None:
+        self.survey = survey
+        self.review.start_from(carried.planned, carried.decisions)
+
+    def resume(self, restored: Restored) -> None:
         self.review.start_from(restored.planned, restored.decisions)
 
     def start_afresh(self) -> None:

@@ -140,7 +140,8 @@ class ReviewApp(App[None]):
     def action_leave(self) -> None:
         from modelbump_tui.ui.screens.questions import LeaveScreen
 
-        if self._bench and self._bench.review.decided and not self.outcome:
+        has_work = self.review and (self.review.decided or self.review.planned.own_changes)
+        if self._bench and has_work and not self.outcome:
             self._is_asking_to_leave = True
             question = LeaveScreen(self._bench.review, self._bench.save_problem, is_demo=self._is_demo)
             self.push_screen(question, self._answered)

@@ -49,6 +49,7 @@ class Block:
     language: str | None = None
     wraps: bool = True  # otherwise it is cut off at the edge
     beside: "Block | None" = None  # takes the right half of the width
+    is_pointed: bool = False
 
     def coloured(self) -> Content:
         """Slow, so it is asked for only when the block comes into view."""
@@ -57,9 +58,32 @@ class Block:
         syntax = highlight(self.body.plain, language=self.language, theme=_CodeTheme)
         return Content(self.body.plain, [*syntax.spans, *self.body.spans])
 
+    @property
+    def is_marked(self) -> bool:
+        """Whether it is a line of code that is changed or pointed at."""
+        return bool(self.background or (self.beside and self.beside.background))
+
+    def columns(self, width: int) -> "list[tuple[Block, int]]":
+        left = (width - 1) // 2
+        return [(self, left), (self.beside, width - 1 - left)] if self.beside else [(self, width)]
+
+    def wrapped(self, body: Content, width: int) -> list[Content]:
+        """`body` is this block's own, with or without its colours."""
+        room = max(width - self.gutter.cell_length, 8)
+        if body.cell_length <= room:
+            return [body]
+        return body.wrap(room) if self.wraps else [body.truncate(room, ellipsis=True)]
+
+    def height(self, width: int) -> int:
+        return max(len(part.wrapped(part.body, room)) for part, room in self.columns(width))
+
 
 BLANK = Block()
 LABEL_WIDTH = 8
+
+
+def height(blocks: Iterable[Block], width: int) -> int:
+    return sum(block.height(width) for block in blocks)
 
 
 def paragraph(text: str, style: str = "") -> Block:
@@ -81,8 +105,13 @@ def code(path: str, lines: Iterable[Line], digits: int) -> Iterator[Block]:
     for line in lines:
         sign_style, background, mark_style = _SIGN_STYLES[line.sign]
         number_style = FAINT if line.sign is Sign.CONTEXT else MUTED
-        gutter = Content.assemble((f"{line.number:>{digits}} ", number_style), (f"{line.sign} ", sign_style))
-        yield Block(_marked(line, mark_style), gutter, background, language, wraps=line.sign is not Sign.CONTEXT)
+        pointer = (Sign.POINTED.value, _SIGN_STYLES[Sign.POINTED][0]) if line.is_pointed else " "
+        gutter = Content.assemble(
+            (f"{line.number or '':>{digits}}", number_style), pointer, (f"{line.sign} ", sign_style)
+        )
+        is_pointed = line.is_pointed or line.sign is Sign.POINTED
+        wraps = line.sign is not Sign.CONTEXT
+        yield Block(_marked(line, mark_style), gutter, background, language, wraps, is_pointed=is_pointed)
 
 
 def _marked(line: Line, style: str) -> Content:

@@ -1,6 +1,6 @@
 """Everything that the review screen can do. Its keys, its key bar, the help and the palette all come from here."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from textual.binding import Binding
 
@@ -29,19 +29,26 @@ SECTIONS = {
         Command("a", "a", "accept_model", "Accept this model's undecided fixes", "this model", 2),
         Command("A", "A", "accept_safe", "Accept every undecided safe fix", "all safe"),
         Command("t", "t", "target", "Choose another target model", "target"),
-        Command("e", "e", "edit", "Open the editor here, then scan again", "edit", 3),
+        Command("e", "e", "edit", "Open the editor at the place shown, then scan again", "edit", 2),
         Command("i", "i", "ignore", "Ignore for good, or stop ignoring", "ignore", 3),
         Command("E", "E", "edit_env", "Edit an ignored .env file in place"),
         Command("o", "o", "offer", "Offer edits to tests, comments and docs"),
         Command("space", "Space", "toggle_row", "Accept this fix or take that back"),
         Command("u", "u", "undo", "Undo the last decision", "undo", 2),
     ),
+    "Diagnostics": (
+        Command("w", "w", "step_place(1)", "Walk to the next place of this fix's diagnostics", "walk"),
+        Command("W", "W", "step_place(-1)", "Walk back to the previous place"),
+        Command("greater_than_sign", ">", "step_diagnostic(1)", "Next diagnostic, past this one's other places"),
+        Command("less_than_sign", "<", "step_diagnostic(-1)", "Previous diagnostic"),
+        Command("x", "x", "explain", "Explain this diagnostic and the fix's assumptions", "explain", 1),
+    ),
     "Find": (
         Command("slash", "/", "search", "Filter by text", "filter", 1),
         Command("d", "d", "cycle('severity')", "Filter by severity, or deadline"),
         Command("s", "s", "cycle('safety')", "Filter by safety"),
         Command("r", "r", "cycle('role')", "Filter by role"),
-        Command("escape", "Esc", "clear_filter", "Clear the filters"),
+        Command("escape", "Esc", "clear_filter", "Go back to the diff, or clear the filters"),
         Command("z", "z", "fold_all", "Fold or unfold every group"),
     ),
     "Read": (
@@ -63,3 +70,12 @@ SECTIONS = {
     ),
 }
 COMMANDS = tuple(command for section in SECTIONS.values() for command in section)
+
+_BY_KEY = {command.shown: command for command in COMMANDS}
+# The key bar while the preview is on a diagnostic's place: a key, its hint and its rank.
+_WALKING = (
+    *(("w", "next", 0), ("W", "back", 0), (">", "next diagnostic", 1), ("<", "previous", 3)),
+    *(("e", "edit here", 0), ("x", "explain", 0), ("Esc", "diff", 0)),
+    *(("y", "accept", 2), ("n", "skip", 2), ("?", "help", 0), ("q", "quit", 2)),
+)
+WALKING_COMMANDS = tuple(replace(_BY_KEY[key], hint=hint, rank=rank) for key, hint, rank in _WALKING)

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from modelbump_tui.review.targets import MOST_TRIED
 from modelbump_tui.text import phrases
 from modelbump_tui.ui.blocks import BLANK, Block, labelled, paragraph
+from modelbump_tui.ui.cards import cards
 from modelbump_tui.ui.diff import CONTEXT_LINES
 from modelbump_tui.ui.look import CAUTION, MUTED, WHY
 from modelbump_tui.ui.pages import pages_of
-from modelbump_tui.ui.preview import doubt_blocks
 from registry.compare import compare
 from registry.model import Calendar, Model
 from rewriters.results import Fix, Plan, Safety
@@ -61,8 +61,8 @@ def outcome(plan: Plan, fix: Fix, *, has_room: bool) -> list[Block]:
     if files and (more := len(pages_of(plan, fix).parts) - len(files)):
         blocks.append(paragraph(f"and {more:,} more parts, which the review shows", MUTED))
     if not fix.edits:
-        return [*doubt_blocks(fix), BLANK, *blocks]
-    return [*blocks, *doubt_blocks(fix), *labelled("Note", MUTED, fix.notes)]
+        return [*cards(fix.diagnostics), BLANK, *blocks]
+    return [*blocks, *cards(fix.diagnostics)]
 
 
 def _end(model: Model, calendar: Calendar) -> str:

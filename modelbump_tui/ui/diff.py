@@ -6,7 +6,7 @@ The work follows the edits and never compares whole files, so its cost does not 
 import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from enum import StrEnum
 
@@ -26,15 +26,16 @@ class Sign(StrEnum):
     CONTEXT = " "
     REMOVED = "-"
     ADDED = "+"
-    POINTED = ">"  # the line of a finding that has no edit
+    POINTED = ">"  # the line of a finding or a diagnostic, where there is no edit
 
 
 @dataclass(frozen=True)
 class Line:
     sign: Sign
-    number: int
+    number: int  # 0 for a line that is shown without one
     text: str
     marks: tuple[Span, ...] = ()  # in characters, in order
+    is_pointed: bool = False  # for a removed line that a diagnostic points at; an unchanged one has the sign instead
 
 
 @dataclass(frozen=True)
@@ -109,6 +110,33 @@ def around_all(source: Source, findings: Iterable[Finding], context: int = CONTE
             marks = tuple(sorted({*known.marks, *line.marks}))
             merged[-1][line.number] = Line(Sign.POINTED if marks else Sign.CONTEXT, line.number, line.text, marks)
     return [Hunk(tuple(lines[number] for number in sorted(lines))) for lines in merged]
+
+
+def excerpt(source: Source, pointed: int, first: int, last: int, edits: Iterable[Edit]) -> Hunk:
+    """Some lines of a file around one that is pointed at, with the edits that fall among them.
+
+    The numbers are those of the file on disk, which is the one that an editor opens, so added lines have none.
+    """
+    lines: list[Line] = []
+    number = max(first, 1)
+    for block in _blocks(source, sorted(edits)):
+        if block.last < first or block.first > last:
+            continue
+        lines += _lines(source, Sign.CONTEXT, number, block.first - 1)
+        after = source.apply(block.edits)
+        removed, added, shift = _changed_words(source, block.edits, 0)
+        old = _lines(source, Sign.REMOVED, block.first, block.last, removed)
+        new = _lines(after, Sign.ADDED, block.first, after.line(block.edits[-1].end + shift), added)
+        number = block.first
+        for line in _paired(old, new):
+            lines.append(replace(line, number=0 if line.sign is Sign.ADDED else number))
+            number += line.sign is not Sign.ADDED
+    lines += _lines(source, Sign.CONTEXT, number, last)
+    return Hunk(_without_blank_ends([_pointed(line) if line.number == pointed else line for line in lines]))
+
+
+def _pointed(line: Line) -> Line:
+    return replace(line, sign=Sign.POINTED) if line.sign is Sign.CONTEXT else replace(line, is_pointed=True)
 
 
 def _blocks(source: Source, edits: Iterable[Edit]) -> list[_Block]:

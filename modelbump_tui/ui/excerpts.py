@@ -29,7 +29,7 @@ def masked(lines: Iterable[Line], model_ids: Collection[str]) -> Iterator[Line]:
 
     Context lines go altogether: a line inside a quoted key can look just like an assignment.
     """
-    known = re.compile("|".join(map(re.escape, sorted(model_ids, key=len, reverse=True))) or "(?!)")
+    known = _any_of(model_ids)
     for line in lines:
         if line.sign is Sign.CONTEXT:
             continue
@@ -42,7 +42,15 @@ def masked(lines: Iterable[Line], model_ids: Collection[str]) -> Iterator[Line]:
                 marks.append((len(text), len(text) + len(match[0])))
                 text += match[0]
                 done = match.end()
-        yield Line(line.sign, line.number, text + _hidden(line.text[done:]), tuple(marks))
+        yield replace(line, text=text + _hidden(line.text[done:]), marks=tuple(marks))
+
+
+def with_ids_marked(line: Line, model_ids: Collection[str]) -> Line:
+    return replace(line, marks=tuple(match.span() for match in _any_of(model_ids).finditer(line.text)))
+
+
+def _any_of(model_ids: Collection[str]) -> re.Pattern[str]:
+    return re.compile("|".join(map(re.escape, sorted(model_ids, key=len, reverse=True))) or "(?!)")
 
 
 def _hidden(text: str) -> str:
@@ -54,4 +62,4 @@ def _excerpt(line: Line, mark: Span) -> Line:
     before = (ELLIPSIS if start > _MARGIN else "") + line.text[max(start - _MARGIN, 0) : start]
     marked = line.text[start:end] if end - start <= _LONG_LINE else line.text[start : start + _LONG_LINE] + ELLIPSIS
     after = line.text[end : end + _MARGIN] + (ELLIPSIS if end + _MARGIN < len(line.text) else "")
-    return Line(line.sign, line.number, before + marked + after, ((len(before), len(before) + len(marked)),))
+    return replace(line, text=before + marked + after, marks=((len(before), len(before) + len(marked)),))

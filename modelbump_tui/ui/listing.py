@@ -3,15 +3,16 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby, zip_longest
+from itertools import dropwhile, groupby, zip_longest
 
 from modelbump_tui.ui import diff
 from modelbump_tui.ui.blocks import BLANK, Block, code, labelled, paragraph
 from modelbump_tui.ui.diff import Hunk, Line, Sign
-from modelbump_tui.ui.excerpts import masked, shortened
+from modelbump_tui.ui.excerpts import masked, shortened, with_ids_marked
 from modelbump_tui.ui.look import FAINT, WHY
 from rewriters.files.env_files import is_env_file
-from rewriters.results import Change, Finding, Plan
+from rewriters.results import Change, Finding, Fix, Plan
+from rewriters.source import Edit, Source
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,14 @@ class Listing:
             blocks += labelled("Why", WHY, [why for why in hunk.whys if why not in explained])
             explained.update(hunk.whys)
         return blocks
+
+    def from_first_mark(self) -> "Listing":
+        """The same without the unchanged lines that it begins with."""
+        if not self.hunks:
+            return self
+        first, *others = self.hunks
+        lines = tuple(dropwhile(lambda line: line.sign is Sign.CONTEXT, first.lines))
+        return replace(self, hunks=[replace(first, lines=lines), *others])
 
     def _two_sides(self, lines: Sequence[Line], growth: int, digits: int) -> Iterator[Block]:
         for is_context, group in groupby(lines, lambda line: line.sign is Sign.CONTEXT):
@@ -81,6 +90,24 @@ def of_findings(plan: Plan, findings: Iterable[Finding], context: int) -> list[L
             hunks = [Hunk(tuple(Line(Sign.POINTED, finding.line, finding.context) for finding in found))]
         listings.append(Listing(path, found[0].line, hunks))
     return listings
+
+
+def of_place(
+    source: Source, line: int, above: int, below: int, edits: Iterable[Edit], model_ids: Collection[str]
+) -> Listing:
+    """A line that a diagnostic points at, among so many of its neighbours."""
+    line = max(1, min(line, source.line(len(source.utf8))))
+    hunk = diff.excerpt(source, line, line - above, line + below, edits)
+    lines = tuple(with_ids_marked(one, model_ids) if one.sign is Sign.POINTED else one for one in hunk.lines)
+    return Listing(source.path, line, _screened(source.path, [Hunk(lines)], model_ids, False))
+
+
+def ids_of(row: Fix | Finding) -> set[str]:
+    """The IDs that may be shown of an env file's values."""
+    if isinstance(row, Finding):
+        return set(filter(None, (row.model_id, row.replacement)))
+    moved = (name for move in row.moves for name in (move.old_id, move.new_id))
+    return set(filter(None, (*(finding.model_id for finding in row.findings), *moved)))
 
 
 def _screened(path: str, hunks: list[Hunk], model_ids: Collection[str], own_comments: bool) -> list[Hunk]:

@@ -61,6 +61,9 @@ def plain(text: str, style: str = "") -> Content:
     return Content.styled(printable(text).replace("\t", "    "), style or "$foreground")
 
 
+DOT = plain(" · ", FAINT)
+
+
 def keep_end(text: str, width: int) -> str:
     """Shortens a path from the left, where it says least."""
     text = printable(text).replace("\t", " ")

@@ -5,6 +5,7 @@ from textual.content import Content
 from modelbump_tui.review.decisions import Decision
 from modelbump_tui.ui.look import BAD, CAUTION, GOOD, MUTED, WHY, plain
 from registry.model import Severity
+from rewriters.diagnostics import Rank
 from rewriters.results import Fix, FixKind, Safety
 
 SEVERITY_STYLES = {
@@ -15,6 +16,8 @@ SEVERITY_STYLES = {
     Severity.UNKNOWN: MUTED,
 }
 SAFETY_STYLES = {Safety.SAFE: GOOD, Safety.REVIEW: CAUTION, Safety.MANUAL: "$text-accent"}
+RANK_NAMES = {Rank.BLOCKER: "Blocker", Rank.DOUBT: "Doubt", Rank.TO_DO: "To-do", Rank.NOTE: "Note"}
+RANK_STYLES = {Rank.BLOCKER: BAD, Rank.DOUBT: CAUTION, Rank.TO_DO: SAFETY_STYLES[Safety.MANUAL], Rank.NOTE: MUTED}
 
 
 def mark(fix: Fix, decision: Decision | None) -> Content:

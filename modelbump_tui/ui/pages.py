@@ -7,7 +7,7 @@ from itertools import groupby
 
 from textual.cache import LRUCache
 
-from modelbump_tui.ui.listing import Listing, of_changes, of_findings
+from modelbump_tui.ui.listing import Listing, ids_of, of_changes, of_findings
 from rewriters.results import Finding, Fix, FixKind, Plan
 from rewriters.source import Edit
 
@@ -28,11 +28,7 @@ class Part:
 class Pages:
     def __init__(self, plan: Plan, fix: Fix) -> None:
         self._plan, self._fix = plan, fix
-        names = (
-            *(one.model_id for one in fix.findings),
-            *(n for move in fix.moves for n in (move.old_id, move.new_id)),
-        )
-        self._names = set(filter(None, names))
+        self._names = ids_of(fix)
         self._listings: dict[tuple[range, int], list[Listing]] = {}
         self.parts: list[Part] = []
         self._starts, room = [0], PLACES_A_PAGE

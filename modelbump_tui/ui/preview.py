@@ -1,53 +1,29 @@
 """What the preview says about the row under the cursor."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from itertools import accumulate
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from textual.content import Content
 
 from modelbump_tui.review.decisions import Review
 from modelbump_tui.text import phrases
-from modelbump_tui.ui import diff
-from modelbump_tui.ui.blocks import BLANK, LABEL_WIDTH, Block, labelled, paragraph
+from modelbump_tui.ui import cards
+from modelbump_tui.ui.blocks import BLANK, LABEL_WIDTH, Block, height, labelled, paragraph
+from modelbump_tui.ui.diff import CONTEXT_LINES
 from modelbump_tui.ui.listing import Listing, of_changes, of_findings
-from modelbump_tui.ui.look import BAD, CAUTION, FAINT, GOOD, KEY, MUTED, WHY, plain
-from modelbump_tui.ui.marks import SAFETY_STYLES, label, mark
+from modelbump_tui.ui.look import BAD, CAUTION, DOT, FAINT, GOOD, KEY, MUTED, WHY, plain
+from modelbump_tui.ui.marks import label, mark
 from modelbump_tui.ui.outline import AsideGroup, Heading, ModelGroup, Row
 from modelbump_tui.ui.pages import pages_of
+from modelbump_tui.ui.place import place_preview
+from modelbump_tui.ui.view import Preview, Stop, View
 from rewriters.files.env_files import is_private_env_file
-from rewriters.results import Change, Finding, Fix, Safety, Skipped
+from rewriters.results import Change, Finding, Fix, Plan, Safety, Skipped
 
 _MOST_LISTED = 40
+_EDITED_LINES_SHOWN = 4
 _ONLY_IF_TRACKED = "{} is committed only if git tracks it. Otherwise E edits it in place, or it is left to you."
-_MANUAL = SAFETY_STYLES[Safety.MANUAL]
-
-
-@dataclass(frozen=True)
-class View:
-    cells: int = 0  # how many characters are in view at once
-    context: int = diff.CONTEXT_LINES
-    split: bool = False
-    file: int = 0  # which of the fix's files is being read
-
-
-@dataclass(frozen=True)
-class Stop:
-    """Where a file begins in a preview, and its line of most interest."""
-
-    path: str
-    line: int
-    block: int
-
-
-@dataclass(frozen=True)
-class Preview:
-    title: str
-    blocks: Sequence[Block]
-    verdict: Content | None = None
-    stops: Mapping[int, Stop] = field(default_factory=dict)  # those on this page
-    total: int = 0  # on all pages
 
 
 def preview(review: Review, row: Row, view: View) -> Preview:
@@ -59,66 +35,85 @@ def preview(review: Review, row: Row, view: View) -> Preview:
         case AsideGroup():
             return _aside_group(row)
         case Finding():
-            why = labelled("Role", WHY, [f"{row.role}: {row.detail}"])
-            files = of_findings(review.plan, [row], view.context)
-            shown = _assemble(row.place, row.path, why, files, labelled("Note", MUTED, row.notes), view)
-            return replace(shown, verdict=plain("no fix", MUTED))
+            return replace(_finding(review.plan, row, view), title=row.place, verdict=plain("no fix", MUTED))
         case Change():
-            ids = {finding.subject for finding in review.plan.findings if finding.path == row.after.path}
-            shown = _assemble(row.after.path, row.after.path, [], of_changes([row], ids, view.context), [], view)
-            return replace(shown, verdict=plain("committed with the review", GOOD))
+            shown = _assemble(row.after.path, [], [_own_listing(review.plan, row, view.context)], [], view)
+            return replace(shown, title=row.after.path, verdict=plain("committed with the review", GOOD))
         case Skipped():
             return Preview(row.path, labelled("Skipped", CAUTION, [row.reason]))
         case Heading():
             return Preview("", [paragraph("Nothing to show. Esc clears the filters.", MUTED)])
 
 
-def doubt_blocks(fix: Fix) -> list[Block]:
-    """Numbered when there are several, so that the eye finds where each begins."""
-    name, style = "Manual" if fix.safety is Safety.MANUAL else "Check", SAFETY_STYLES[fix.safety]
-    if len(fix.doubts) < 2:
-        return labelled(name, style, fix.doubts)
-    titles = (name if fix.safety is Safety.MANUAL else f"{name} {n}" for n in range(1, len(fix.doubts) + 1))
-    return [block for title, text in zip(titles, fix.doubts, strict=True) for block in labelled(title, style, [text])]
+def _finding(plan: Plan, finding: Finding, view: View) -> Preview:
+    head = _just_edited(plan, view)
+    if view.spot:
+        return place_preview(plan, finding, view.spot, head, view)
+    head += labelled("Role", WHY, [f"{finding.role}: {finding.detail}"])
+    files = of_findings(plan, [finding], view.context)
+    return _assemble(finding.path, head, files, cards.cards(finding.diagnostics), view)
 
 
 def _fix(review: Review, fix: Fix, view: View) -> Preview:
-    # What stands in the way comes first, but not so much of it that the code is pushed out of sight.
-    held, is_written = review.held.get(fix.id), fix.id in review.env_written
-    warnings = labelled("Held", BAD, [f"It will not be committed: {held}"] if held else [])
-    doubts = doubt_blocks(fix)
-    above = sum(length <= view.cells // 4 for length in accumulate(map(len, fix.doubts)))
-    above = max(above, 1) if fix.safety is Safety.MANUAL or len(doubts) == 1 else above
-    warnings += doubts[:above]
-    if remarks := doubts[above:]:
-        if above:
-            warnings.append(
-                Block(plain(f"and {len(remarks):,} more below the code", MUTED), Content.blank(LABEL_WIDTH))
-            )
-        else:
-            warnings += labelled("Check", CAUTION, [f"{len(remarks):,} doubts, below the code"])
-    if len(remarks) > 2:
-        remarks = [*_spaced([block] for block in remarks), BLANK]
-    remarks += labelled("By hand", _MANUAL, [step for step in fix.by_hand if step not in fix.doubts])
-    remarks += labelled("Note", MUTED, fix.notes)
-    if local := list(filter(is_private_env_file, fix.paths)):
-        if is_written:
-            is_all = bool(held) and len(local) == len(fix.paths)
-            warnings = [*labelled("Done", GOOD, [f"Edited in place: {', '.join(local)}"]), *warnings[is_all:]]
-        elif held and len(local) == len(fix.paths):
-            warnings[0] = labelled("Held", BAD, [f"It will not be committed: {held}. E edits it in place."])[0]
-        else:
-            remarks += labelled("Note", MUTED, map(_ONLY_IF_TRACKED.format, local))
-    pages = pages_of(review.plan, fix)
+    pages, head = pages_of(review.plan, fix), _just_edited(review.plan, view)
     title = fix.lead.place + (f" and {phrases.count(pages.files - 1, 'more file')}" if pages.files > 1 else "")
-    shown = pages.around(index := min(view.file, len(pages.parts) - 1))
-    files = pages.listings(index, view.context)
-    assembled = _assemble(title, fix.lead.path, warnings, files, remarks, view, shown.start, len(pages.parts))
-    return replace(assembled, verdict=_verdict(review, fix))
+    if view.spot:
+        shown = place_preview(review.plan, fix, view.spot, head, view)
+        return replace(shown, title=title, verdict=_verdict(review, fix))
+
+    index = min(view.file, len(pages.parts) - 1)
+    files, first, total = pages.listings(index, view.context), pages.around(index).start, len(pages.parts)
+    standing, remarks = _standing(review, fix)
+    head += standing
+    # What stands in the way comes first, but not so much of it that the code is pushed out of sight.
+    spare = view.rows - _assemble(fix.lead.path, head, files[:1], [], view, first, total).needed - 1
+    above, below = cards.around_code(fix.diagnostics, spare, view.width)
+    tail = [*below, *remarks, *_assumptions(fix)]
+    shown = _assemble(fix.lead.path, [*head, *above], files, tail, view, first, total)
+    if shown.needed > view.rows and view.context <= CONTEXT_LINES:
+        files = [files[0].from_first_mark(), *files[1:]]
+        shown = _assemble(fix.lead.path, [*head, *above], files, tail, view, first, total, is_tight=True)
+    return replace(shown, title=title, verdict=_verdict(review, fix))
+
+
+def _standing(review: Review, fix: Fix) -> tuple[list[Block], list[Block]]:
+    """Whether the fix can be committed: what to say of that above the code, and what below it."""
+    held = review.held.get(fix.id)
+    above = labelled("Held", BAD, [f"It will not be committed: {held}"] if held else [])
+    local = list(filter(is_private_env_file, fix.paths))
+    if not local:
+        return above, []
+    is_only_local = bool(held) and len(local) == len(fix.paths)
+    if fix.id in review.env_written:
+        return [*labelled("Done", GOOD, [f"Edited in place: {', '.join(local)}"]), *above[is_only_local:]], []
+    if is_only_local:
+        return labelled("Held", BAD, [f"It will not be committed: {held}. E edits it in place."]), []
+    return above, labelled("Note", MUTED, map(_ONLY_IF_TRACKED.format, local))
+
+
+def _assumptions(fix: Fix) -> list[Block]:
+    names = Content.assemble(plain(", ".join(fix.assumptions)), DOT, ("x", KEY), (" explains", MUTED))
+    return [Block(names, plain("Assumes".ljust(LABEL_WIDTH), f"bold {MUTED}"))] if fix.assumptions else []
+
+
+def _own_listing(plan: Plan, change: Change, context: int) -> Listing:
+    ids = {finding.subject for finding in plan.findings if finding.path == change.after.path}
+    return of_changes([change], ids, context)[0]
+
+
+def _just_edited(plan: Plan, view: View) -> list[Block]:
+    """The start of the edit that was just made. It stands at the top until the preview moves."""
+    if not view.edit:
+        return []
+    listing = _own_listing(plan, view.edit, 0)
+    lines = [replace(block, wraps=False) for block in listing.blocks(split=False) if block.is_marked]
+    title = listing.path
+    if len(lines) > _EDITED_LINES_SHOWN:
+        title += f", {_EDITED_LINES_SHOWN} of {len(lines):,} lines. All are under YOUR EDITS."
+    return [*labelled("Edited", GOOD, [title]), *lines[:_EDITED_LINES_SHOWN]]
 
 
 def _assemble(
-    title: str,
     home: str,
     before: list[Block],
     files: Sequence[Listing],
@@ -126,21 +121,31 @@ def _assemble(
     view: View,
     first: int = 0,
     total: int = 0,
+    *,
+    is_tight: bool = False,
 ) -> Preview:
     """A file is named unless it is the only one, and the title names it already. `files` may be a page of `total`."""
     blocks, stops, total = list(before), {}, total or len(files)
     for index, listing in enumerate(files, first):
-        blocks += [BLANK] if blocks else []
+        if blocks and not (is_tight and index == first):
+            blocks.append(BLANK)
         stops[index] = Stop(listing.path, listing.line, len(blocks))
         if total > 1 or listing.path != home:
             blocks.append(_file_title(listing.path, index, total, is_current=index == view.file))
         blocks += listing.blocks(split=view.split)
+    needed = height(blocks[: _end_of_first_change(blocks, len(before))], view.width)
     if len(files) < total:
         blocks += [
             BLANK,
             paragraph(f"{total - len(files):,} more parts are on other pages. ] and [ go through them all.", CAUTION),
         ]
-    return Preview(title, _spaced([blocks, after]), stops=stops, total=total)
+    return Preview("", _spaced([blocks, after]), stops=stops, total=total, needed=needed)
+
+
+def _end_of_first_change(blocks: Sequence[Block], start: int) -> int:
+    """Return the index after the first marked line, and after the next if that is its new form."""
+    first = next((index for index in range(start, len(blocks)) if blocks[index].is_marked), start)
+    return first + 1 + any(block.is_marked for block in blocks[first + 1 : first + 2])
 
 
 def _file_title(path: str, index: int, files: int, *, is_current: bool) -> Block:
@@ -153,11 +158,9 @@ def _file_title(path: str, index: int, files: int, *, is_current: bool) -> Block
 
 def _verdict(review: Review, fix: Fix) -> Content:
     parts = [label(fix).stylize("bold")]
-    if len(fix.doubts) > 1:
-        parts.append(plain(f"{len(fix.doubts)} doubts", MUTED))
     if decision := review.decision(fix):
         parts.append(mark(fix, decision) + plain(f" {decision}"))
-    return plain(" · ", FAINT).join(parts)
+    return DOT.join(parts)
 
 
 def _model_group(review: Review, group: ModelGroup) -> Preview:

@@ -1,6 +1,6 @@
 """The main screen's layout, and the keys that need no new plan: deciding, filtering and reading."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -12,19 +12,22 @@ from textual.widgets import Static
 
 from modelbump_tui.review.decisions import Decision
 from modelbump_tui.review.session import Workbench
+from modelbump_tui.review.walk import Spot, step_diagnostic, step_place
 from modelbump_tui.text import phrases
-from modelbump_tui.ui.commands import COMMANDS
+from modelbump_tui.ui.commands import COMMANDS, WALKING_COMMANDS
 from modelbump_tui.ui.filters import Filter
 from modelbump_tui.ui.look import BAD, CAUTION, GOOD, MUTED, plain
 from modelbump_tui.ui.outline import Group, ModelGroup
-from modelbump_tui.ui.screens.help import HelpScreen
+from modelbump_tui.ui.screens.explain import explanation
+from modelbump_tui.ui.screens.help import help_screen
 from modelbump_tui.ui.typing_ahead import typed_text
 from modelbump_tui.ui.widgets.detail import Detail
 from modelbump_tui.ui.widgets.filter_bar import FilterBar
 from modelbump_tui.ui.widgets.fix_list import FixList
 from modelbump_tui.ui.widgets.key_bar import KeyBar
 from modelbump_tui.ui.widgets.review_bar import ReviewBar
-from rewriters.results import Fix, Safety
+from rewriters.diagnostics import Diagnostic
+from rewriters.results import Finding, Fix, Safety
 
 NO_FIX_HERE = "There is no fix on this row."
 
@@ -47,6 +50,7 @@ class DecidingScreen(Screen[None]):
         self._list = FixList(self.review).add_class("panel")
         self._detail = Detail(self.review, self._list.row)
         self._status = Static(id="status")
+        self._key_bar = KeyBar(COMMANDS)
 
     def compose(self) -> ComposeResult:
         yield self._top_bar
@@ -55,7 +59,7 @@ class DecidingScreen(Screen[None]):
             yield self._list
             yield self._detail
         yield self._status
-        yield KeyBar(COMMANDS)
+        yield self._key_bar
 
     def on_mount(self) -> None:
         plan = self.review.plan
@@ -67,6 +71,9 @@ class DecidingScreen(Screen[None]):
 
     def on_fix_list_moved(self) -> None:
         self._detail.show(self._list.row)
+
+    def on_detail_walked(self) -> None:
+        self._key_bar.show(WALKING_COMMANDS if self._detail.spot else COMMANDS)
 
     def on_fix_list_mark_clicked(self) -> None:
         self.action_toggle_row()
@@ -157,7 +164,10 @@ class DecidingScreen(Screen[None]):
         self._narrow(self._list.outline.cycled(facet))
 
     async def action_clear_filter(self) -> None:
-        if self.has_class("-zoomed"):
+        if self._detail.spot and not self._is_typing:
+            self._detail.go_to(None)
+            self.say("")
+        elif self.has_class("-zoomed"):
             self.action_zoom()
         elif self._filter_bar.display:
             await typed_text(self._filter_bar.input)
@@ -170,6 +180,20 @@ class DecidingScreen(Screen[None]):
     def action_step_file(self, direction: int) -> None:
         self._detail.show(self._list.row)
         self.say(self._detail.step_file(direction), MUTED)
+
+    def action_step_place(self, direction: int) -> None:
+        self._walk(step_place, direction)
+
+    def action_step_diagnostic(self, direction: int) -> None:
+        self._walk(step_diagnostic, direction)
+
+    async def action_explain(self) -> None:
+        self._detail.show(row := self._list.row)
+        if isinstance(row, Fix | Finding) and (row.diagnostics or row.assumptions):
+            index = self._detail.spot.diagnostic if self._detail.spot else 0
+            await self.app.push_screen(explanation(row.diagnostics, index, row.assumptions))
+        else:
+            self.say("This row has no diagnostic and no assumption to explain.", MUTED)
 
     def action_context(self, direction: int) -> None:
         self.say(self._detail.step_context(direction), MUTED)
@@ -188,7 +212,7 @@ class DecidingScreen(Screen[None]):
         page.scroll_relative(y=direction * max(page.size.height // 2, 1), animate=False)
 
     async def action_help(self) -> None:
-        await self.app.push_screen(HelpScreen())
+        await self.app.push_screen(help_screen())
 
     async def action_palette(self) -> None:
         await self.app.search_commands(
@@ -209,6 +233,15 @@ class DecidingScreen(Screen[None]):
         self._status.update(line, layout=wraps or self._status.size.height > 1)
         self._top_bar.refresh()
         self._list.refresh()
+
+    def _walk(self, step: Callable[[Sequence[Diagnostic], Spot | None, int], Spot | None], direction: int) -> None:
+        self._detail.show(row := self._list.row)
+        if not isinstance(row, Fix | Finding) or not row.diagnostics:
+            self.say("This row has no diagnostic.", MUTED)
+            return
+        spot = step(row.diagnostics, self._detail.spot, direction)
+        self._detail.go_to(spot)
+        self.say("" if spot else "Back at the start.", MUTED)
 
     def _advance(self, start: Fix | None, done: str) -> None:
         if following := self.review.next_undecided(start, self._list.outline.shows):

@@ -15,6 +15,7 @@ from modelbump_tui.text import phrases
 from modelbump_tui.ui.commands import Command
 from modelbump_tui.ui.look import BAD, CAUTION, MUTED, plain
 from modelbump_tui.ui.widgets.key_bar import KeyBar
+from rewriters.diagnostics import some
 from rewriters.files.env_files import is_env_file
 from rewriters.results import Fix
 
@@ -54,7 +55,10 @@ class LeaveScreen(QuestionScreen):
             lines = [plain(save_problem, BAD), plain(f"Your decisions will be lost: {tally}.")]
         else:
             lines = [plain(f"Your decisions are kept: {tally}."), plain("The next `modelbump fix` offers to resume.")]
-        commit = [("c", "c", "commit", "commit first")] if accepted else []
+        if (edited := review.planned.own_changes) and not is_demo:
+            paths = some(change.after.path for change in edited)
+            lines.append(plain(f"Your edits stay in the working files, uncommitted: {paths}."))
+        commit = [("c", "c", "commit", "commit first")] if accepted or edited else []
         answers = [("y,q", "y", "leave", "leave"), ("n,escape", "n", "stay", "stay"), *commit]
         super().__init__("Leave without committing?", lines, *answers)
 
@@ -72,18 +76,16 @@ def resume(offer: Restored) -> QuestionScreen:
     }
     kept = [f"{totals[decision]:,} {decision}" for decision in Decision]
     kept += [phrases.count(size, noun) for noun, size in sizes.items() if size]
-    lines = [plain(f"You left it with {', '.join(kept)}."), plain(dropped(offer), CAUTION)]
+    lines = [plain(f"You left it with {', '.join(kept)}."), plain(dropped(offer.dropped), CAUTION)]
     # Not `n`, which a hand that is ready to skip a fix presses without reading.
     answers = ("enter,y,escape", "Enter", "resume", "resume"), ("x", "x", "afresh", "discard it and start afresh")
     return QuestionScreen("Resume your review?", lines, *answers)
 
 
-def dropped(restored: Restored) -> str:
-    if restored.dropped == 1:
+def dropped(decisions: int) -> str:
+    if decisions == 1:
         return "1 decision was dropped, because its code or its fix has changed."
-    return f"{restored.dropped:,} decisions were dropped, because their code or fix has changed." * bool(
-        restored.dropped
-    )
+    return f"{decisions:,} decisions were dropped, because their code or fix has changed." if decisions else ""
 
 
 def edit_env(fix: Fix) -> QuestionScreen:

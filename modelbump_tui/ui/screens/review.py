@@ -15,7 +15,9 @@ from textual.message import Message
 from modelbump_tui.apply.env_files import edit_env_in_place
 from modelbump_tui.apply.finish import Finish
 from modelbump_tui.history.precedents import Precedents
+from modelbump_tui.review.after_edit import Carried
 from modelbump_tui.review.decisions import Decision, Planned, is_optional
+from modelbump_tui.review.editing import Visit
 from modelbump_tui.review.resume import Restored
 from modelbump_tui.review.session import Workbench
 from modelbump_tui.review.targets import TargetSearch, models_of, target_of
@@ -62,7 +64,7 @@ class ReviewScreen(DecidingScreen):
         elif offer:
             self.app.push_screen(questions.resume(offer), partial(self._resume, offer))
         elif offer is not None and offer.dropped:
-            self.say(f"Nothing is left of the saved review. {questions.dropped(offer)}", CAUTION)
+            self.say(f"Nothing is left of the saved review. {questions.dropped(offer.dropped)}", CAUTION)
 
     async def _resume(self, offer: Restored, answer: str | None) -> None:
         if answer == "afresh":
@@ -73,10 +75,10 @@ class ReviewScreen(DecidingScreen):
             problem = ""
         except InputError as error:
             problem = f" {error}"
-        self.bench.take_up(self.bench.survey, offer)
+        self.bench.resume(offer)
         self._go_to(self.review.next_undecided())
         kept = phrases.count(len(offer.decisions), "decision")
-        self.say(f"Resumed with {kept}. {questions.dropped(offer)}{problem}", CAUTION if offer.dropped else "")
+        self.say(f"Resumed with {kept}. {questions.dropped(offer.dropped)}{problem}", CAUTION if offer.dropped else "")
 
     async def action_target(self) -> None:
         row = self._list.row
@@ -136,43 +138,41 @@ class ReviewScreen(DecidingScreen):
                 self.say(f"Ignoring {name_of(new)}. It is committed with the rest.")
 
     async def action_edit(self) -> None:
-        self._detail.show(self._list.row)
+        self._detail.show(row := self._list.row)
         if not (stop := self._detail.stop):
             self.say("There is no file on this row.", CAUTION)
             return
+        checkout = self.bench.checkout
         async with self._planning:
             try:
                 command = editor_command(self.review.plan.root.resolve() / stop.path, stop.line)
-                await asyncio.to_thread(self.bench.checkout.adopt, stop.path)
+                obstacle = await asyncio.to_thread(checkout.adopt, stop.path)
             except InputError as error:
                 self.say(str(error), BAD)
                 return
+            before = checkout.read(stop.path)
             with ExitStack() as terminal:
                 with suppress(SuspendNotSupported):
                     terminal.enter_context(self.app.suspend())
                 problem = run_editor(command)
-        self.app.push_screen(
-            ScanScreen(self.bench.where, self.bench.rescan, partial(self._rescanned, stop.path, problem))
-        )
+        fix = row if isinstance(row, Fix) else None
+        visit = Visit(stop.path, before, checkout.read(stop.path), obstacle, fix, self._detail.spot)
+        self.app.push_screen(ScanScreen(self.bench.where, self.bench.rescan, partial(self._rescanned, visit, problem)))
 
-    def _rescanned(self, path: str, problem: str, result: tuple[Survey, Restored] | Exception) -> None:
+    def _rescanned(self, visit: Visit, problem: str, result: tuple[Survey, Carried] | Exception) -> None:
         self.app.pop_screen()
         if isinstance(result, InputError | OSError):
             self.say(f"The scan failed, so this is still the earlier one. {result}", BAD)
             return
         if isinstance(result, Exception):
             raise result
-        before, (survey, restored) = self.review.plan.sources.get(path), result
-        self.bench.take_up(survey, restored)
-        self._go_to(None)
-        if any(change.after.path == path for change in restored.planned.own_changes):
-            outcome = f"Your edit to {path} will be committed too."
-        elif before == self.review.plan.sources.get(path):
-            outcome = f"{path} has not changed."
-        else:
-            outcome = f"Your edit to {path} is not part of the review."
-        parts = (problem, "Scanned again.", outcome, questions.dropped(restored))
-        self.say(" ".join(filter(None, parts)), CAUTION if problem or restored.dropped else "")
+        survey, carried = result
+        self.bench.go_on(survey, carried)
+        self._go_to(visit.successor(carried))
+        self._detail.show(self._list.row)
+        self._detail.go_to(visit.next_spot(carried), visit.joined(carried))
+        parts = (problem, "Scanned again.", visit.outcome(carried), questions.dropped(carried.dropped))
+        self.say(" ".join(filter(None, parts)), CAUTION if problem or carried.dropped or visit.obstacle else "")
 
     async def action_edit_env(self) -> None:
         fix = self._list.row

@@ -25,7 +25,11 @@ class KeyBar(Widget):
 
     def __init__(self, commands: Iterable[Command]) -> None:
         super().__init__()
+        self.show(commands)
+
+    def show(self, commands: Iterable[Command]) -> None:
         self._commands = [command for command in commands if command.hint]
+        self.refresh()
 
     def render(self) -> Content:
         return Content.blank(_GAP).join(Content.assemble((one.shown, KEY), f" {one.hint}") for one in self._fitting())

@@ -6,14 +6,13 @@ from textual.content import Content
 from textual.widgets import Static
 
 from modelbump_tui.text import phrases
-from modelbump_tui.ui.look import CAUTION, FAINT, GOOD, MUTED, plain
+from modelbump_tui.ui.blocks import Block, height
+from modelbump_tui.ui.look import CAUTION, DOT, GOOD, MUTED, plain
 from modelbump_tui.ui.marks import SEVERITY_STYLES
 from modelbump_tui.ui.outline import ModelGroup, Row
 from registry.compare import compare
 from registry.model import Calendar, Confidence, Severity
 from rewriters.results import Finding, Fix, FixKind, Move
-
-_DOT = plain(" · ", FAINT)
 
 
 class ModelPanel(Static):
@@ -23,7 +22,12 @@ class ModelPanel(Static):
     }
     """
 
-    def show(self, row: Row, calendar: Calendar) -> None:
+    def __init__(self, *, classes: str) -> None:
+        super().__init__(classes=classes)
+        self._lines: list[Content] = []
+
+    def load(self, row: Row, calendar: Calendar) -> None:
+        """Works out the facts, which `show` then draws."""
         if isinstance(row, ModelGroup):
             row = row.members[0]
         self.set_class(not isinstance(row, Fix | Finding), "-empty")
@@ -34,11 +38,22 @@ class ModelPanel(Static):
             ignored = isinstance(row, Fix) and row.kind is FixKind.IGNORE
             self._fill(plain(finding.subject, "bold"), _finding_lines(finding, ignored=ignored))
 
-    def _fill(self, title: Content, lines: list[Content]) -> None:
-        self.border_title = title
-        facts = Content("\n").join(line for line in lines if line)
+    def full_height(self, width: int) -> int:
+        gutter = self.styles.gutter
+        return gutter.height + height(map(Block, self._lines), width - gutter.width)
+
+    def show(self, width: int, rows_to_give: int) -> None:
+        """Leaves out its last lines where the preview needs their rows. The deadline always stays."""
+        lines = list(self._lines)
+        while rows_to_give > 0 and len(lines) > 1:
+            rows_to_give -= Block(lines.pop()).height(width - self.styles.gutter.width)
+        facts = Content("\n").join(lines)
         if facts != self.content:  # an update lays the whole screen out again
             self.update(facts)
+
+    def _fill(self, title: Content, lines: list[Content]) -> None:
+        self.border_title = title
+        self._lines = [line for line in lines if line]
 
 
 def _move_title(move: Move) -> Content:
@@ -56,30 +71,29 @@ def _fix_lines(fix: Fix, calendar: Calendar) -> list[Content]:
     severity = fix.lead.severity
     deadline = _deadline(phrases.model_deadline(move.old, severity, calendar.today), severity, move.old.shutdown)
     lines = [
-        _DOT.join(part for part in (deadline, plain(move.basis)) if part),
+        DOT.join(part for part in (deadline, plain(move.basis)) if part),
         _costs(move) if move.new_id else Content(),
-        _source(move.old.source, move.old.confidence),
     ]
     if len(others) > 1:  # the diff shows each of them, and needs the room
         lines.append(plain(f"Also moves {others[0].old_id} and {phrases.count(len(others) - 1, 'more model')}", MUTED))
     elif others:
         (other,) = others
         phrase = phrases.model_deadline(other.old, other.old.severity(calendar), calendar.today)
-        lines.append(Content.assemble(("Also ", MUTED), _move_title(other), _DOT, plain(phrase, MUTED)))
-    return lines
+        lines.append(Content.assemble(("Also ", MUTED), _move_title(other), DOT, plain(phrase, MUTED)))
+    return [*lines, _source(move.old.source, move.old.confidence)]
 
 
 def _costs(move: Move) -> Content:
     prices = phrases.price_change(move)
     unit = plain(" /M tokens" if "$" in prices else "", MUTED)
-    return Content.assemble(plain(prices), unit, _DOT, plain(phrases.context_change(move)))
+    return Content.assemble(plain(prices), unit, DOT, plain(phrases.context_change(move)))
 
 
 def _finding_lines(finding: Finding, *, ignored: bool) -> list[Content]:
     phrase = phrases.finding_deadline(finding)
     deadline = _deadline(phrase, finding.severity, finding.shutdown)
     if finding.replacement and not ignored:
-        deadline += _DOT + plain(f"successor: {finding.replacement}")
+        deadline += DOT + plain(f"successor: {finding.replacement}")
     return [deadline, _source(finding.source, finding.confidence)]
 
 

@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
-from itertools import accumulate, zip_longest
+from itertools import accumulate, chain, zip_longest
 
 from textual.binding import Binding
 from textual.content import Content
@@ -60,9 +60,10 @@ class Page(ScrollView, can_focus=True):
             self.scroll_to(y=max(self._tops[index] - rows_above, 0), animate=False, immediate=True, force=True)
 
     def scroll_to_change(self) -> None:
-        """Brings the first marked line to the middle, where much context would put it out of sight."""
-        marked = (index for index, block in enumerate(self.blocks) if (block.beside or block).background)
-        self.scroll_to_block(next(marked, 0), self.size.height // 2)
+        """Brings the line that is pointed at, or else the first changed one, to the middle."""
+        pointed = (index for index, block in enumerate(self.blocks) if block.is_pointed)
+        marked = (index for index, block in enumerate(self.blocks) if block.is_marked)
+        self.scroll_to_block(next(chain(pointed, marked), 0), self.size.height // 2)
 
     def on_resize(self) -> None:
         if self._width != self.scrollable_content_region.width:
@@ -89,7 +90,7 @@ class Page(ScrollView, can_focus=True):
     def _lay_out(self) -> None:
         self._width = self.scrollable_content_region.width
         # Before the first layout there is no width to wrap to.
-        heights = map(self._height, self.blocks) if self._width else ()
+        heights = (block.height(self._width) for block in self.blocks) if self._width else ()
         self._tops = list(accumulate(heights, initial=0))
         self._drawn = {}
         self.virtual_size = Size(self._width, self._tops[-1])
@@ -100,21 +101,8 @@ class Page(ScrollView, can_focus=True):
         hidden = self._tops[-1] - self.scroll_offset.y - self.size.height
         self.border_subtitle = self._more_hint if hidden > 0 else ""
 
-    def _columns(self, block: Block) -> list[tuple[Block, int]]:
-        left = (self._width - 1) // 2
-        return [(block, left), (block.beside, self._width - 1 - left)] if block.beside else [(block, self._width)]
-
-    def _height(self, block: Block) -> int:
-        return max(len(self._wrap(part, part.body, width)) for part, width in self._columns(block))
-
-    def _wrap(self, block: Block, body: Content, width: int) -> list[Content]:
-        room = max(width - block.gutter.cell_length, 8)
-        if body.cell_length <= room:
-            return [body]
-        return body.wrap(room) if block.wraps else [body.truncate(room, ellipsis=True)]
-
     def _draw(self, block: Block) -> list[Strip]:
-        columns = self._columns(block)
+        columns = block.columns(self._width)
         drawn = [self._draw_column(*column) for column in columns]
         if not block.beside:
             return drawn[0]
@@ -126,5 +114,5 @@ class Page(ScrollView, can_focus=True):
         indent = Content.blank(block.gutter.cell_length)
         return [
             draw(self, (indent if index else block.gutter) + line, width, block.background)
-            for index, line in enumerate(self._wrap(block, block.coloured(), width))
+            for index, line in enumerate(block.wrapped(block.coloured(), width))
         ]

@@ -7,6 +7,7 @@ from pathlib import Path
 from registry.model import Calendar, Model, Status
 from rewriters.results import Finding, Fix, Move, Plan, Role, Safety
 from rewriters.source import Edit, Source
+from tests.helpers.plans import blocker, doubt, note, todo
 
 CALENDAR = Calendar(date(2026, 12, 25))
 
@@ -98,21 +99,25 @@ def sample_plan(root=Path()):
         "web/summary.ts",
         safety=Safety.REVIEW,
         also=[build.edit("web/summary.ts", "  top_p: 0.9,\n", "", "It takes temperature or top_p, not both.")],
-        doubts=("The request also takes ...options, which cannot be seen.",),
-        notes=("Answers may vary more without top_p.",),
+        diagnostics=(
+            doubt("The request also takes ...options, which cannot be seen.", "web/summary.ts:5"),
+            note("Answers may vary more without top_p.", "web/summary.ts:2"),
+        ),
     )
     build.fix(
         "app/settings.py",
         SOON,
         also=[build.edit("app/replies.py", "max_tokens", "max_completion_tokens", "It rejects max_tokens.")],
-        by_hand=("Change REPLY_MODEL where it is deployed.",),
+        diagnostics=(todo("Change REPLY_MODEL where it is deployed.", "app/settings.py:2"),),
     )
     build.fix(
         "app/search.py",
         LATER,
         Safety.MANUAL,
-        doubts=("Vectors from two models cannot be compared.",),
-        by_hand=("Rebuild the index with the new model.",),
+        diagnostics=(
+            blocker("Vectors from two models cannot be compared.", "app/search.py:2"),
+            todo("Rebuild the index with the new model.", "app/search.py:2"),
+        ),
     )
     build.finding("app/prices.py", RETIRED, Role.CATALOG, "a key of a price table")
     build.finding("app/prices.py", LIVE)

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from modelbump_tui.review.decisions import Decision
-from modelbump_tui.ui.screens.help import HelpScreen
+from modelbump_tui.ui.screens.help import ReadingScreen
 from modelbump_tui.ui.screens.questions import LeaveScreen
 from modelbump_tui.ui.screens.review import ReviewScreen
 from modelbump_tui.ui.widgets.fix_list import FixList
@@ -77,7 +77,7 @@ async def test_a_click_selects_a_row():
 async def test_help_fits_a_small_screen_and_decides_nothing():
     async with reviewing(PLAN, size=SMALL) as pilot:
         await pilot.press("?", "y")
-        assert isinstance(pilot.app.screen, HelpScreen)
+        assert isinstance(pilot.app.screen, ReadingScreen)
         assert "Choose another target" in shown(pilot)
         await pilot.press("end")
         await pilot.wait_for_scheduled_animations()

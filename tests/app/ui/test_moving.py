@@ -52,7 +52,7 @@ async def test_deciding_stays_inside_the_filter(key):
 
 async def test_no_key_fails_when_nothing_matches():
     async with reviewing(PLAN, size=SMALL) as pilot:
-        await pilot.press(*"/[/red]", "enter", *"ynaAteiEjkGzhl]+v ")
+        await pilot.press(*"/[/red]", "enter", *"ynaAteiEwW<>xjkGzhl]+v ")
         assert not missing(shown(pilot), "NO MATCH", "Esc clears the filters")
         assert pilot.app.review.decided == 0
 

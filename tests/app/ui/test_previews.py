@@ -7,6 +7,7 @@ from rewriters.results import Move, Role, Safety, Skipped
 from rewriters.source import Edit
 from tests.app.ui.driving import LARGE, SMALL, ReadOnlyCheckout, missing, reviewing, shown
 from tests.app.ui.plans import LIVE, RETIRED, SOON, Builder, sample_plan
+from tests.helpers.plans import blocker, doubt, note, todo
 
 PLAN = sample_plan()
 
@@ -55,10 +56,10 @@ async def test_each_model_has_its_deadline_in_the_list():
 
 async def test_many_doubts_do_not_push_the_diff_out_of_sight():
     build = Builder({"a.py": "m = 'old-small-1'"})
-    build.fix("a.py", safety=Safety.REVIEW, doubts=tuple(f"Doubt {number}. {'Why so. ' * 12}" for number in range(5)))
-    assert not missing(await screen_after(build.plan(), size=SMALL), "Doubt 0", "4 more below", "+ m = 'new-model-4'")
-    assert "Doubt 4" in await screen_after(build.plan(), *"JJJJ", size=SMALL)
-    assert "more below" not in await screen_after(build.plan())
+    build.fix("a.py", safety=Safety.REVIEW, diagnostics=tuple(doubt(f"Doubt {n}. {'Why so. ' * 12}") for n in range(5)))
+    assert not missing(await screen_after(build.plan(), size=SMALL), "Doubt 0", "4 doubts below", "+ m = 'new-model-4'")
+    assert "Doubt 4" in await screen_after(build.plan(), *"JJJJJ", size=SMALL)
+    assert "below the code" not in await screen_after(build.plan())
 
 
 async def test_a_held_fix_is_marked_with_its_reason():
@@ -89,7 +90,7 @@ async def test_a_drop_in_tier_is_shown_beside_the_target():
 async def test_a_notice_has_no_model():
     build = Builder({"a.py": "client.old-small-1.create()"})
     notice = replace(build.finding("a.py", RETIRED), model_id=None, kind="api", detail="Threads API")
-    build.fix("a.py", safety=Safety.MANUAL, findings=(notice,), moves=(), doubts=("Port the call.",))
+    build.fix("a.py", safety=Safety.MANUAL, findings=(notice,), moves=(), diagnostics=(blocker("Port the call."),))
     assert not missing(await screen_after(build.plan()), "▾ Threads API", "249 days ago", "Port the call.")
 
 
@@ -130,12 +131,12 @@ async def test_text_from_the_repository_is_never_markup_or_control_codes():
     odd = "[/red][@click=app.quit]\x1b[2J\u202e"
     path = f"{odd}\n.py"
     build = Builder({path: f"x[model] = 'old-small-1'\t# {odd}"})
-    build.fix(path, doubts=(odd,), notes=(odd,), by_hand=(odd,))
+    build.fix(path, diagnostics=tuple(make(odd, f"{path}:1") for make in (doubt, todo, note)))
     checkout = ReadOnlyCheckout({build.fixes[0].id: odd})
     checkout.name = odd
     async with reviewing(build.plan(skipped=(Skipped(path, odd),)), checkout) as pilot:
         assert "x[model] = 'new-model-4'    # [/red][@click=app.quit]␛[2J<U+202E>" in shown(pilot)
-        for key in ("y", "k", "G", "space", "j"):
+        for key in ("w", "x", "escape", "y", "k", "G", "space", "j"):
             await pilot.press(key)
             assert not set(shown(pilot)) & {"\x1b", "\u202e", "\t"}
 
