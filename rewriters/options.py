@@ -28,7 +28,6 @@ class Options:
     deployments: Mapping[str, str] = field(default_factory=dict)  # a deployment's name, and the model that it holds
     exclude_in: tuple[tuple[Path, tuple[str, ...]], ...] = ()  # patterns that speak from a folder under the root
     force_exclude: bool = False  # a named file is skipped if a scan of its folder would skip it
-    for_report: bool = False  # no edit will be shown or made, so libcst need not be loaded
 
 
 @dataclass(frozen=True)

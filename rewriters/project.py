@@ -23,9 +23,8 @@ class Project:
         selection: Selection,
         sources: Mapping[str, Source],
         words: Mapping[str, list[str]] | None = None,
-        for_report: bool = False,
     ) -> None:
-        """`words` gives, for some strings, the `sources` that hold them. `for_report`: no edit is shown or made."""
+        """`words` gives, for some strings, the `sources` that hold them."""
         self.selection = selection
         self.excluded = frozenset(selection.excluded)
         self.paths = frozenset((*selection.scanned, *selection.nearby, *selection.excluded))
@@ -36,7 +35,6 @@ class Project:
         self.memo: dict[object, Any] = {}
         self._words = words or {}
         self._swept = frozenset(sources)
-        self._for_report = for_report
 
     def source(self, path: str) -> Source | None:
         if path not in self._sources:
@@ -47,7 +45,6 @@ class Project:
     def document(self, path: str) -> Document | None:
         if path not in self._documents and (source := self.source(path)):
             self._documents[path] = choose.parse(source)
-            self._documents[path].for_report = self._for_report
         return self._documents.get(path)
 
     def documents(self, paths: Iterable[str]) -> Iterator[Document]:

@@ -40,7 +40,7 @@ def read_repository(paths: Sequence[Path], options: Options, registry: Registry,
     notices = NoticeFinder(bundled_notices() if options.notices is None else options.notices, options.calendar)
     words = (*notices.words, *indirect_words(registry), *library_words(), *FLOW_WORDS)
     swept = sweep(selection, finder, words, progress)
-    analysis = Analysis(Project(selection, swept.sources, swept.holding, options.for_report), registry, finder, options)
+    analysis = Analysis(Project(selection, swept.sources, swept.holding), registry, finder, options)
     sightings: list[Sighting] = []
     for done, (path, found) in enumerate(swept.hits.items()):
         progress("Following models", done, len(swept.hits))

@@ -1,6 +1,5 @@
 """`modelbump scan`: report, and change nothing."""
 
-from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -59,7 +58,7 @@ def scan(
     hidden = {Role.PROSE: skip_comments, Role.CATALOG: skip_comments, Role.TEST: skip_tests}
     paths = paths or (Path(),)
     configuration = configured(paths, **shared)
-    plan = survey(paths, replace(configuration.options, for_report=form != "sarif"))
+    plan = survey(paths, configuration.options)
     result = Scan(plan, configuration.fail_within, frozenset(role for role, skip in hidden.items() if skip), list_all)
     report = getattr(import_module(f"modelbump_tui.reports.{_FORMATS[form]}"), f"{form}_report")(result)
     file = None if output == Path("-") else output

@@ -6,10 +6,12 @@ from typing import NamedTuple
 
 from rewriters.files.env_files import is_env_file
 from rewriters.languages import limits
+from rewriters.languages.config.write import ConfigWriter
 from rewriters.languages.document import Document, Family
-from rewriters.languages.editing.dialect import Dialect, TypeScript
+from rewriters.languages.editing.text_writer import TextWriter
+from rewriters.languages.editing.writer import Writer
 from rewriters.languages.grammar import Grammar
-from rewriters.languages.python.plain import PlainPython
+from rewriters.languages.javascript.write import JavaScriptWriter, TypeScriptWriter
 from rewriters.source import Source
 
 
@@ -160,11 +162,11 @@ def parse_as_text(source: Source, trouble: str) -> Document:
     return document
 
 
-def dialect_of(document: Document) -> Dialect:
-    if document.family is Family.PYTHON and document.for_report:
-        return PlainPython()
+def writer_of(document: Document) -> Writer:
     if document.family is Family.PYTHON:
-        from rewriters.languages.python.write import Python  # libcst is slow to import
+        from rewriters.languages.python.write import PythonWriter  # libcst is slow to import
 
-        return Python()
-    return TypeScript() if document.language == "typescript" else Dialect()
+        return PythonWriter()
+    if document.family is Family.JAVASCRIPT:
+        return TypeScriptWriter() if document.language == "typescript" else JavaScriptWriter()
+    return ConfigWriter() if document.family is Family.DATA else TextWriter()

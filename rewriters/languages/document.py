@@ -51,7 +51,6 @@ class Document:
         self.read = read or _already_read
         self._count_errors = count_errors
         self.refusal = ""  # why it was not given to its parser, or not all of it
-        self.for_report = False  # its edits are only checked, and never shown or made
         self._held: dict[str, bool] = {}
         self.memo: dict[object, Any] = {}
         root.document = self

@@ -7,6 +7,7 @@ from registry.model import Model
 from registry.successors import Target
 from rewriters.diagnostics import Assumption, Code, Diagnostic, report
 from rewriters.diagnostics.diagnostic import Located
+from rewriters.languages.editing.writer import Cannot, Written
 from rewriters.languages.nodes import Node
 from rewriters.requests.sinks import Sink
 from rewriters.results import FixKind, Safety
@@ -70,6 +71,13 @@ class Draft:
 
     def report(self, use: Use, code: Code, at: Located, *related: Located, **details: str) -> None:
         self.add(use, [report(code, at, *related).with_details(**details)])
+
+    def write(self, use: Use, written: Written) -> None:
+        """Take a writer's edits. Where it has none to give, the fix is left to a person."""
+        if isinstance(written, Cannot):
+            self.report(use, Code.REWRITE_FAILED, written.at, fault=written.why)
+        else:
+            self.edits += written
 
     def absorb(self, other: "Draft") -> None:
         self.edits += other.edits

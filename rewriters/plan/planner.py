@@ -7,7 +7,7 @@ from rewriters.diagnostics import Code, Diagnostic, Location, report
 from rewriters.files.env_files import is_private_env_file
 from rewriters.files.kinds import says_it_is_generated
 from rewriters.flow.evidence import Evidence
-from rewriters.languages.choose import dialect_of
+from rewriters.languages.choose import writer_of
 from rewriters.languages.nodes import Node
 from rewriters.options import Progress
 from rewriters.plan import grouping, target
@@ -82,8 +82,8 @@ class Planner:
         if not sighting.is_default and not draft.is_blocked:  # a default becomes a parameter to add
             before, after = sighting.frame or ("", "")
             text = before + use.new_text + after
-            dialect = dialect_of(sighting.document)
-            draft.edits.append(dialect.replace_text(sighting.node, sighting.start, sighting.end, text, use.why))
+            writer = writer_of(sighting.document)
+            draft.write(use, writer.replace_text(sighting.node, sighting.start, sighting.end, text, use.why))
         draft.add(use, target.doubts(use, use.target, self._analysis))
         for variable in grouping.variables_of(use, self._analysis):
             if variable.isupper() and not is_private_env_file(sighting.document.path):

@@ -57,11 +57,11 @@ def test_program_with_windows_line_endings(program, tmp_path):
 
 @each_of(WITH_EDITS)
 def test_the_quick_ways_give_the_same_plan(program, tmp_path, monkeypatch):
-    """Python is parsed in pieces however short it is, and spelled without libcst."""
+    """Python is parsed in pieces however short it is."""
     plan = plan_of(tmp_path, program.files, program.targets)
     monkeypatch.setattr(pieces, "SHORT_FILE", 0)
     monkeypatch.setattr(pieces, "SHORT_STATEMENT", 0)
-    quick = plan_of(tmp_path, to=program.targets, for_report=True)
+    quick = plan_of(tmp_path, to=program.targets)
     assert (quick.findings, quick.fixes) == (plan.findings, plan.fixes)
 
 

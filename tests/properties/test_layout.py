@@ -7,8 +7,9 @@ import re
 from hypothesis import given, note
 from hypothesis import strategies as st
 
-from rewriters.languages.choose import parse
+from rewriters.languages.choose import parse, writer_of
 from rewriters.languages.editing import layout
+from rewriters.languages.editing.changes import Add, Remove
 from rewriters.languages.nodes import Kind
 from rewriters.source import Source
 from tests.properties.seeded import seeded
@@ -33,7 +34,8 @@ def test_the_list_holds_what_was_asked_for_and_keeps_its_comments(data, form, si
     assert container.kind is Kind.LIST
     nodes = layout.items_of(container)
 
-    edits = layout.rearrange(container, [(nodes[n], "Why.") for n in dropped], [(str(n), "Why.") for n in added])
+    changes = [*(Remove(nodes[n], "Why.") for n in dropped), *(Add(container, n, "Why.") for n in added)]
+    edits = writer_of(container.document).change_items(changes)
 
     after = source.apply(edits).text
     note(f"{source.text}\n{after}")

@@ -4,7 +4,7 @@ import pytest
 
 from registry.model import Calendar
 from rewriters.engine import survey
-from rewriters.languages.python.write import Python
+from rewriters.languages.python.write import PythonWriter
 from rewriters.options import InputError, Options
 from rewriters.scan import roles
 from tests.helpers.engine import TODAY, plan_of, write
@@ -109,7 +109,7 @@ def test_a_fault_in_one_file_or_fix_is_named_and_stops_no_other(tmp_path, monkey
         return call
 
     monkeypatch.setattr(roles, "judge", failing_for("a.py", roles.judge))
-    monkeypatch.setattr(Python, "replace_text", staticmethod(failing_for("b.py", Python().replace_text)))
+    monkeypatch.setattr(PythonWriter, "replace_text", staticmethod(failing_for("b.py", PythonWriter().replace_text)))
     plan = plan_of(tmp_path, dict.fromkeys(["a.py", "b.py", "c.py"], 'MODEL = "claude-3-haiku-20240307"\n'))
 
     assert [fix.safety for fix in plan.fixes] == ["review", "manual", "safe"]

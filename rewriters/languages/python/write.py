@@ -1,69 +1,152 @@
-"""Rewrite Python with libcst, on one literal or argument at a time.
+"""Write Python with libcst.
 
-Printing a whole module back would lose bytes, and deep files crash libcst, so only the piece that changes is parsed.
+A change is made on the tree of the statement or call around it, and the expression that changed is printed. Every node
+that is in both trees keeps its bytes, so the edits are what lies between those nodes.
 """
 
-from collections.abc import Mapping
+import keyword
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 
 import libcst as cst
 
-from rewriters.languages.editing.dialect import Verbatim, quote_near
+from rewriters.languages.editing import layout
+from rewriters.languages.editing.changes import Add, Copy, EnumMember, Item, JoinedText, Keep, Pair, Value
+from rewriters.languages.editing.commas import CommaList, Sort, Token
+from rewriters.languages.editing.minimal import Reprint, Span
+from rewriters.languages.editing.text_writer import TextWriter
+from rewriters.languages.editing.writer import CannotWriteError
 from rewriters.languages.nodes import Kind, Node
-from rewriters.languages.python.plain import PlainPython
+from rewriters.languages.python import brackets, trees
+from rewriters.languages.python.trees import Tree
 from rewriters.source import Edit
 
-_LONGEST_PIECE = 2000
-_TIGHT = cst.AssignEqual(cst.SimpleWhitespace(""), cst.SimpleWhitespace(""))
-_PRINTER = cst.Module(body=())
+_JOINED_TEXT = "{empty}.join(block.text for block in BLOCKS if block.type == {text})"
 
 
-def _print(node: cst.CSTNode) -> str:
-    return _PRINTER.code_for_node(node)
+class PythonWriter(TextWriter):
+    def _replace_text(self, literal: Node, start: int, end: int, text: str, why: str) -> list[Edit]:
+        document = literal.document
+        if document.is_comment(start) or (literal.kind not in (Kind.STRING, Kind.TEMPLATE) and start != literal.start):
+            return [document.edit(start, end, text, why)]  # it is not code
+        if literal.kind is not Kind.STRING and (start, end) == (literal.start, literal.end):
+            # An SDK's constant, or a name that is built from parts, becomes one string.
+            return self._replace(literal, (start, end), Copy(literal, [(start, end, text)]), why)
+        tree, string = trees.locate(literal, lambda tree: tree.string_over(literal, (start, end)))
+        first, last = tree.spans[string]
+        head, tail = document.code.slice(first, start), document.code.slice(end, last)
+        with _checked(literal):
+            changed = string.with_changes(value=head + text + tail)
+            is_whole_string = isinstance(changed, cst.SimpleString)  # and so may have brackets, which stay as they are
+            after = trees.printed(changed.with_changes(lpar=(), rpar=()) if is_whole_string else changed)
+        return [document.edit(start, end, after[len(head) : len(after) - len(tail)], why)]
 
+    def _rename(self, entry: Node, name: str, why: str) -> list[Edit]:
+        key = entry if entry.kind is Kind.STRING else entry.get("key")
+        if key and key.inner[0] > key.start:
+            return self._replace_text(key, *key.inner, name, why)
+        span = (key.start, key.end) if key else (entry.end - len(entry.name.encode()), entry.end)
+        tree, old = trees.locate(entry, lambda tree: tree.name(span))
+        with _checked(entry):
+            return _reprint(entry, span, tree, old.with_changes(value=_identifier(name, entry)), why)[0].edits()
 
-def _parse(text: str) -> cst.BaseExpression | None:
-    """None unless libcst prints the piece back exactly."""
-    try:
-        parsed = cst.parse_expression(text) if len(text) <= _LONGEST_PIECE else None
-        return parsed if parsed and _print(parsed) == text else None
-    except (cst.ParserSyntaxError, cst.CSTValidationError, RecursionError):
-        return None
+    def _replace(self, node: Node, span: Span, value: Value, why: str) -> list[Edit]:
+        tree, _ = trees.locate(node, lambda tree: tree.expression(node))
+        with _checked(node):
+            return _reprint(node, span, tree, self._expression(value, node, tree), why)[0].edits()
 
+    def _rearrange(self, container: Node, removed: Mapping[Node, str], added: Sequence[Add]) -> list[Edit]:
+        span, items = (container.start, container.end), layout.items_of(container)
+        tree, before = trees.locate(container, lambda tree: tree.container(span))
+        old = list(brackets.take_apart(before))
+        listed = CommaList(old, container.document.code.newline_at(items[-1].outer[1] if items else container.end))
+        if len(listed.items) != len(items):
+            raise CannotWriteError(container, trees.UNPARSED)
+        token_of = dict(zip(items, listed.items, strict=True))
+        with _checked(container):
+            new = [Token(Sort.ITEM, origin=self._item(one.item, container), why=one.why) for one in added]
+            going = {token_of[item]: why for item, why in removed.items()}
+            listed.rearrange(going, new, layout.is_tuple(container), container.kind in (Kind.LIST, Kind.UNION))
+            after, rebuilt = brackets.put_together(before, listed.tokens)
+            reasons = " ".join(dict.fromkeys([*removed.values(), *(one.why for one in added)]))
+            reprint, spans = _reprint(container, span, tree, after, reasons)
 
-class Python(PlainPython):
-    def replace_text(self, literal: Node, start: int, end: int, text: str, why: str) -> Edit:
-        code = literal.document.code
-        parsed = _parse(literal.text) if literal.inner[0] > literal.start else None
-        if isinstance(parsed, cst.SimpleString):
-            head, tail = code.slice(literal.start, start), code.slice(end, literal.end)
-            printed = _print(parsed.with_changes(value=head + text + tail))
-            text = printed[len(head) : len(printed) - len(tail)]
-        return super().replace_text(literal, start, end, text, why)
+        reprint.removed = [(tree.spans[token.origin], token.why) for token in old if token.why]
+        for token in listed.tokens:
+            node = rebuilt.get(token, token.origin)
+            if token.why and node in spans:
+                reprint.added.append((spans[node], token.why))
+            elif token.sort is Sort.COMMA:
+                reprint.kept.append((tree.spans[token.origin], spans[node][0]))
+        return reprint.edits()
 
-    def rename(self, entry: Node, name: str, why: str) -> Edit:
-        call = _parse(f"f({entry.text})") if entry.form == "keyword" else None
-        if not isinstance(call, cst.Call):
-            return super().rename(entry, name, why)
-        printed = _print(call.args[0].with_changes(keyword=cst.Name(name)))
-        unchanged = len(entry.text) - len(entry.name)
-        return entry.document.edit(entry.start, entry.start + len(entry.name), printed[:-unchanged], why)
+    def _item_text(self, item: Item, container: Node) -> str:
+        with _checked(container):
+            if isinstance(item, EnumMember):
+                target = cst.AssignTarget(cst.Name(_identifier(item.name, container)))
+                return trees.printed(cst.Assign([target], self._expression(item.value, container)))
+            return trees.printed(self._expression(item, container))
 
-    def entry(self, container: Node, name: str, value: object) -> str:
-        expression = self._expression(value, container)
+    def _item(self, item: Item, container: Node) -> cst.CSTNode:
+        if container.kind is Kind.CALL and isinstance(item, Pair):
+            name, equal = cst.Name(_identifier(item.name, container)), cst.SimpleWhitespace("")
+            return cst.Arg(self._expression(item.value, container), name, cst.AssignEqual(equal, equal))
         if container.kind is Kind.CALL:
-            return _print(cst.Arg(expression, keyword=cst.Name(name), equal=_TIGHT))
-        return _print(cst.Dict([cst.DictElement(self._expression(name, container), expression)]))[1:-1]
+            return cst.Arg(self._expression(item, container))
+        if container.kind is Kind.UNION:
+            return cst.SubscriptElement(cst.Index(self._expression(item, container)))
+        if container.kind is not Kind.MAP:
+            return cst.Element(self._expression(item, container))
+        if isinstance(item, Pair):
+            return cst.DictElement(self._expression(item.name, container), self._expression(item.value, container))
+        table = trees.parse_expression(f"{{{item.text}}}", container) if isinstance(item, Copy) else None
+        if not isinstance(table, cst.Dict):
+            raise CannotWriteError(container, "an entry of a dict needs a key")
+        return table.elements[0]
 
-    def value(self, value: object, near: Node) -> str:
-        return _print(self._expression(value, near))
-
-    def _expression(self, value: object, near: Node) -> cst.BaseExpression:
-        if isinstance(value, Verbatim):
-            return cst.parse_expression(value.text if _parse(value.text) else f"({value.text})")
-        if isinstance(value, Mapping):
-            pairs = ((self._expression(key, near), self._expression(item, near)) for key, item in value.items())
-            return cst.Dict([cst.DictElement(key, item) for key, item in pairs])
+    def _expression(self, value: Item, near: Node, tree: Tree | None = None) -> cst.BaseExpression:
+        """With the `tree` of an expression that is replaced, what is kept of it is taken from there."""
+        if isinstance(value, Keep):
+            kept = tree.expression(value.node) if tree and near.contains(value.node) else None
+            return kept or trees.parse_expression(value.node.document.code.slice(*value.node.outer), value.node)
+        if isinstance(value, Copy):
+            return trees.parse_expression(value.text, value.node)
+        if isinstance(value, str):
+            return cst.SimpleString(layout.quoted(value, layout.quote_near(near)))
+        if isinstance(value, bool | int | float):
+            return cst.parse_expression(repr(value))
         if isinstance(value, list):
-            return cst.List([cst.Element(self._expression(item, near)) for item in value])
-        quote = quote_near(near)
-        return cst.SimpleString(f"{quote}{value}{quote}")
+            return cst.List([cst.Element(self._expression(item, near, tree)) for item in value])
+        if isinstance(value, Mapping):
+            pairs = ((self._expression(key, near), self._expression(one, near, tree)) for key, one in value.items())
+            return cst.Dict([cst.DictElement(key, one) for key, one in pairs])
+        if isinstance(value, JoinedText):
+            empty, text = (self._item_text(word, value.blocks) for word in ("", "text"))
+            joined = cst.parse_expression(_JOINED_TEXT.format(empty=empty, text=text))
+            return trees.filled_in(joined, BLOCKS=self._expression(Keep(value.blocks), near, tree))
+        raise CannotWriteError(near, "there is no place here for a named value")
+
+
+def _reprint(
+    node: Node, old: Span, tree: Tree, new: cst.BaseExpression, why: str
+) -> tuple[Reprint, Mapping[cst.CSTNode, Span]]:
+    """Print an expression that takes the place of a span. Also gives the spans of its nodes."""
+    module = trees.as_module(new)
+    spans = trees.spans_in(module)
+    kept = [(tree.spans[one], start) for one, (start, end) in spans.items() if start < end and one in tree.spans]
+    return Reprint(node.document, old, bytearray(module.code.encode()), why, kept), spans
+
+
+def _identifier(name: str, at: Node) -> str:
+    if not name.isidentifier() or keyword.iskeyword(name):
+        raise CannotWriteError(at, "the new name is not one that Python allows")
+    return name
+
+
+@contextmanager
+def _checked(at: Node) -> Iterator[None]:
+    """libcst checks each node as it is built."""
+    try:
+        yield
+    except trees.FAILURES as error:
+        raise CannotWriteError(at, "the result would not be valid Python") from error

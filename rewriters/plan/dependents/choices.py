@@ -7,10 +7,11 @@ from rewriters.analysis import Analysis
 from rewriters.diagnostics import Code
 from rewriters.flow.names import calls, classes
 from rewriters.flow.values import nodes
-from rewriters.languages.choose import dialect_of
-from rewriters.languages.document import Family
+from rewriters.languages.choose import writer_of
 from rewriters.languages.editing import layout
-from rewriters.languages.nodes import FIXED, SPACED, Kind, Node
+from rewriters.languages.editing.changes import Add, Copy, EnumMember
+from rewriters.languages.editing.writer import Cannot
+from rewriters.languages.nodes import Kind, Node
 from rewriters.plan.draft import Draft, Use
 from rewriters.scan import naming
 from rewriters.scan.sighting import Sighting
@@ -51,14 +52,12 @@ def _column_width(sighting: Sighting) -> int | None:
 
 def _append_row(draft: Draft, use: Use, row: Node, why: str) -> None:
     """Choices that are (value, label) pairs gain a pair, with the ID as its label."""
-    rows, code, new = row.parent, row.document.code, use.whole_texts[1]
+    rows, new = row.parent, use.whole_texts[1]
     if not rows or any(cell.name == new for one in rows.children for cell in one.children):
         return
     if layout.has_brackets(rows) and all(cell.kind is Kind.STRING for cell in row.children):
-        ends = [row.start, *(offset for cell in row.children for offset in cell.inner), row.end]
-        text = new.join(code.slice(start, end) for start, end in zip(ends[::2], ends[1::2], strict=True))
-        draft.edits += layout.rearrange(rows, [], [(text, why)])
-        draft.report(use, Code.CHOICE_ADDED, rows)
+        if _add(draft, use, Add(rows, Copy(row, [(*cell.inner, new) for cell in row.children]), why)):
+            draft.report(use, Code.CHOICE_ADDED, rows)
     else:
         draft.report(use, Code.CHOICE_MISSING, row)
 
@@ -69,28 +68,17 @@ def append(draft: Draft, use: Use, container: Node, texts: tuple[str, str], why:
     if any(item.kind is Kind.STRING and item.name == new for item in items):
         return
     draft.grown.append((container, new))
-    document, code = container.document, container.document.code
     sample = next(item for item in items if item.name == old)
-    text = code.slice(sample.start, sample.inner[0]) + new + code.slice(sample.inner[1], sample.end)
-    last = items[-1]
-    line_start, line_end = code.line_span(code.line(last.outer[0]))
-    lead = code.slice(line_start, last.outer[0])
-    if container.kind is Kind.UNION and not container.form:
-        separator = code.newline_at(line_end) + lead if lead.strip() == "|" else " | "
-        has_comment = lead.strip() == "|" and code.slice(last.outer[1], line_end).lstrip().startswith("//")
-        end = line_end if has_comment else last.outer[1]
-        draft.edits.append(document.edit(end, end, separator + text, why))
-    elif container.form == SPACED:
-        draft.edits.append(document.edit(last.outer[1], last.outer[1], f" {text}", why))
-    elif container.form == FIXED:
-        draft.report(use, Code.CHOICE_MISSING, container)
-    elif layout.has_brackets(container):
-        draft.edits += layout.rearrange(container, [], [(text, why)])
-    elif document.family is Family.DATA and code.line(last.end - 1) == code.line(last.start):
-        prefix = code.slice(line_start, last.start)
-        draft.edits.append(document.edit(line_end, line_end, code.newline_at(line_end) + prefix + text, why))
-    else:
-        draft.edits.append(document.edit(last.outer[1], last.outer[1], f", {text}", why))
+    _add(draft, use, Add(container, Copy.of_string(sample, new), why))
+
+
+def _add(draft: Draft, use: Use, change: Add) -> bool:
+    written = writer_of(change.container.document).change_items([change])
+    if isinstance(written, Cannot):
+        draft.report(use, Code.CHOICE_MISSING, change.container)
+        return False
+    draft.edits += written
+    return True
 
 
 def _declarations(use: Use, analysis: Analysis) -> Iterator[Node]:
@@ -161,15 +149,7 @@ def _add_member(draft: Draft, use: Use, enum: Node) -> None:
     sample_name = sample.name or (target.name if (target := sample.get("target")) else "")
     name = re.sub(r"\W", "_", new)
     name = name.lower() if sample_name.islower() else name.upper()
-    text = f"{name} = {dialect_of(enum.document).value(new, sample)}"
-    why = "The enum must admit the new value."
-    if enum.kind is Kind.MAP:
-        draft.edits += layout.rearrange(enum, [], [(text, why)])
-    else:
-        code, last = enum.document.code, list(values.values())[-1]
-        end = code.line_span(code.line(last.end - 1))[1]
-        draft.edits.append(
-            enum.document.edit(end, end, code.newline_at(end) + (layout.indent_of(last) or "") + text, why)
-        )
-    if not naming.spells(sample_name, old):
+    member = EnumMember(name, Copy.of_string(sample.get("value") or sample, new))
+    change = Add(enum, member, "The enum must admit the new value.", below=list(values.values())[-1])
+    if _add(draft, use, change) and not naming.spells(sample_name, old):
         draft.report(use, Code.CHOICE_ADDED, enum)

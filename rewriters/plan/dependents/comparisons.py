@@ -5,7 +5,7 @@ from rewriters.files.kinds import is_test
 from rewriters.flow.backward.origins import Origins
 from rewriters.flow.evidence import Evidence, Topic, readers_of
 from rewriters.flow.values import Change, External, nodes
-from rewriters.languages.choose import dialect_of
+from rewriters.languages.choose import writer_of
 from rewriters.languages.nodes import Kind, Node
 from rewriters.plan.dependents import choices, tables
 from rewriters.plan.dependents.comparison_outcome import flips
@@ -102,8 +102,8 @@ class Comparisons:
                     self._draft.report(use, Code.TEST_EXPECTS_OLD, other)
                 return
         why = f"This {'asserts' if is_an_assertion else 'tests for'} the value at {use.sighting.place}, which moves."
-        dialect = dialect_of(other.document)
-        self._draft.edits.append(dialect.replace_text(other.node, other.start, other.end, use.new_text or "", why))
+        writer = writer_of(other.document)
+        self._draft.write(use, writer.replace_text(other.node, other.start, other.end, use.new_text or "", why))
         self._draft.linked.append((other, use))
         if not is_an_assertion:
             self._draft.report(use, Code.COMPARISON_MOVED, test.node)

@@ -9,7 +9,8 @@ from rewriters.flow.gaps import GapKind
 from rewriters.flow.names import calls
 from rewriters.flow.reach import Arrival, Reach
 from rewriters.flow.values import External
-from rewriters.languages.choose import dialect_of
+from rewriters.languages.choose import writer_of
+from rewriters.languages.editing.changes import JoinedText
 from rewriters.languages.nodes import Kind, Node
 from rewriters.plan.draft import Draft
 from rewriters.plan.parameters.step import Step
@@ -17,7 +18,6 @@ from rewriters.requests import destinations
 from rewriters.requests.recognise import Recogniser
 from rewriters.requests.request import Request
 from rewriters.requests.view import picked
-from rewriters.source import Edit
 
 _TESTS_THE_TYPE = re.compile(r"""\btype\b|hasattr|isinstance|getattr|["']text["'] in |\.get\(["']text""")
 _COUNTS_ON_A_NUMBER = re.compile(r"(?:[=!]==?|<=|>) *1\s*$|[=<>] *[2-9]\s*$|^1 *[=!]=")
@@ -34,7 +34,8 @@ def read_text_blocks(draft: Draft, step: Step, evidence: Evidence, recogniser: R
     firsts += [holder for holder in reach.holders if holder.within(Kind.LIST)]
     replaced = {block: whole for block in firsts if block.kind is Kind.MEMBER and (whole := _text_of(block))}
     for block, whole in replaced.items():
-        draft.edits += _joining(block, whole, request.call, step.why)
+        joined = JoinedText(block.get("object") or block)
+        draft.write(step.use, writer_of(whole.document).replace(whole, joined, step.why))
         draft.changes.append(step.as_work(Code.CHANGE_BY_HAND, block))
 
     doubtful = [block for block in firsts if not any(whole.contains(block) for whole in replaced.values())]
@@ -46,19 +47,6 @@ def read_text_blocks(draft: Draft, step: Step, evidence: Evidence, recogniser: R
     draft.diagnostics += [step.report(Code.REPLY_BLOCK, node) for node in doubtful]
     handed_out = _handed_out(request, reach, evidence, recogniser)
     draft.diagnostics += [step.report(Code.REPLY_LOST, node, field="its first block") for node in handed_out]
-
-
-def _joining(block: Node, whole: Node, call: Node, why: str) -> list[Edit]:
-    document, blocks = block.document, block.get("object") or block
-    before, after = dialect_of(document).joined_text_blocks(blocks)
-    if not blocks.contains(call):
-        return [document.edit(whole.start, whole.end, before + blocks.text + after, why)]
-    # The request has edits of its own.
-    edits = [
-        document.edit(whole.start, blocks.outer[0], before, why),
-        document.edit(blocks.outer[1], whole.end, after, why),
-    ]
-    return [edit for edit in edits if edit.text or edit.start < edit.end]
 
 
 def _untested_reads(reach: Reach, firsts: list[Node]) -> Iterator[Node]:

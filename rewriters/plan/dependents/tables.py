@@ -7,7 +7,9 @@ from collections.abc import Iterator, Mapping
 from registry.model import Model
 from registry.platforms import words_of
 from rewriters.diagnostics import Code
-from rewriters.languages.editing import layout
+from rewriters.languages.choose import writer_of
+from rewriters.languages.editing.changes import Add, Copy
+from rewriters.languages.editing.writer import Cannot
 from rewriters.languages.nodes import Kind, Node
 from rewriters.plan.draft import Draft, Use
 from rewriters.scan.sighting import Sighting
@@ -32,24 +34,19 @@ def add_row(draft: Draft, use: Use, row: Node, key: str, reader: Node) -> None:
     table = row.parent
     if table is None or has_key(table, key):
         return
-    text = _new_row(use, row, key)
-    if text is None or not (layout.has_brackets(table) or layout.indent_of(row) is not None):
+    why = f"{reader.place} looks the model up in this table, so it needs a row."
+    copy = _new_row(use, row, key)
+    edits = writer_of(row.document).change_items([Add(table, copy, why, below=row)]) if copy else None
+    if edits is None or isinstance(edits, Cannot):
         draft.report(use, Code.ROW_MISSING, row, reader)
         return
-    why = f"{reader.place} looks the model up in this table, so it needs a row."
-    if layout.has_brackets(table):
-        edits = layout.rearrange(table, [], [(text, why)])
-    else:
-        code = row.document.code
-        end = code.line_span(code.line(max(row.start, len(code.utf8[: row.end].rstrip()) - 1)))[1]
-        edits = [row.document.edit(end, end, code.newline_at(end) + (layout.indent_of(row) or "") + text, why)]
     # Two models with one target get one row between them.
     claimed = table.document.memo.setdefault(("new row", table, key), edits)
     draft.edits += claimed
     draft.report(use, Code.ROW_ADDED, row)
 
 
-def _new_row(use: Use, row: Node, key: str) -> str | None:
+def _new_row(use: Use, row: Node, key: str) -> Copy | None:
     old_key, value, new = row.get("key"), row.get("value"), use.target.model if use.target else None
     if not old_key or not value or (row.document.language == "toml" and value.form == "bare"):
         return None
@@ -65,10 +62,7 @@ def _new_row(use: Use, row: Node, key: str) -> str | None:
         if figures is None:
             return None
         changes += [(node.start, node.end, figure) for node, figure in zip(numbers, figures, strict=True)]
-    code, text, done = row.document.code, "", row.start
-    for start, end, replacement in sorted(changes):
-        text, done = text + code.slice(done, start) + replacement, end
-    return (text + code.slice(done, row.end)).rstrip()
+    return Copy(row, changes)
 
 
 def _is_about_the_old_model(node: Node, model: str, has_figures: bool) -> bool:

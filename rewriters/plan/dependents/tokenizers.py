@@ -5,8 +5,9 @@ import re
 from rewriters.analysis import Analysis
 from rewriters.diagnostics import Code
 from rewriters.flow.names import calls
-from rewriters.languages.choose import dialect_of
+from rewriters.languages.choose import writer_of
 from rewriters.languages.document import Family
+from rewriters.languages.editing.changes import Add, Change, Remove, Rename
 from rewriters.languages.nodes import Kind, Node
 from rewriters.plan.draft import Draft, Use
 from rewriters.requests.models import values_of
@@ -23,8 +24,9 @@ def name_encodings(draft: Draft, use: Use, analysis: Analysis) -> None:
             draft.report(use, Code.TOKENIZER_FALLBACK, call)
         elif is_direct and callee.kind is Kind.MEMBER and call.document.family is Family.PYTHON:
             why = f"tiktoken does not know {use.names[1]}, so the encoding is named directly."
-            text = f"get_encoding({dialect_of(call.document).value(profile.tokenizer, call)})"
-            draft.edits.append(call.document.edit(callee.end - len(callee.name), call.end, text, why))
+            changes: list[Change] = [Rename(callee, "get_encoding", why), Add(call, profile.tokenizer, why)]
+            changes += [Remove(argument, why) for argument in call.all("arg")]
+            draft.write(use, writer_of(call.document).change_items(changes))
             draft.report(use, Code.TOKEN_COUNT_APPROXIMATE, call, encoding=profile.tokenizer)
             served = values_of(call.all("arg")[0].get("value") or call.all("arg")[0], analysis.recogniser)
             if served.is_open or set(served.literals) - {one.sighting.node for one in draft.uses}:

@@ -9,7 +9,8 @@ from rewriters.analysis import Analysis
 from rewriters.diagnostics import Code
 from rewriters.files.env_files import is_private_env_file
 from rewriters.files.kinds import record_kind
-from rewriters.languages.choose import dialect_of, parse_as_text
+from rewriters.languages.choose import parse_as_text, writer_of
+from rewriters.languages.editing.writer import Cannot
 from rewriters.plan.draft import Draft, Use
 from rewriters.results import FixKind, Role, Safety
 from rewriters.scan.scanner import locate, settle
@@ -58,14 +59,17 @@ def extras(
         )
         before, after = sighting.frame or ("", "")
         text = f"{before}{use.new_text}{after}"
-        edit = dialect_of(sighting.document).replace_text(
+        edits = writer_of(sighting.document).replace_text(
             sighting.node, sighting.start, sighting.end, text, f"{use.old_text} has moved to {use.new_text}."
         )
-        if not any(other.start < edit.end and edit.start < other.end for other in taken[edit.path]):
-            draft = drafts.setdefault((edit.path, kind, lead.old.id), Draft([], kind=kind))
+        if isinstance(edits, Cannot):
+            continue  # the edit is optional, and the finding stays in the report
+        path = sighting.document.path
+        if not any(other.start < edit.end and edit.start < other.end for edit in edits for other in taken[path]):
+            draft = drafts.setdefault((path, kind, lead.old.id), Draft([], kind=kind))
             draft.report(use, _DOUBTS[kind], sighting)
             draft.uses.append(use)
-            draft.edits.append(edit)
+            draft.edits += edits
     return list(drafts.values())
 
 

@@ -1,18 +1,18 @@
-"""Turn the steps that the rules ask for into edits."""
+"""Turn the steps that the rules ask for into changes to the code, and have the writers spell them."""
 
-from collections import defaultdict
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, cast
 
 from registry.rules.rulebook import Action
 from rewriters.diagnostics import Code, Diagnostic, Rank
 from rewriters.flow.evidence import ALIASES
 from rewriters.flow.names import calls, scopes
 from rewriters.flow.reach import Path
-from rewriters.languages.choose import dialect_of
+from rewriters.languages.choose import writer_of
 from rewriters.languages.document import Family
 from rewriters.languages.editing import layout, statements
-from rewriters.languages.editing.dialect import Verbatim
+from rewriters.languages.editing.changes import Add, Change, Keep, Pair, Remove, Rename, SetValue, Value
+from rewriters.languages.editing.writer import Cannot
 from rewriters.languages.nodes import Kind, Node
 from rewriters.plan.draft import Draft, Use
 from rewriters.plan.parameters.step import Step
@@ -35,9 +35,17 @@ class Touch:
 
 @dataclass
 class _Rearranged:
+    use: Use  # the first that changes the container
     dropped: dict[Node, str] = field(default_factory=dict)
     added: dict[str, Any] = field(default_factory=dict)  # nested as it will be written
     reasons: dict[str, str] = field(default_factory=dict)
+
+    def changes(self, container: Node) -> list[Change]:
+        changes: list[Change] = [Remove(item, why) for item, why in self.dropped.items()]
+        for name, value in self.added.items():
+            is_positional = name.startswith("#")
+            changes.append(Add(container, value if is_positional else Pair(name, value), self.reasons[name]))
+        return changes
 
 
 class Editor:
@@ -46,14 +54,14 @@ class Editor:
     def __init__(self, draft: Draft, project: Project) -> None:
         self._draft = draft
         self._project = project
-        self._containers: dict[Node, _Rearranged] = defaultdict(_Rearranged)
+        self._containers: dict[Node, _Rearranged] = {}
         self._statements: dict[Node, tuple[Entry, Step]] = {}
         self.touched: list[Touch] = []
 
     def take(self, step: Step) -> None:
         change = step.change
         if change.action is Action.ADD:
-            self._add(step, change.param, change.value)
+            self._add(step, change.param, _new_value(step))
         for entry in change.spots:
             if entry.node.document.family is Family.DATA:
                 self._say(step.report(Code.OPTIONS_IN_CONFIG, entry.node, step.request))
@@ -64,7 +72,7 @@ class Editor:
 
     def name_model(self, use: Use, request: Request) -> None:
         path = next(path for path in request.model_paths() if not path[-1].startswith("#"))
-        if not self._put(request, path, use.new_text, use.why):
+        if not self._put(use, request, path, use.new_text or "", use.why):
             why = "The call names no model, and its options are built elsewhere."
             self._draft.report(use, Code.PARAMETER_NOT_WRITABLE, request, change="Name {target}", why=why)
 
@@ -74,31 +82,29 @@ class Editor:
     def finish(self) -> None:
         for statement, (entry, step) in self._statements.items():
             whole = statements.whole_statement(statement, self._statements, _is_pure)
-            if edit := whole and statements.remove(whole, step.why):
-                self._draft.edits.append(edit)
-            else:
+            written = writer_of(whole.document).remove_statement(whole, step.why) if whole else None
+            if written is None or isinstance(written, Cannot):
                 self._leave(entry, step)
-        for container, changes in self._containers.items():
-            dialect = dialect_of(container.document)
-            added = [
-                (
-                    dialect.value(value, container) if name.startswith("#") else dialect.entry(container, name, value),
-                    changes.reasons[name],
-                )
-                for name, value in changes.added.items()
-            ]
-            self._draft.edits += layout.rearrange(container, list(changes.dropped.items()), added)
+            else:
+                self._draft.edits += written
+        for container, rearranged in self._containers.items():
+            self._write(rearranged.use, container, *rearranged.changes(container))
+
+    def _write(self, use: Use, near: Node, *changes: Change) -> None:
+        self._draft.write(use, writer_of(near.document).change_items(changes))
+
+    def _rearranged(self, container: Node, use: Use) -> _Rearranged:
+        return self._containers.setdefault(container, _Rearranged(use))
 
     def _change(self, step: Step, entry: Entry) -> None:
         request, change = step.request, step.change
-        dialect, edits = dialect_of(entry.node.document), self._draft.edits
         if change.rule.as_list and _may_be_empty(request, entry):
             why = "The list that takes its place must not hold an empty value."
             self._say(step.report(Code.PARAMETER_UNKNOWN, entry.node, unknown=f"the value of {entry.name}", why=why))
         if change.action is Action.DROP:
             self._drop(step, entry)
         elif change.action is not Action.RENAME and entry.value:
-            self._set(step, entry.value)
+            self._write(step.use, entry.node, self._set(step, entry.value))
         elif not request.paths(change.to):
             self._say(
                 step.report(
@@ -107,26 +113,18 @@ class Editor:
             )
         elif entry.value and not (name := _name_beside(step, entry)):
             self._drop(step, entry)
-            self._add(step, change.to, Verbatim(entry.value.text) if change.value is None else change.value)
-        elif entry.value and entry.node.form == "shorthand":
-            value = [Verbatim(entry.name)] if change.rule.as_list else change.value or Verbatim(entry.name)
-            edits.append(
-                entry.node.document.edit(*entry.node.outer, f"{name}: {dialect.value(value, entry.node)}", step.why)
-            )
+            self._add(step, change.to, Keep(entry.value) if change.value is None else _new_value(step))
         elif entry.value:
-            edits.append(dialect.rename(entry.node, name, step.why))
+            changes: list[Change] = [Rename(entry.node, name, step.why)]
             if change.rule.as_list:
-                start, end = entry.value.outer
-                edits += [
-                    entry.node.document.edit(start, start, "[", step.why),
-                    entry.node.document.edit(end, end, "]", step.why),
-                ]
+                changes.append(SetValue(entry.value, [Keep(entry.value)], step.why))
             elif change.value is not None:
-                self._set(step, entry.value)
+                changes.append(self._set(step, entry.value))
+            self._write(step.use, entry.node, *changes)
 
-    def _set(self, step: Step, value: Node) -> None:
+    def _set(self, step: Step, value: Node) -> SetValue:
         self._check_type(step, value)
-        self._draft.edits.append(dialect_of(value.document).replace_value(value, step.change.value, step.why))
+        return SetValue(value, _new_value(step), step.why)
 
     def _check_type(self, step: Step, near: Node) -> None:
         name = step.change.to or step.change.param
@@ -145,7 +143,7 @@ class Editor:
             self._say(step.report(Code.SIDE_EFFECT_REMOVED, node))
         if (node.slot in ("arg", "item") and node.kind is not Kind.STRING) or node.slot == "item":
             if node.parent and layout.has_brackets(node.parent):
-                self._containers[node.parent].dropped[node] = step.why
+                self._rearranged(node.parent, step.use).dropped[node] = step.why
                 return
         elif node.parent:
             self._statements[node.parent] = entry, step
@@ -155,16 +153,16 @@ class Editor:
     def _leave(self, entry: Entry, step: Step) -> None:
         self._say(step.as_work(Code.PARAMETER_NOT_WRITABLE, entry.node))
 
-    def _add(self, step: Step, name: str, value: object) -> None:
+    def _add(self, step: Step, name: str, value: Value) -> None:
         request = step.request
-        homes = self._put(request, request.paths(name)[0], value, step.why)
+        homes = self._put(step.use, request, request.paths(name)[0], value, step.why)
         self.touched += [Touch(step, home, key) for home, key in homes]
         if homes:
             self._check_type(step, request.call)
         else:
             self._say(step.as_work(Code.PARAMETER_NOT_WRITABLE, request, Rank.DOUBT))
 
-    def _put(self, request: Request, path: Path, value: object, why: str) -> list[tuple[Node, str]]:
+    def _put(self, use: Use, request: Request, path: Path, value: Value, why: str) -> list[tuple[Node, str]]:
         """Write a value at a path, inside the objects that exist. Gives each changed object with its new key."""
         depth = next((index for index in range(len(path) - 1, 0, -1) if _is_there(request, path[:index])), 0)
         key, containers = path[depth], request.fields(path[:depth]).containers
@@ -179,12 +177,17 @@ class Editor:
             return []
         homes = containers if depth else _beside_model(request, containers)
         for home in homes:
-            table = self._containers[home].added
+            table = self._rearranged(home, use).added
             for step in path[depth:-1]:
                 table = table.setdefault(step, {})
             table[path[-1]] = value
             self._containers[home].reasons[key] = why
         return [(home, key) for home in homes]
+
+
+def _new_value(step: Step) -> Value:
+    """A rule's value is plain data, which every writer can spell."""
+    return cast(Value, step.change.value)
 
 
 def _is_there(request: Request, path: Path) -> bool:

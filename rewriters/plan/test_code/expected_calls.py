@@ -7,7 +7,7 @@ from registry.rules.rulebook import Action
 from rewriters.analysis import Analysis
 from rewriters.diagnostics import Code
 from rewriters.flow.names import calls
-from rewriters.languages.choose import dialect_of
+from rewriters.languages.choose import writer_of
 from rewriters.languages.document import Family
 from rewriters.languages.nodes import Kind
 from rewriters.plan.draft import Draft, Use
@@ -62,10 +62,9 @@ def _rewrite_expected_call(draft: Draft, use: Use, other: Sighting, analysis: An
     if trial.is_blocked:
         return False
     why = f"This expects the request at {sent.place}, which moves."
-    draft.edits += [
-        dialect_of(other.document).replace_text(other.node, other.start, other.end, use.new_text or "", why),
-        *trial.edits,
-    ]
+    writer = writer_of(other.document)
+    draft.write(use, writer.replace_text(other.node, other.start, other.end, use.new_text or "", why))
+    draft.edits += trial.edits
     draft.linked.append((other, use))
     return True
 

@@ -1,0 +1,92 @@
+"""What the planner may ask of a writer. None of it is source text: each language spells it in its own way."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from rewriters.languages.nodes import Node
+
+
+@dataclass(frozen=True)
+class Keep:
+    """An expression that is already written. Where it stays in place, no edit touches its bytes."""
+
+    node: Node
+
+
+@dataclass(frozen=True)
+class Copy:
+    """Something that is already written, such as a table's row, with other texts or figures in some spans."""
+
+    node: Node
+    swaps: Sequence[tuple[int, int, str]]
+
+    @classmethod
+    def of_string(cls, literal: Node, text: str) -> "Copy":
+        """Another string in the quotes that this one has."""
+        return cls(literal, [(*literal.inner, text)])
+
+    @property
+    def text(self) -> str:
+        code, text, done = self.node.document.code, "", self.node.start
+        for start, end, replacement in sorted(self.swaps):
+            text, done = text + code.slice(done, start) + replacement, end
+        return (text + code.slice(done, self.node.end)).rstrip()
+
+
+@dataclass(frozen=True)
+class JoinedText:
+    """The text of a reply's content blocks, whatever else is among them."""
+
+    blocks: Node
+
+
+Value: TypeAlias = "str | bool | float | Mapping[str, Value] | list[Value] | Keep | Copy | JoinedText"
+
+
+@dataclass(frozen=True)
+class Pair:
+    """A named argument of a call, or an entry of an object."""
+
+    name: str
+    value: Value
+
+
+@dataclass(frozen=True)
+class EnumMember:
+    name: str
+    value: Value
+
+
+Item: TypeAlias = "Pair | EnumMember | Value"
+
+
+@dataclass(frozen=True)
+class Rename:
+    entry: Node  # a pair, an attribute or constant key of an object, or a key by itself
+    name: str
+    why: str
+
+
+@dataclass(frozen=True)
+class SetValue:
+    old: Node  # it goes with the brackets, casts and `await` around it
+    new: Value
+    why: str
+
+
+@dataclass(frozen=True)
+class Remove:
+    item: Node  # of a call, an object or a list
+    why: str
+
+
+@dataclass(frozen=True)
+class Add:
+    container: Node  # a call, an object, a list, a union or an enum
+    item: Item
+    why: str
+    below: Node | None = None  # where items are lines with no brackets around them, the one that it follows
+
+
+Change = Rename | SetValue | Remove | Add

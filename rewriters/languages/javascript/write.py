@@ -1,0 +1,74 @@
+"""Write JavaScript and TypeScript."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+from rewriters.languages.editing import layout
+from rewriters.languages.editing.changes import Item, JoinedText, Keep, Pair, Rename, SetValue
+from rewriters.languages.editing.text_writer import Parts, TextWriter, line_below, with_commas
+from rewriters.languages.nodes import Kind, Node
+from rewriters.source import Edit
+
+_BARE_KEY = re.compile(r"[A-Za-z_$][\w$]*")
+
+
+class JavaScriptWriter(TextWriter):
+    def _change_entries(self, changes: Sequence[Rename | SetValue]) -> list[Edit]:
+        """In `{ stop }` one word is both the key and the value, so a change to either writes the pair out."""
+        others, edits = [], []
+        renamed = {change.entry: change.name for change in changes if isinstance(change, Rename)}
+        revalued = {change.old.parent for change in changes if isinstance(change, SetValue)}
+        for change in changes:
+            pair = change.entry if isinstance(change, Rename) else change.old.parent
+            if not pair or pair.form != "shorthand":
+                others.append(change)
+            elif isinstance(change, SetValue):
+                text = f"{renamed.get(pair, pair.name)}: {self._item_text(change.new, change.old)}"
+                edits.append(pair.document.edit(*pair.outer, text, change.why))
+            elif pair not in revalued:
+                edits.append(pair.document.edit(pair.start, pair.start, f"{change.name}: ", change.why))
+        return edits + super()._change_entries(others)
+
+    def _append(self, container: Node, last: Node, text: str, why: str) -> Edit:
+        if container.kind is not Kind.UNION:
+            return super()._append(container, last, text, why)
+        document, end, lead = container.document, last.outer[1], layout.line_before(last)
+        if lead.strip() != "|":
+            return document.edit(end, end, f" | {text}", why)
+        if document.code.slice(end, layout.end_of_line(last)).lstrip().startswith("//"):
+            return line_below(last, lead + text, why)
+        return document.edit(end, end, document.code.newline_at(end) + lead + text, why)
+
+    def _spell(self, item: Item, near: Node) -> Parts:
+        if isinstance(item, Pair):
+            return self._pair(item, near)
+        if isinstance(item, Mapping):
+            holder = near if near.kind is Kind.MAP else near.enclosing(Kind.MAP) or near
+            return ["{ ", *with_commas([self._pair(Pair(*entry), holder) for entry in item.items()]), " }"]
+        if isinstance(item, JoinedText):
+            text, empty = (layout.quoted(word, layout.quote_near(item.blocks)) for word in ("text", ""))
+            return [Keep(item.blocks), f".map((block) => (block.type === {text} ? block.text : {empty})).join({empty})"]
+        return super()._spell(item, near)
+
+    def _pair(self, pair: Pair, container: Node) -> Parts:
+        keys = [key for item in container.children[:20] if item.kind is Kind.PAIR and (key := item.get("key"))]
+        all_are_quoted = bool(keys) and all(key.inner[0] > key.start for key in keys)
+        is_bare = _BARE_KEY.fullmatch(pair.name) and not all_are_quoted
+        name = pair.name if is_bare else self._item_text(pair.name, container)
+        return [f"{name}: ", *self._spell(pair.value, container)]
+
+
+class TypeScriptWriter(JavaScriptWriter):
+    def _pair(self, pair: Pair, container: Node) -> Parts:
+        # Outside a call's own brackets a literal widens to `string`, which the SDK's types refuse.
+        widens = isinstance(pair.value, str) and container.kind is not Kind.CALL and not _is_typed(container)
+        return [*super()._pair(pair, container), *([" as const"] if widens else [])]
+
+
+def _is_typed(container: Node) -> bool:
+    """Whether the object is part of an argument, of a declaration with a type, or of a cast."""
+    outermost = container
+    while outermost.parent and outermost.parent.kind in (Kind.MAP, Kind.PAIR):
+        outermost = outermost.parent
+    is_declared = outermost.parent is not None and outermost.parent.get("type") is not None
+    return outermost.slot == "arg" or is_declared or outermost.outer[1] > outermost.end
