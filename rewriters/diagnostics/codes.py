@@ -116,8 +116,8 @@ class Code(StrEnum):
     SHARED_CALL = (
         "shared-call",
         Rank.BLOCKER,
-        "This call also serves {other}, which may not take the change to {param} that {target} needs. Give each model"
-        " its own parameters, or move both to one target.",
+        "This call also serves {other}, which may not take the change to {param} that another of its models needs. "
+        "Give each model its own parameters, or move them to one target.",
     )
     SHARED_CALL_STARVES = (
         "shared-call-starves",
@@ -156,7 +156,7 @@ class Code(StrEnum):
     LIBRARY_CANNOT_SEND = (
         "library-cannot-send",
         Rank.BLOCKER,
-        "With {library}, there is no way to send {param} here: {why}",
+        "{param} cannot be sent through {library}: {why}",
     )
     KEYS_COLLIDE = (
         "keys-collide",
@@ -256,7 +256,7 @@ class Code(StrEnum):
     REASONING_LEFT_ON = (
         "reasoning-left-on",
         Rank.DOUBT,
-        "This call also serves other models, so {param} is not added: {why}",
+        "This call also serves other models, so {param} is not added to it: {why}",
     )
     CHANGE_MAY_BE_NEEDED = "change-may-be-needed", Rank.DOUBT, "{change}, if this model is sent here: {why}"
     UNSEEN_OPTIONS = (

@@ -28,8 +28,8 @@ def _summed_up(found: list[Diagnostic], codes: Sequence[Code], summary: Code, ra
     parts = [one for one in found if one.code in codes and one.rank is Rank.DOUBT]
     if len(parts) < 2:
         return found
-    details = {name: [value for one in parts for value in one.detail(name)] for name in ("old", "target", "param")}
-    whole = report(summary, *(one.at for one in parts), rank=Rank.DOUBT, source=None, **details)
+    details = dict.fromkeys(detail for one in parts for detail in one.details if detail[0] in ("target", "param"))
+    whole = replace(report(summary, *(one.at for one in parts)), details=tuple(details))
     whole = whole.with_places(*(place for one in parts if one.code is summary for place in one.related))
     others = (one for one in found if one not in parts)
     return [*others, whole, *(replace(one, rank=rank) for one in parts if one.code is not summary)]

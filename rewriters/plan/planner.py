@@ -59,16 +59,21 @@ class Planner:
 
     def _complete(self, draft: Draft, moving: Mapping[Node, str]) -> None:
         """A blocked fix is planned to its end too, so that it can list all that must change."""
-        if not all(map(target.keeps_its_call, draft.uses)):
+        if not all(use.new_text and not use.sighting.written.is_fine_tune for use in draft.uses):
             return
-        for use in draft.uses:
-            self._move(draft, use)
+        keeps_its_calls = all(map(target.keeps_its_call, draft.uses))
         evidence = Evidence(self._analysis.flow)
-        self._requests.plan(draft, evidence)
+        for use in draft.uses:
+            draft.add(use, self._variables_to_set(use))
+            if keeps_its_calls:
+                self._move(draft, use)
+        if keeps_its_calls:
+            self._requests.plan(draft, evidence)
         edited_so_far = len(draft.edits)
         self._dependents.check(draft, evidence, moving)
         self._tests.check(draft)
-        self._gaps.judge(draft, evidence)
+        if keeps_its_calls:
+            self._gaps.judge(draft, evidence)
         if not draft.is_blocked:
             draft.add(draft.uses[0], self._about_edited_files(draft))
         if draft.is_blocked:
@@ -85,11 +90,12 @@ class Planner:
             writer = writer_of(sighting.document)
             draft.write(use, writer.replace_text(sighting.node, sighting.start, sighting.end, text, use.why))
         draft.add(use, target.doubts(use, use.target, self._analysis))
+
+    def _variables_to_set(self, use: Use) -> Iterator[Diagnostic]:
         for variable in grouping.variables_of(use, self._analysis):
-            if variable.isupper() and not is_private_env_file(sighting.document.path):
-                draft.report(
-                    use, Code.SET_VARIABLE, sighting, variable=variable, from_id=use.old_text, to_id=use.new_text
-                )
+            if variable.isupper() and not is_private_env_file(use.sighting.document.path):
+                new = use.new_text or ""
+                yield report(Code.SET_VARIABLE, use.sighting, variable=variable, from_id=use.old_text, to_id=new)
 
     def _about_edited_files(self, draft: Draft) -> Iterator[Diagnostic]:
         project = self._analysis.project

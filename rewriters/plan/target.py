@@ -17,8 +17,7 @@ def platform_of(use: Use, analysis: Analysis) -> Platform:
 
 def keeps_its_call(use: Use) -> bool:
     """Whether the same request, with some changes, can be sent to the target."""
-    is_replaceable = use.old.kind != "embedding" and not use.sighting.written.is_fine_tune
-    return is_replaceable and use.target is not None and not use.target.needs_port
+    return use.old.kind != "embedding" and use.target is not None and not use.target.needs_port
 
 
 def blockers(use: Use, analysis: Analysis) -> Iterator[Diagnostic]:

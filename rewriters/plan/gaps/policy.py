@@ -74,9 +74,8 @@ class GapPolicy:
         lost = [gap for gap in gaps if not gap.stops_the_search]
         if not lost and all(visit.trail.is_guess for visit in sighting.visits):
             lost = [Gap(GapKind.NO_REQUEST, sighting.node)]
-        planned = {
-            visit.request.call for one in draft.uses if one.names[1] == use.names[1] for visit in one.sighting.visits
-        }
+        to_the_same_target = (one for one in draft.uses if one.names[1] == use.names[1])
+        planned = {visit.request.call for one in to_the_same_target for visit in one.sighting.visits}
         objections = list(self._untraced.that_may_get(use, profile.api, bool(lost), planned))
         if lost and not profile.takes_ordinary_request:
             objections += (one.with_details(pitfall=profile.pitfall) for one in _doubts(lost))

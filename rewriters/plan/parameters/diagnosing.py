@@ -6,6 +6,7 @@ from registry.rules.rulebook import Action
 from registry.rules.ruling import Change, Concern, Objection
 from rewriters.diagnostics import Code, Diagnostic, Rank, report
 from rewriters.diagnostics.diagnostic import Located
+from rewriters.diagnostics.wording import listed
 
 Spell = Callable[[str], str]
 """Gives a library's word for one of the rules' parameters."""
@@ -45,7 +46,7 @@ def of_change(
 ) -> Diagnostic:
     """The code's message has blanks for what to do and why."""
     value = change.value
-    shown = ", ".join(f"{key}: {one}" for key, one in value.items()) if isinstance(value, Mapping) else str(value)
+    shown = listed([f"the {key} {one}" for key, one in value.items()]) if isinstance(value, Mapping) else str(value)
     why = " ".join(rule.why for rule in (change.rule, *change.also))
     words = {"param": spell(change.param), "to": spell(change.to), "value": shown}
     return report(code, at, rank=rank, source=change.rule.source, change=_instruction(change), why=why).with_details(

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from registry.rules.rulebook import Action
 from rewriters.analysis import Analysis
 from rewriters.diagnostics import Code, Diagnostic
+from rewriters.files.kinds import is_test
 from rewriters.flow.evidence import ALIASES, Evidence, Question, Topic
 from rewriters.flow.names import calls, scopes
 from rewriters.flow.reach import Arrival, Path, Reach
@@ -48,7 +49,8 @@ def _read_whole(touch: Touch, start: Node, reach: Reach) -> Iterator[Diagnostic]
         texts = (one for one in node.document.around(touch.key) if one.kind is Kind.STRING)
         spelled = (one for one in texts if not start.contains(one) and (is_compared or one.slot != "key"))
         if text := next((one for one in spelled if one.parent and one.parent.kind not in _STATEMENTS), None):
-            yield touch.step.report(Code.OPTIONS_READ_WHOLE, node, text, start)
+            code = Code.MOCK_EXPECTS_OLD if is_test(node.document.path) else Code.OPTIONS_READ_WHOLE
+            yield touch.step.report(code, node, text, start)
             return
 
 
