@@ -12,6 +12,7 @@ from modelbump_tui.git.checkout import Checkout
 from modelbump_tui.review.session import Workbench
 from modelbump_tui.ui.app import ReviewApp
 from modelbump_tui.ui.screens.scan import ScanScreen
+from modelbump_tui.ui.widgets.detail import Detail
 from modelbump_tui.ui.widgets.fix_list import FixList
 from rewriters.engine import Survey
 from rewriters.options import Options
@@ -99,6 +100,18 @@ def shown(pilot):
 
 def row(pilot):
     return pilot.app.screen.query_one(FixList).row
+
+
+def place(pilot):
+    """Where `e` would open the editor."""
+    stop = pilot.app.screen.query_one(Detail).stop
+    return f"{stop.path}:{stop.line}"
+
+
+def prose(pilot, widget="#preview"):
+    """The words of a page that are in view, however they wrap."""
+    page = pilot.app.screen.query_one(widget)
+    return " ".join(word for y in range(page.size.height) for word in page.render_line(y).text.split())
 
 
 def decisions(pilot):

@@ -1,107 +1,13 @@
-"""Editing, ignoring, the optional edits and env files."""
-
-import shlex
-import sys
-from pathlib import Path
+"""Ignoring, the optional edits and env files."""
 
 import pytest
 
 from modelbump_tui.review.decisions import Decision
-from modelbump_tui.system.editor import editor_command
 from rewriters.results import FixKind
 from tests.app.ui.driving import SMALL, commit_review, decisions, missing, reviewing_repo, row, seen, shown
-from tests.helpers.samples import FIXED, MANUAL, RETIRED, SAFE, SUCCESSOR
+from tests.helpers.samples import MANUAL, RETIRED, SAFE, SUCCESSOR
 
 YES, NO = Decision.ACCEPTED, Decision.SKIPPED
-
-
-@pytest.fixture
-def editor(tmp_path, monkeypatch):
-    """Sets an editor that changes the file's `text` by an expression, and returns where it notes its arguments."""
-
-    def install(expression):
-        script, log = tmp_path / "an editor.py", tmp_path / "arguments"
-        script.write_text(
-            f"import sys, pathlib\npathlib.Path({str(log)!r}).write_text(' '.join(sys.argv[1:]))\n"
-            f"file = pathlib.Path(sys.argv[-1])\ntext = file.read_text()\nfile.write_text({expression})\n"
-        )
-        monkeypatch.delenv("VISUAL", raising=False)
-        monkeypatch.setenv("EDITOR", shlex.join([sys.executable, str(script)]))
-        return log
-
-    return install
-
-
-async def test_an_edit_keeps_the_decisions_and_is_previewed_and_committed(repo, editor):
-    repo.commit({"a.py": SAFE, "b.py": SAFE})
-    log = editor("'# Mine.\\n' + text")
-    async with reviewing_repo(repo) as pilot:
-        await pilot.press("y", "n", "k", "e")
-        await seen(pilot, "Your edit to a.py will be committed too.")
-        assert log.read_text() == f"+3 {repo.root / 'a.py'}"
-        assert (decisions(pilot), row(pilot).lead.place, pilot.app.review.held) == ([YES, NO], "a.py:4", {})
-        await pilot.press("G")
-        assert not missing(shown(pilot), "YOUR EDITS", "1 + # Mine.")
-        branch = await commit_review(pilot)
-    assert repo.show(branch, "a.py") == b"# Mine.\n" + FIXED
-
-
-async def test_a_fix_made_in_the_editor_can_be_committed_alone(repo, editor):
-    repo.commit({"a.py": SAFE})
-    editor(f"text.replace({RETIRED!r}, {SUCCESSOR!r})")
-    async with reviewing_repo(repo) as pilot:
-        await pilot.press("space", "e")
-        await seen(pilot, "1 decision was dropped")
-        branch = await commit_review(pilot)
-    assert repo.show(branch, "a.py") == FIXED
-
-
-async def test_an_edit_to_uncommitted_work_stays_the_users_own(repo, editor):
-    repo.commit({"a.py": SAFE})
-    repo.write({"a.py": SAFE + "# Unfinished.\n"})
-    editor("text + '# More.\\n'")
-    async with reviewing_repo(repo) as pilot:
-        await pilot.press("e")
-        await seen(pilot, "is not part of the review")
-        assert "has uncommitted changes" in shown(pilot)
-
-
-@pytest.mark.parametrize(("more", "edited"), [("", "1 edited file"), ("# Later.\n", None)])
-async def test_an_edit_is_resumed_only_if_the_file_is_as_it_was_left(repo, editor, more, edited):
-    repo.commit({"a.py": SAFE})
-    editor("'# Mine.\\n' + text")
-    async with reviewing_repo(repo) as pilot:
-        await pilot.press("y", "e")
-        await seen(pilot, "Scanned again")
-    repo.write({"a.py": repo.read("a.py") + more.encode()})
-    async with reviewing_repo(repo) as pilot:
-        assert ("1 edited file" in shown(pilot)) == bool(edited)
-        await pilot.press("enter")
-        await seen(pilot, "Resumed with 1 decision.")
-        assert bool(pilot.app.review.held) != bool(edited)
-
-
-@pytest.mark.parametrize(
-    ("setting", "said"),
-    [("no-such-editor", "which was not found"), ("'vi", "cannot be read"), ("false", "ended with status 1")],
-)
-async def test_an_editor_that_fails_loses_nothing(repo, monkeypatch, setting, said):
-    repo.commit({"a.py": SAFE})
-    monkeypatch.setenv("VISUAL", setting)
-    async with reviewing_repo(repo) as pilot:
-        await pilot.press("space", "e")
-        await seen(pilot, said)
-        assert decisions(pilot) == [YES]
-
-
-@pytest.mark.parametrize(
-    ("setting", "expected"),
-    [("vim -n", "vim -n +7 /a"), ("code", "code --wait --goto /a:7"), ("subl --wait", "subl --wait /a:7")],
-)
-def test_each_editor_is_told_the_line_in_its_own_way(monkeypatch, setting, expected):
-    monkeypatch.setattr("shutil.which", lambda name: None if " " in name else name)
-    monkeypatch.setenv("VISUAL", setting)
-    assert editor_command(Path("/a"), 7) == expected.split()
 
 
 async def test_an_ignore_needs_a_reason_and_is_committed_as_a_comment(repo):

@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pytest
 
@@ -144,3 +145,15 @@ async def test_when_it_cannot_be_saved_the_screen_says_so_and_ctrl_c_asks(projec
         await pilot.press("ctrl+c")
         assert not missing(shown(pilot), "will be lost: 1 accepted", "commit first")
         assert pilot.app.return_code is None
+
+
+async def test_a_review_that_the_first_release_saved_opens_whole(project):
+    project.commit({"d.py": SAFE.replace("100,", "100, temperature=0.5, top_p=0.9,"), "notes.txt": "x\n"})
+    project.write({"notes.txt": "mine\n", SAVED: Path(__file__).with_name("review-format-1.json").read_bytes()})
+    async with reviewing_repo(project) as pilot:
+        await resume(pilot)
+        assert (decisions(pilot), "dropped" in shown(pilot)) == ([YES, NO, YES, YES], False)
+        branch = await commit_review(pilot)
+    assert project.changed(branch) == ["a.py", "d.py", "notes.txt", "sub/c.py"]
+    assert b"claude-sonnet-4-6" in project.show(branch, "a.py")
+    assert b"modelbump-ignore-next-line: why" in project.show(branch, "sub/c.py")
