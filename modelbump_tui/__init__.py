@@ -3,11 +3,11 @@
 # This runs before the command has made the search path safe, so it imports nothing: not even `typing`.
 TYPE_CHECKING = False
 
-__all__ = ["Finding", "Fix", "InputError", "PlanResult", "ScanResult", "plan", "scan"]
+__all__ = ["Diagnostic", "Finding", "Fix", "InputError", "Location", "PlanResult", "ScanResult", "plan", "scan"]
 
 if TYPE_CHECKING:
     from modelbump_tui.api import plan, scan
-    from modelbump_tui.api_types import Finding, Fix, PlanResult, ScanResult
+    from modelbump_tui.api_types import Diagnostic, Finding, Fix, Location, PlanResult, ScanResult
     from rewriters.options import InputError
 else:
 

@@ -7,14 +7,14 @@ from datetime import date, datetime
 from enum import Enum
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
-from modelbump_tui.api_types import Finding, Fix, PlanResult, ScanResult
-from modelbump_tui.apply.by_hand import without
+from modelbump_tui.api_types import Diagnostic, Finding, Fix, Location, PlanResult, Rank, ScanResult
 from modelbump_tui.config.resolve import Asked, configure
 from modelbump_tui.reports.patch import plan_patch
 from modelbump_tui.reports.scan import Scan
-from rewriters import results
+from modelbump_tui.work.by_hand import without
+from rewriters import diagnostics, results
 from rewriters.engine import survey
 from rewriters.files.env_files import is_private_env_file
 from rewriters.options import InputError
@@ -91,7 +91,23 @@ def _finding(finding: results.Finding) -> Finding:
 
 def _plain(value: object) -> Any:
     """The engine's own types stay inside."""
+    if isinstance(value, tuple):
+        return tuple(map(_plain, value))
+    if isinstance(value, diagnostics.Diagnostic):
+        return _diagnostic(value)
     return value.value if isinstance(value, Enum) else value
+
+
+def _diagnostic(diagnostic: diagnostics.Diagnostic) -> Diagnostic:
+    return Diagnostic(
+        code=diagnostic.code.value,
+        rank=cast(Rank, diagnostic.rank.label),
+        message=diagnostic.message,
+        path=diagnostic.at.path,
+        line=diagnostic.at.line,
+        related=tuple(Location(path=one.path, line=one.line) for one in diagnostic.related),
+        source=diagnostic.source,
+    )
 
 
 def _fix(fix: results.Fix) -> Fix:
@@ -103,6 +119,8 @@ def _fix(fix: results.Fix) -> Fix:
         doubts=fix.doubts,
         notes=fix.notes,
         by_hand=fix.by_hand,
+        diagnostics=_plain(fix.diagnostics),
+        assumptions=_plain(fix.assumptions),
     )
 
 

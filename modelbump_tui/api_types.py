@@ -9,6 +9,26 @@ from typing import Literal
 Severity = Literal["retired", "retiring_soon", "deprecated", "active", "unknown"]
 Role = Literal["use", "condition", "catalog", "test", "prose", "mention"]
 Safety = Literal["safe", "review", "manual"]
+Rank = Literal["blocker", "doubt", "todo", "note"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Location:
+    path: str
+    line: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Diagnostic:
+    """One thing that fails, is unknown, is left to do or behaves differently. Its fields are those in JSON."""
+
+    code: str  # stable; `modelbump explain CODE` says what it means
+    rank: Rank
+    message: str  # for people: its wording may change
+    path: str
+    line: int
+    related: tuple[Location, ...]  # more places with the same cause, or that the cause involves
+    source: str | None  # the URL of the provider's word on it
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,6 +54,8 @@ class Finding:
     notes: tuple[str, ...]
     source: str | None
     confidence: Literal["confirmed", "reported", "inferred"] | None
+    diagnostics: tuple[Diagnostic, ...] = ()  # those of its fix, the most serious first
+    assumptions: tuple[str, ...] = ()  # what the safety of its fix takes for granted, by name
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,6 +69,8 @@ class Fix:
     doubts: tuple[str, ...]  # why it is not safe
     notes: tuple[str, ...]  # what behaves differently afterwards
     by_hand: tuple[str, ...]  # what is left once it is made
+    diagnostics: tuple[Diagnostic, ...] = ()  # `doubts`, `by_hand` and `notes` as data, the most serious first
+    assumptions: tuple[str, ...] = ()  # what its safety takes for granted, by name
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -79,6 +79,11 @@ class Finding:
         return f"{self.path}:{self.line}"
 
     @property
+    def is_in_use(self) -> bool:
+        """Whether a shutdown would break the application here."""
+        return self.role is Role.USE or (self.kind != "model" and self.role is not Role.TEST)
+
+    @property
     def subject(self) -> str:
         """What to call it in a list: the model, or the title of the notice."""
         return self.model_id or self.detail

@@ -1,13 +1,11 @@
 """Makes a fix's edits in the env files that git does not track, where no commit can reach."""
 
-import re
-
 from modelbump_tui.apply.in_place import write_changes
 from modelbump_tui.git.runner import Git
+from modelbump_tui.work.env_files import edits_on_disk
 from rewriters.files.env_files import is_env_file
 from rewriters.options import InputError
 from rewriters.results import Change, Fix, Plan
-from rewriters.source import Edit, Source
 
 
 def edit_env_in_place(plan: Plan, fix: Fix) -> tuple[str, ...]:
@@ -26,27 +24,6 @@ def edit_env_in_place(plan: Plan, fix: Fix) -> tuple[str, ...]:
             changes.append(Change(scanned.apply(made), scanned.apply(wanted), tuple(sorted(wanted - made))))
     write_changes(plan.root, changes)
     return tuple(paths)
-
-
-def edits_on_disk(plan: Plan, path: str) -> frozenset[Edit] | None:
-    """Which of the plan's edits the file holds already. None when it has changed in some other way."""
-    scanned = plan.sources[path]
-    try:
-        current = Source(path, (plan.root / path).read_bytes())
-    except OSError:
-        return None
-    if current.data == scanned.data:
-        return frozenset()
-    edits = sorted({edit for fix in plan.fixes for edit in fix.edits if edit.path == path})
-    pieces, done = [], 0
-    for edit in edits:
-        kept, old = scanned.utf8[done : edit.start], scanned.utf8[edit.start : edit.end]
-        pieces.append(b"%s(?:%s|(%s))" % (re.escape(kept), re.escape(old), re.escape(edit.text.encode())))
-        done = edit.end
-    match = re.fullmatch(b"".join([*pieces, re.escape(scanned.utf8[done:])]), current.utf8)
-    if match is None:
-        return None
-    return frozenset(edit for edit, new in zip(edits, match.groups(), strict=True) if new is not None)
 
 
 def _is_tracked(plan: Plan, path: str) -> bool:

@@ -4,6 +4,7 @@ import codecs
 import errno
 import io
 import os
+import shutil
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -15,6 +16,7 @@ from modelbump_tui.text.printable import printable_lines
 from rewriters.options import InputError
 
 _PLAIN = {"→": "->", "·": "|", "…": "...", "█": "#"}
+_NARROWEST, _WIDEST = 40, 120
 
 
 def tolerate_any_encoding() -> None:
@@ -26,6 +28,13 @@ def tolerate_any_encoding() -> None:
 
 def has_terminal() -> bool:
     return _is_terminal(sys.stdin) and _is_terminal(sys.stdout) and os.environ.get("TERM") != "dumb"
+
+
+def width(*, aside: bool = False) -> int | None:
+    """Where to wrap long sentences. A pipe or a file gets each on one line, for grep."""
+    if not _is_terminal(sys.stderr if aside else sys.stdout):
+        return None
+    return min(max(shutil.get_terminal_size().columns, _NARROWEST), _WIDEST)
 
 
 def say(report: str, *, aside: bool = False) -> None:

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from modelbump_tui.apply.after_commit import Delivery, check_finish
-from modelbump_tui.apply.by_hand import by_hand_list, without
 from modelbump_tui.apply.finish import Finish
 from modelbump_tui.apply.in_place import undo_killed_run, write_changes
 from modelbump_tui.cli import console
@@ -16,6 +15,7 @@ from modelbump_tui.reports.summary import commit_summary, edit_summary
 from modelbump_tui.system import signals
 from modelbump_tui.system.processes import Watcher
 from modelbump_tui.text.printable import printable
+from modelbump_tui.work.by_hand import without, work_left
 from rewriters.files.env_files import is_private_env_file
 from rewriters.options import Choices, InputError, Options
 from rewriters.results import Fix, FixKind, Plan, Safety
@@ -73,14 +73,14 @@ def commit_unseen(job: Job) -> Outcome:
     finally:  # after Ctrl-C too, the user has to learn of the branch
         if checkout.committed:
             report_branch(delivery.outcome if delivery else checkout.committed, plan, passed_over)
-    console.say(commit_summary(outcome, plan, passed_over))
+    console.say(commit_summary(outcome, plan, passed_over, console.width()))
     if job.finish.pr_body or job.finish.check or job.finish.open_pr:
         console.say("\nWith no branch, there is no pull request text, and nothing to check or push.\n")
     return outcome
 
 
 def report_branch(outcome: Outcome, plan: Plan | None = None, passed_over: Sequence[Fix] = ()) -> None:
-    _report(commit_summary(outcome, plan, passed_over), f"The branch {outcome.branch} was made.")
+    _report(commit_summary(outcome, plan, passed_over, console.width()), f"The branch {outcome.branch} was made.")
 
 
 def _report(summary: str, gist: str) -> None:
@@ -133,4 +133,5 @@ def _file_edits(job: Job, *, include_env: bool, written: bool) -> tuple[Plan, li
     plan, chosen, passed_over = job.choose(lambda plan: (f.id for f in plan.fixes if all(map(is_left_out, f.paths))))
     left_out = dict.fromkeys(filter(is_left_out, plan.sources), _ENV_LEFT_OUT)
     made = [trimmed for fix in chosen if (trimmed := without(fix, left_out)).edits]
-    return plan, made, edit_summary(plan, made, passed_over, by_hand_list(plan, chosen, left_out), written=written)
+    work, width = work_left(plan, chosen, left_out), console.width(aside=not written)
+    return plan, made, edit_summary(plan, made, passed_over, work, written=written, width=width)

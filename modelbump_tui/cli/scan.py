@@ -59,9 +59,10 @@ def scan(
     paths = paths or (Path(),)
     configuration = configured(paths, **shared)
     plan = survey(paths, configuration.options)
-    result = Scan(plan, configuration.fail_within, frozenset(role for role, skip in hidden.items() if skip), list_all)
-    report = getattr(import_module(f"modelbump_tui.reports.{_FORMATS[form]}"), f"{form}_report")(result)
     file = None if output == Path("-") else output
+    hidden_roles = frozenset(role for role, skip in hidden.items() if skip)
+    result = Scan(plan, configuration.fail_within, hidden_roles, list_all, None if file else console.width())
+    report = getattr(import_module(f"modelbump_tui.reports.{_FORMATS[form]}"), f"{form}_report")(result)
     if file:
         _save(report, file)
     else:

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from modelbump_tui.apply.by_hand import by_hand_list
 from modelbump_tui.git import messages
 from modelbump_tui.git.files import Obstacle
 from modelbump_tui.git.outcome import Commit, Draft
+from modelbump_tui.work.by_hand import work_left
 from rewriters.files.env_files import is_env_file
 from rewriters.results import Fix, FixKind, Plan
 
@@ -54,7 +54,7 @@ def make_draft(plan: Plan, accepted: Iterable[Fix], obstacles: Obstacles, edited
     taken = {fix.id for fix in accepted}
     offered = (fix for fix in plan.fixes if fix.kind is FixKind.MODEL and not left_out.keys() >= set(fix.paths))
     not_taken = tuple(fix for fix in offered if fix.id not in taken)
-    return Draft(own + commits, held, by_hand_list(plan, going, left_out), not_taken)
+    return Draft(own + commits, held, work_left(plan, going, left_out), not_taken)
 
 
 def _without_their_model(fixes: list[Fix], reasons: Mapping[str, str]) -> dict[str, str]:

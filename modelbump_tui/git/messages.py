@@ -4,41 +4,42 @@ import textwrap
 from collections.abc import Iterable, Sequence
 
 from modelbump_tui.text import phrases
-from modelbump_tui.text.diagnostics import some
+from modelbump_tui.text.diagnostics import coded, must_do, sentence, some, to_check, to_know
 from modelbump_tui.text.printable import printable
 from registry.model import Calendar, Model, Severity
 from rewriters.results import Fix, FixKind, Move
 
 _WIDTH = 72
-_MOVES_IN_A_SUBJECT = 2
+_LONGEST_SUBJECT = 72
+_IDS_IGNORED = 2
 _PLACES = {FixKind.TEST: "tests", FixKind.DOCS: "comments and docs"}
 
 
 def subject(fixes: Sequence[Fix]) -> str:
     """The fixes are all of one kind."""
-    kind, moves = fixes[0].kind, _moves(fixes)
+    kind, moves = fixes[0].kind, phrases.distinct_moves(fixes)
     if kind is FixKind.IGNORE:
         findings = [finding for fix in fixes for finding in fix.findings]
-        names = some((finding.subject for finding in findings), _MOVES_IN_A_SUBJECT)
+        names = some((finding.subject for finding in findings), _IDS_IGNORED)
         return printable(f"Ignore {phrases.count(len(findings), 'use')} of {names}")
     if kind in _PLACES:
         return printable(f"Name {moves[0].new_id if len(moves) == 1 else 'the new models'} in {_PLACES[kind]}")
     if not moves:
         return printable(f"Update {fixes[0].lead.subject}")
-    named = ", and ".join(f"{move.old_id} with {move.new_id}" for move in moves[:_MOVES_IN_A_SUBJECT])
-    more = len(moves) - _MOVES_IN_A_SUBJECT
-    return printable(f"Replace {named}" + (f", and {more} more" if more > 0 else ""))
+    return printable(phrases.replacement_title(moves, _LONGEST_SUBJECT))
 
 
 def body(fixes: Sequence[Fix], calendar: Calendar) -> str:
+    """Why the commit is made, then what it asks of a person, then the details."""
+    kind = fixes[0].kind
+    moves = phrases.distinct_moves(fixes) if kind is FixKind.MODEL else []
     sections = [
         *_reasons(fixes, calendar),
+        _list("Must be done", map(coded, must_do(fixes))),
+        _list("To check", map(coded, to_check(fixes))),
         _list("Request changes", (text for fix in fixes for text in fix.request_changes)),
-        _list(
-            "Notes" if fixes[0].kind is FixKind.IGNORE else "What behaves differently",
-            (text for fix in fixes for text in fix.notes),
-        ),
-        _list("To check", (text for fix in fixes for text in fix.doubts)),
+        _list("Notes" if kind is FixKind.IGNORE else "What behaves differently", map(sentence, to_know(fixes))),
+        *(_figures(move, is_alone=len(moves) == 1) for move in moves),
     ]
     return "\n\n".join(section for section in sections if section)
 
@@ -49,14 +50,6 @@ def own_edits(paths: Sequence[str]) -> tuple[str, str]:
     return f"Edit {what} by hand", _list("Changed in an editor while reviewing the model updates", paths)
 
 
-def _moves(fixes: Sequence[Fix]) -> list[Move]:
-    """One for each old and new model, however many ways they are spelled."""
-    distinct: dict[tuple[str, str, str | None], Move] = {}
-    for move in (move for fix in fixes for move in fix.moves if move.new_id):
-        distinct.setdefault((move.old.platform, move.old.id, move.new.id if move.new else move.new_id), move)
-    return list(distinct.values())
-
-
 def _reasons(fixes: Sequence[Fix], calendar: Calendar) -> list[str]:
     kind = fixes[0].kind
     if kind is FixKind.IGNORE:
@@ -64,15 +57,20 @@ def _reasons(fixes: Sequence[Fix], calendar: Calendar) -> list[str]:
         return [_list("These stay as they are, and ModelBump no longer reports them", kept)]
     if kind in _PLACES:
         return [
-            _list(f"These {_PLACES[kind]} still named a model that has moved", map(phrases.move_title, _moves(fixes)))
+            _list(
+                f"These {_PLACES[kind]} still named a model that has moved",
+                map(phrases.move_title, phrases.distinct_moves(fixes)),
+            )
         ]
-    return [_reason(move, calendar) for move in _moves(fixes)]
+    return [
+        _wrap(f"{move.old_id} {_fate(move.old, calendar)}. Its replacement is {move.new_id} ({move.basis}).")
+        for move in phrases.distinct_moves(fixes)
+    ]
 
 
-def _reason(move: Move, calendar: Calendar) -> str:
+def _figures(move: Move, *, is_alone: bool) -> str:
     lines = [
-        _wrap(f"{move.old_id} {_fate(move.old, calendar)}. Its replacement is {move.new_id} ({move.basis})."),
-        "",
+        *([] if is_alone else [printable(phrases.move_title(move))]),
         f"Price per million tokens: {phrases.price_change(move).removeprefix('price ')}",
         f"Context size: {phrases.context_change(move).replace('context', '').strip()}",
     ]

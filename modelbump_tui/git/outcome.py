@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from modelbump_tui.work.by_hand import Work
 from rewriters.results import Fix
 
 
@@ -17,12 +18,16 @@ class Commit:
 class Draft:
     commits: tuple[Commit, ...]
     held: tuple[tuple[Fix, str], ...]  # accepted fixes that cannot be committed, each with the reason
-    by_hand: tuple[str, ...]  # all the work that must be done; `text.diagnostics.to_check` gives the other doubts
+    work: Work
     left_out: tuple[Fix, ...] = ()  # model fixes that were on offer, and were skipped or never decided
 
     @property
     def fixes(self) -> tuple[Fix, ...]:
         return tuple(fix for commit in self.commits for fix in commit.fixes)
+
+    @property
+    def by_hand(self) -> tuple[str, ...]:
+        return self.work.sentences
 
 
 @dataclass(frozen=True)

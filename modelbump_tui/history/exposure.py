@@ -3,7 +3,6 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
-from modelbump_tui.reports.scan import Scan
 from rewriters.results import Finding, Plan
 
 
@@ -16,8 +15,9 @@ class Exposure:
 def exposures(plan: Plan) -> tuple[Exposure, ...]:
     """What `scan` would list, as one entry a model, most urgent first."""
     groups: dict[tuple[str, str | None], list[Finding]] = defaultdict(list)
-    for finding in filter(Scan(plan).is_urgent, plan.findings):
-        groups[finding.subject, finding.platform].append(finding)
+    for finding in plan.findings:
+        if finding.is_in_use and finding.severity.needs_fix:
+            groups[finding.subject, finding.platform].append(finding)
     return tuple(sorted((Exposure(group[0], len(group)) for group in groups.values()), key=_urgency))
 
 

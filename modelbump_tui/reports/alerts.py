@@ -3,9 +3,11 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from modelbump_tui.reports.scan import Scan, is_in_use
+from modelbump_tui.reports.scan import Scan
 from modelbump_tui.text import phrases
+from modelbump_tui.text.diagnostics import coded
 from registry.model import Confidence, Severity
+from rewriters.diagnostics import Rank
 from rewriters.results import Finding, Fix, Safety
 
 _FIX_WORDS = {Safety.SAFE: "has a safe fix", Safety.REVIEW: "has a fix to review"}
@@ -37,13 +39,15 @@ class Alert:
         found = self.finding
         platform = f" ({found.platform})" if found.platform else ""
         said = [f"{found.subject}{platform}: {deadline(found)}."]
-        if not is_in_use(found):
+        if not found.is_in_use:
             said.append(f"It is not in use here ({found.role}).")
         if found.replacement and found.safety in _FIX_WORDS:
             said.append(f"`modelbump fix` {_FIX_WORDS[found.safety]}, to {found.replacement}.")
         elif found.replacement:
             said.append(f"Move to {found.replacement} by hand.")
-        return [*said, *(self.fix.request_changes if self.fix else ()), *found.notes]
+        asks = [coded(one) for one in found.diagnostics if one.rank > Rank.NOTE]
+        notes = [coded(one) for one in found.diagnostics if one.rank is Rank.NOTE]
+        return [*said, *asks, *(self.fix.request_changes if self.fix else ()), *notes]
 
 
 def deadline(finding: Finding) -> str:
@@ -65,7 +69,7 @@ def alerts(scan: Scan) -> list[Alert]:
 
 
 def _level(finding: Finding, scan: Scan) -> Level:
-    if not is_in_use(finding):
+    if not finding.is_in_use:
         return Level.NOTE
     # An SDK goes on running after its support ends.
     if scan.fails(finding) or (finding.severity is Severity.RETIRED and finding.kind != "sdk"):
@@ -76,4 +80,4 @@ def _level(finding: Finding, scan: Scan) -> Level:
 def _urgency(alert: Alert) -> tuple[int, bool, int, bool, int]:
     found = alert.finding
     loudness = list(Level).index(alert.level)
-    return loudness, not is_in_use(found), found.severity.rank, found.days_left is None, found.days_left or 0
+    return loudness, not found.is_in_use, found.severity.rank, found.days_left is None, found.days_left or 0

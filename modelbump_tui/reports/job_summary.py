@@ -5,22 +5,28 @@ from collections.abc import Iterator
 
 from modelbump_tui.reports.alerts import Alert, alerts, deadline
 from modelbump_tui.reports.markdown import Section, code, fitted, link, old_data_callout, prose, row
-from modelbump_tui.reports.scan import Scan, is_in_use
+from modelbump_tui.reports.markdown_items import diagnostic_items, job_item
+from modelbump_tui.reports.scan import Scan
 from modelbump_tui.text import phrases
-from modelbump_tui.text.diagnostics import some
-from rewriters.results import Safety
+from modelbump_tui.text.diagnostics import must_do, sentence, some, to_check, to_know
+from modelbump_tui.work.manual import manual_jobs
+from rewriters.results import Fix, Safety
 
 _TITLES = ["Level", "Model or API", "Shutdown", "Replacement", "Fix", "Where"]
-_NOTES_EACH = 8
 
 
 def markdown_report(scan: Scan) -> str:
     groups = _groups(scan)
     plan = scan.plan
+    fixes = list({alert.fix.id: alert.fix for group in groups for alert in group if alert.fix}.values())
+    with_edits = [fix for fix in fixes if fix.safety is not Safety.MANUAL]
     opening = ["## ModelBump", *old_data_callout(scan.data_warning), _verdict(scan)]
     sections = [
         Section(None, [_row(group) for group in groups], f"{row(_TITLES)}\n{row(['---'] * len(_TITLES))}", weight=3),
-        Section("What to know", [text for group in groups if (text := "\n".join(_notes(group)))]),
+        Section("Must be fixed by hand", [job_item(job) for job in manual_jobs(fixes)], weight=2),
+        Section("Must be done with the other fixes", diagnostic_items(must_do(with_edits)), weight=2),
+        Section("To check in review", diagnostic_items(to_check(with_edits))),
+        Section("What changes", list(_changes(with_edits))),
         Section("Not scanned", [f"- {code(one.path)}: {prose(one.reason)}" for one in plan.skipped]),
     ]
     return fitted(opening, sections, [" ".join([scan.extent, *scan.next_step])])
@@ -36,7 +42,7 @@ def _groups(scan: Scan) -> list[list[Alert]]:
     groups: dict[tuple[object, ...], list[Alert]] = defaultdict(list)
     for alert in alerts(scan):
         found = alert.finding
-        groups[found.subject, found.platform, found.replacement, is_in_use(found)].append(alert)
+        groups[found.subject, found.platform, found.replacement, found.is_in_use].append(alert)
     return list(groups.values())
 
 
@@ -55,24 +61,15 @@ def _row(group: list[Alert]) -> str:
             _name(group[0]) + (f"<br>{prose(lead.platform)}" if lead.platform else ""),
             link(phrases.sentence(deadline(lead)), lead.source),
             code(lead.replacement) if lead.replacement else "none",
-            (fixes or "none") if is_in_use(lead) else "not in use",
+            (fixes or "none") if lead.is_in_use else "not in use",
             some((alert.finding.place for alert in group), spell=code),
         ]
     )
 
 
-def _notes(group: list[Alert]) -> Iterator[str]:
-    fixes = list({alert.fix.id: alert.fix for alert in group if alert.fix}.values())
-    lead = group[0].finding
-    moves = (move for fix in fixes for move in fix.moves if move.new_id and move.old_id == lead.model_id)
-    costs = dict.fromkeys(phrases.sentence(phrases.cost_and_tier(move)) for move in moves)
-    notes = list(
-        dict.fromkeys(text for fix in fixes for text in (*fix.doubts, *fix.request_changes, *fix.notes, *fix.by_hand))
-    )
-    if costs or notes:
-        yield f"- {_name(group[0])}"
+def _changes(fixes: list[Fix]) -> Iterator[str]:
+    for move in phrases.distinct_moves(fixes):
         # Two bare dollar signs on a line would be set as mathematics.
-        yield from (f"  - {code(cost)}" for cost in costs)
-        yield from (f"  - {prose(note)}" for note in notes[:_NOTES_EACH])
-    if len(notes) > _NOTES_EACH:
-        yield f"  - And {len(notes) - _NOTES_EACH:,} more: `modelbump scan` lists them."
+        yield f"- {phrases.move_title(move, code)}: {code(phrases.cost_and_tier(move))}"
+    request_changes = dict.fromkeys(text for fix in fixes for text in fix.request_changes)
+    yield from (f"- {prose(text)}" for text in (*request_changes, *map(sentence, to_know(fixes))))

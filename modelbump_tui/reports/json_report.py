@@ -5,9 +5,10 @@ from collections import Counter
 from collections.abc import Iterable
 from enum import StrEnum
 
-from modelbump_tui.reports.scan import Scan, is_in_use
+from modelbump_tui.reports.scan import Scan
 from modelbump_tui.version import version
 from registry.model import Severity
+from rewriters.diagnostics import Diagnostic
 from rewriters.results import Finding, Role, Safety
 
 SCHEMA_VERSION = 1
@@ -32,7 +33,7 @@ def json_report(scan: Scan) -> str:
             "findings": len(findings),
             "by_severity": _tally(Severity, (finding.severity for finding in findings)),
             "by_role": _tally(Role, (finding.role for finding in findings)),
-            "uses_by_severity": _tally(Severity, (finding.severity for finding in findings if is_in_use(finding))),
+            "uses_by_severity": _tally(Severity, (finding.severity for finding in findings if finding.is_in_use)),
             "fixes_by_safety": _tally(Safety, (fix.safety for fix in plan.fixes)),
         },
         "findings": [_finding(finding) for finding in findings],
@@ -66,4 +67,18 @@ def _finding(finding: Finding) -> dict[str, object]:
         "notes": finding.notes,
         "source": finding.source,
         "confidence": finding.confidence,
+        "diagnostics": [diagnostic_json(one) for one in finding.diagnostics],
+        "assumptions": finding.assumptions,
+    }
+
+
+def diagnostic_json(diagnostic: Diagnostic) -> dict[str, object]:
+    return {
+        "code": diagnostic.code,
+        "rank": diagnostic.rank.label,
+        "message": diagnostic.message,
+        "path": diagnostic.at.path,
+        "line": diagnostic.at.line,
+        "related": [{"path": one.path, "line": one.line} for one in diagnostic.related],
+        "source": diagnostic.source,
     }

@@ -1,5 +1,6 @@
 """Building blocks of the plain-text reports. All of them make their text printable."""
 
+import textwrap
 from collections.abc import Iterable
 from datetime import date
 
@@ -10,6 +11,8 @@ from modelbump_tui.text import phrases
 from modelbump_tui.text.printable import printable
 from rewriters.results import Plan
 
+_NARROWEST = 20
+
 
 def styled(text: str, colour: str | None = None, *, bold: bool = False, dim: bool = False) -> str:
     """The console strips the styling where it is not wanted."""
@@ -18,8 +21,24 @@ def styled(text: str, colour: str | None = None, *, bold: bool = False, dim: boo
 
 def section(title: str, items: Iterable[str]) -> list[str]:
     """A titled list, or nothing when it has no items."""
-    lines = [f"  {printable(item)}" for item in items]
+    return titled(title, (f"  {printable(item)}" for item in items))
+
+
+def titled(title: str, lines: Iterable[str]) -> list[str]:
+    """The same for lines that are ready to print."""
+    lines = list(lines)
     return [styled(title, bold=True), *lines] if lines else []
+
+
+def hanging(lead: str, text: str, width: int | None) -> str:
+    """`text` after `lead`, which may be styled. If there is a `width`, its further lines start below its first."""
+    if width is None:
+        return lead + printable(text)
+    indent = len(click.unstyle(lead))
+    lines = textwrap.wrap(
+        printable(text), max(width - indent, _NARROWEST), break_long_words=False, break_on_hyphens=False
+    )
+    return lead + f"\n{' ' * indent}".join(lines)
 
 
 def skipped_files(plan: Plan) -> list[str]:

@@ -2,65 +2,78 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 
-from modelbump_tui.apply.by_hand import manual_fixes, manual_item
 from modelbump_tui.config.model_data import data_age_warning
 from modelbump_tui.git.outcome import Check, Draft
 from modelbump_tui.reports.markdown import Section, code, fitted, link, old_data_callout, prose, row
+from modelbump_tui.reports.markdown_items import CHECKBOX, diagnostic_items, job_item
 from modelbump_tui.system.processes import without_credentials
 from modelbump_tui.text import phrases
-from modelbump_tui.text.diagnostics import doubts_by_place, some
+from modelbump_tui.text.diagnostics import doubt_codes, sentence, some, to_check, to_know
+from modelbump_tui.text.places import location, place_list
 from modelbump_tui.text.printable import printable
 from registry.compare import compare
 from registry.model import Confidence, Severity
-from rewriters.results import Fix, FixKind, Move, Plan
+from rewriters.diagnostics import Assumption
+from rewriters.diagnostics.explanations import explain_assumption
+from rewriters.results import Fix, FixKind, Move, Plan, Safety
 
-_LONGEST_TITLE = 120
-_DOUBTS_IN_VIEW = 4
-_DOUBTS_FOLDED = 40
-_PLACES_TO_VISIT = 25
+_USUAL_TITLE = 120
+_LONGEST_TITLE = 250  # GitHub and GitLab refuse one that is much longer
 _VALUE = r"""(?:"[^"]*"|'[^']*'|\S)+"""
 _SECRET = re.compile(rf"(\b[A-Z_][A-Z\d_]*=|(?i:(?<!\S)--?[\w-]*(?:key|token|secret|password)[= ])){_VALUE}")
-_GUIDE = re.compile(r"([A-Z][a-z ]+): (https://\S+)")  # as the bundled notices end
+_EXPLAIN_HINT = "`modelbump explain CODE` says more about the code after each item."
 _OTHER_KINDS = {
     FixKind.TEST: "Tests name the new models",
     FixKind.DOCS: "Comments and docs name the new models",
     FixKind.IGNORE: "Kept on purpose, and ignored by ModelBump from now on",
 }
 
-_Moves = list[tuple[Move, list[str]]]  # each with the files that it changes
+
+@dataclass
+class _Row:
+    """One old and one new model."""
+
+    spellings: list[Move]  # every way that the repository writes them
+    paths: list[str]  # the files that change
+
+    @property
+    def move(self) -> Move:
+        return self.spellings[0]
 
 
 def title(draft: Draft) -> str:
-    pairs = list(dict.fromkeys((move.old.id, _new_name(move)) for move, _ in _moves(draft)))
-    if not pairs:
-        return "Update the uses of retiring models"
-    named = printable("Replace " + ", and ".join(f"{old} with {new}" for old, new in pairs))
-    if len(pairs) <= 2 and len(named) <= _LONGEST_TITLE:
-        return named
-    return f"Replace {phrases.count(len({old for old, _ in pairs}), 'retired or retiring model')}"
+    if moves := [one.move for one in _rows(draft)]:
+        return phrases.shortened(printable(phrases.replacement_title(moves, _USUAL_TITLE)), _LONGEST_TITLE)
+    return "Update the uses of retiring models"
 
 
 def pull_request(plan: Plan, draft: Draft, check: Check | None = None) -> str:
-    moves = _moves(draft)
+    rows = _rows(draft)
     fixes = [fix for fix in draft.fixes if fix.kind is FixKind.MODEL]
+    steps = [*diagnostic_items(draft.work.steps, CHECKBOX), *(CHECKBOX + prose(one) for one in draft.work.env_edits)]
     sections = [
-        _table(moves, plan),
+        _table(rows, plan),
+        Section("Must be done with this change", steps, weight=3),
+        Section("Left to do by hand", list(_not_in_the_branch(draft)), weight=3),
+        Section("To check in review", diagnostic_items(to_check(draft.fixes))),
         Section("Request changes", _bullets(text for fix in fixes for text in fix.request_changes)),
-        Section("What behaves differently", [*_warnings(moves), *_bullets(t for fix in fixes for t in fix.notes)]),
-        Section("To check in review", [_doubts(*group) for group in doubts_by_place(draft.fixes)]),
+        Section("What behaves differently", [*_warnings(rows), *_notes(fixes)]),
         Section("Also in this branch", list(_other_changes(draft))),
-        Section("Left to do by hand", [f"- [ ] {item}" for item in _checklist(plan, draft)], weight=3),
+        Section("What the safe fixes assume", list(_assumptions(fixes))),
     ]
+    made_by = f"Made by ModelBump on {plan.calendar.today}, with model data from {plan.registry_as_of}."
+    has_codes = draft.work.steps or draft.work.manual or to_check(draft.fixes) or doubt_codes(draft.left_out)
     closing = [
         *(["### Check", check_sentence(check)] if check else []),
         "### Not verified",
         "\n".join(f"- {item}" for item in _unverified(plan, check)),
-        f"Made by ModelBump on {plan.calendar.today}, with model data from {plan.registry_as_of}.",
+        " ".join([made_by, *([_EXPLAIN_HINT] if has_codes else [])]),
     ]
     callout = old_data_callout(data_age_warning(plan.registry_as_of, plan.calendar.today))
-    return fitted([_opening(moves, draft, plan, check), *callout], sections, closing)
+    return fitted([_opening(rows, draft, plan, check), *_what_is_asked(draft), *callout], sections, closing)
 
 
 def check_sentence(check: Check) -> str:
@@ -72,23 +85,19 @@ def check_sentence(check: Check) -> str:
     return f"{command} **{phrases.check_verdict(check.status)}** {where}{local}."
 
 
-def _moves(draft: Draft) -> _Moves:
-    """One for each old and new model, however many ways they are spelled."""
-    found: dict[tuple[str, str, str], tuple[Move, list[str]]] = {}
+def _rows(draft: Draft) -> list[_Row]:
+    rows: dict[object, _Row] = defaultdict(lambda: _Row([], []))
     for commit in draft.commits:
         for fix in (fix for fix in commit.fixes if fix.kind is FixKind.MODEL):
             for move in (move for move in fix.moves if move.new_id):
-                _, paths = found.setdefault((move.old.platform, move.old.id, _new_name(move)), (move, []))
-                paths += (path for path in fix.paths if path in commit.paths)
-    return list(found.values())
+                found = rows[phrases.move_key(move)]
+                found.spellings.append(move)
+                found.paths += (path for path in fix.paths if path in commit.paths)
+    return list(rows.values())
 
 
-def _new_name(move: Move) -> str:
-    return move.new.id if move.new else move.new_id or ""
-
-
-def _opening(moves: _Moves, draft: Draft, plan: Plan, check: Check | None) -> str:
-    models = {move.old for move, _ in moves}
+def _opening(rows: list[_Row], draft: Draft, plan: Plan, check: Check | None) -> str:
+    models = {one.move.old for one in rows}
     files = phrases.count(len({path for commit in draft.commits for path in commit.paths}), "file")
     if models:
         sentences = [f"This replaces {phrases.count(len(models), 'retired or retiring model')} in {files}."]
@@ -104,21 +113,37 @@ def _opening(moves: _Moves, draft: Draft, plan: Plan, check: Check | None) -> st
     return " ".join(sentences)
 
 
-def _table(moves: _Moves, plan: Plan) -> Section:
-    titles = ["Old model", "New model", "Shutdown", "Price per million tokens", "Context", "Tier", "Files"]
-    rows = [
-        [
-            f"{code(move.old_id)}<br>{prose(move.old.platform)}",
-            f"{code(move.new_id or '')}<br>{prose(move.basis)}",
-            _shutdown(move, plan),
-            phrases.price_change(move).removeprefix("price ").replace(" · ", "<br>"),
-            phrases.context_change(move).replace("context", "").strip(),
-            phrases.tier_change(move) or phrases.UNKNOWN,
-            some(sorted(paths), spell=code),
-        ]
-        for move, paths in moves
+def _what_is_asked(draft: Draft) -> list[str]:
+    """A paragraph that counts what the sections below ask of the reader, if they ask anything."""
+    steps = len(draft.work.steps) + len(draft.work.env_edits)
+    left = {fix.id for fix in (*draft.left_out, *(fix for fix, _ in draft.held))}
+    left |= {fix.id for job in draft.work.manual for fix in job.fixes}
+    checks = len(to_check(draft.fixes))
+    sentences = [
+        *([f"**{phrases.count(steps, 'thing')} must be done with this change.**"] if steps else []),
+        *([f"**{phrases.count(len(left), 'more fix is', 'more fixes are')} left to do by hand.**"] if left else []),
+        *([f"{phrases.count(checks, 'thing needs', 'things need')} a check in review."] if checks else []),
     ]
-    return Section(None, [row(cells) for cells in rows], f"{row(titles)}\n{row(['---'] * len(titles))}", weight=2)
+    return [" ".join(sentences)] if sentences else []
+
+
+def _table(rows: list[_Row], plan: Plan) -> Section:
+    titles = ["Old model", "New model", "Shutdown", "Price per million tokens", "Context", "Tier", "Files"]
+    head = f"{row(titles)}\n{row(['---'] * len(titles))}"
+    return Section(None, [row(_cells(one, plan)) for one in rows], head, weight=2)
+
+
+def _cells(found: _Row, plan: Plan) -> list[str]:
+    move = found.move
+    return [
+        f"{some((one.old_id for one in found.spellings), spell=code)}<br>{prose(move.old.platform)}",
+        f"{some((one.new_id or '' for one in found.spellings), spell=code)}<br>{prose(move.basis)}",
+        _shutdown(move, plan),
+        phrases.price_change(move).removeprefix("price ").replace(" · ", "<br>"),
+        phrases.context_change(move).replace("context", "").strip(),
+        phrases.tier_change(move) or phrases.UNKNOWN,
+        some(sorted(found.paths), spell=code),
+    ]
 
 
 def _shutdown(move: Move, plan: Plan) -> str:
@@ -136,23 +161,20 @@ def _bullets(sentences: Iterable[str]) -> list[str]:
     return [f"- {prose(text)}" for text in dict.fromkeys(sentences)]
 
 
-def _warnings(moves: _Moves) -> Iterator[str]:
-    for move, _ in moves:
+def _warnings(rows: list[_Row]) -> Iterator[str]:
+    for move in (one.move for one in rows):
         if warnings := compare(move.old, move.new).warnings if move.new else ():
-            yield f"- {code(move.old_id)} → {code(move.new_id or '')}: {prose(' '.join(warnings))}"
+            yield f"- {phrases.move_title(move, code)}: {prose(' '.join(warnings))}"
 
 
-def _doubts(places: Sequence[str], doubts: list[str]) -> str:
-    where = some(places, spell=code)
-    if len(doubts) == 1:
-        return f"- {where}: {prose(doubts[0])}"
-    lines = [f"  - {prose(doubt)}" for doubt in doubts]
-    shown, rest = lines[:_DOUBTS_IN_VIEW], lines[_DOUBTS_IN_VIEW:]
-    if len(rest) > 1:
-        cut = len(rest) - _DOUBTS_FOLDED
-        folded = [*rest[:_DOUBTS_FOLDED], *([f"  - And {cut:,} more: `modelbump scan` lists them."] if cut > 0 else [])]
-        rest = ["", f"  <details><summary>{len(rest):,} more</summary>", "", *folded, "", "  </details>", ""]
-    return "\n".join([f"- {where}:", *shown, *rest])
+def _notes(fixes: Iterable[Fix]) -> list[str]:
+    return [f"- {prose(sentence(one))}" for one in to_know(fixes)]
+
+
+def _assumptions(fixes: list[Fix]) -> Iterator[str]:
+    for assumption in Assumption:
+        if where := [fix.lead.place for fix in fixes if fix.safety is Safety.SAFE and assumption in fix.assumptions]:
+            yield f"- {some(where, 3, code)}: {prose(explain_assumption(assumption))} ({code(assumption)})"
 
 
 def _other_changes(draft: Draft) -> Iterator[str]:
@@ -162,41 +184,26 @@ def _other_changes(draft: Draft) -> Iterator[str]:
         elif (kind := commit.fixes[0].kind) is FixKind.IGNORE:
             kept = (f"{finding.subject} at {finding.place}" for fix in commit.fixes for finding in fix.findings)
             yield f"- {_OTHER_KINDS[kind]}: {some(kept, spell=prose)}."
-            yield from (f"  {line}" for line in _bullets(note for fix in commit.fixes for note in fix.notes))
+            yield from (f"  {line}" for line in _notes(commit.fixes))
         elif kind in _OTHER_KINDS:
             yield f"- {_OTHER_KINDS[kind]}: {some(commit.paths, spell=code)}."
 
 
-def _checklist(plan: Plan, draft: Draft) -> Iterator[str]:
-    manual = {manual_item(fix): fix for fix in manual_fixes(plan)}
-    yield from (prose(item) for item in dict.fromkeys(item for item in draft.by_hand if item not in manual))
-    yield from _manual_items(manual.values())
+def _not_in_the_branch(draft: Draft) -> Iterator[str]:
+    """Manual fixes, then held ones, then those that were not accepted."""
+    yield from (job_item(job, CHECKBOX) for job in draft.work.manual)
     yield from dict.fromkeys(
-        f"{code(fix.lead.place)}: {prose(phrases.fix_action(fix))}. Held back, since {prose(reason)}."
+        f"{CHECKBOX}{code(fix.lead.place)}: {prose(phrases.fix_action(fix))}. Held back, since {prose(reason)}."
         for fix, reason in draft.held
     )
-    places: dict[str, list[str]] = defaultdict(list)
+    by_action: dict[str, list[Fix]] = defaultdict(list)
     for fix in draft.left_out:
-        places[phrases.fix_action(fix)].append(fix.lead.place)
-    for action, where in places.items():
-        yield f"{some(where, _PLACES_TO_VISIT, code)}: {prose(action)}. It was not accepted for this branch."
-
-
-def _manual_items(fixes: Iterable[Fix]) -> Iterator[str]:
-    """Fixes that need the same work share an item."""
-    places: dict[str, list[str]] = defaultdict(list)
-    for fix in fixes:
-        lead = fix.lead
-        date = f" ({link(str(lead.shutdown or 'source'), lead.source)})" if lead.shutdown or lead.source else ""
-        advice = " ".join(map(_advice, dict.fromkeys((*fix.doubts, *fix.by_hand))))
-        subject = code(lead.subject) if lead.model_id else prose(lead.subject)
-        places[f"{subject}{date}. {advice}".strip()] += (finding.place for finding in fix.findings)
-    return (f"{some(where, _PLACES_TO_VISIT, code)}: {item}" for item, where in places.items())
-
-
-def _advice(sentence: str) -> str:
-    guide = _GUIDE.fullmatch(sentence)
-    return f"{link(guide[1], guide[2])}." if guide else prose(sentence)
+        by_action[phrases.fix_action(fix)].append(fix)
+    for action, fixes in by_action.items():
+        where, codes = place_list((location(fix.lead) for fix in fixes), code), doubt_codes(fixes, code)
+        yield f"{CHECKBOX}{where}: {prose(action)}. It was not accepted for this branch." + (
+            f" ({codes})" if codes else ""
+        )
 
 
 def _unverified(plan: Plan, check: Check | None) -> Iterator[str]:

@@ -6,14 +6,18 @@ import os
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import Any
 from urllib.parse import quote
 
 from modelbump_tui.reports.alerts import Alert, alerts
+from modelbump_tui.reports.json_report import diagnostic_json
 from modelbump_tui.reports.markdown import is_web_address, web_address
 from modelbump_tui.reports.scan import Scan
 from modelbump_tui.review.stable_ids import digest
 from modelbump_tui.text import phrases
+from modelbump_tui.text.diagnostics import coded, places
+from modelbump_tui.text.places import location
 from modelbump_tui.text.printable import printable
 from modelbump_tui.version import version
 from rewriters.files.env_files import is_env_file
@@ -24,6 +28,7 @@ _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sa
 # GitHub keeps 5,000 results of a run, and refuses an upload of more than 10 MB after gzip.
 MOST_RESULTS = 5000
 MOST_PACKED_BYTES = 9_500_000
+MOST_RELATED = 100
 _LONGEST_NAME = 255
 _LONGEST_DESCRIPTION = 1000
 _LONGEST_MESSAGE = 4000
@@ -140,10 +145,31 @@ def _result(alert: Alert, fingerprint: str, plan: Plan) -> _Json:
         "level": alert.level,
         "message": _message(" ".join(sentences)),
         "locations": [{"physicalLocation": {"artifactLocation": _file(found.path), "region": region}}],
+        **({"relatedLocations": related} if (related := _related_locations(found)) else {}),
         "partialFingerprints": {"modelbump/v1": fingerprint},
         **({"fixes": [_fix(fix, plan)]} if fix and is_lead and _can_be_shown(fix) else {}),
-        "properties": {"severity": found.severity, "role": found.role, "safety": found.safety},
+        "properties": {
+            "severity": found.severity,
+            "role": found.role,
+            "safety": found.safety,
+            "diagnostics": [diagnostic_json(one) for one in found.diagnostics],
+            "assumptions": found.assumptions,
+        },
     }
+
+
+def _related_locations(finding: Finding) -> list[_Json]:
+    """The places of its diagnostics, the most serious first. The result's own line is its location already."""
+    own = location(finding)
+    pairs = ((one, place) for one in finding.diagnostics if places(one) for place in one.places if place != own)
+    return [
+        {
+            "id": number,
+            "physicalLocation": {"artifactLocation": _file(place.path), "region": {"startLine": place.line}},
+            "message": _message(coded(one, where=[])),
+        }
+        for number, (one, place) in enumerate(islice(pairs, MOST_RELATED), 1)
+    ]
 
 
 def _can_be_shown(fix: Fix) -> bool:
@@ -153,7 +179,7 @@ def _can_be_shown(fix: Fix) -> bool:
 
 
 def _fix(fix: Fix, plan: Plan) -> _Json:
-    said = [f"{phrases.sentence(phrases.fix_action(fix))} ({fix.safety}).", *fix.request_changes, *fix.doubts]
+    said = [f"{phrases.sentence(phrases.fix_action(fix))} ({fix.safety}).", *fix.doubts, *fix.request_changes]
     return {
         "description": _message(" ".join(said)),
         "artifactChanges": [

@@ -9,26 +9,20 @@ from registry.model import Severity
 from rewriters.results import Finding, Plan, Role, Safety
 
 
-def is_in_use(finding: Finding) -> bool:
-    """Whether a shutdown would break the application here."""
-    return finding.role is Role.USE or (finding.kind != "model" and finding.role is not Role.TEST)
-
-
 @dataclass(frozen=True)
 class Scan:
     plan: Plan
     fail_within: int | None = None
     hidden_roles: frozenset[Role] = frozenset()
     list_all: bool = False
+    width: int | None = None  # where the text report wraps long sentences
 
     @property
     def findings(self) -> list[Finding]:
-        return [
-            finding for finding in self.plan.findings if is_in_use(finding) or finding.role not in self.hidden_roles
-        ]
+        return [finding for finding in self.plan.findings if finding.is_in_use or finding.role not in self.hidden_roles]
 
     def fails(self, finding: Finding) -> bool:
-        if self.fail_within is None or not is_in_use(finding):
+        if self.fail_within is None or not finding.is_in_use:
             return False
         near = finding.days_left is not None and finding.days_left <= self.fail_within
         return near or finding.severity is Severity.RETIRED
@@ -38,7 +32,7 @@ class Scan:
         return any(self.fails(finding) for finding in self.plan.findings)
 
     def is_urgent(self, finding: Finding) -> bool:
-        return is_in_use(finding) and (finding.severity.needs_fix or self.fails(finding))
+        return finding.is_in_use and (finding.severity.needs_fix or self.fails(finding))
 
     @property
     def data_warning(self) -> str | None:

@@ -1,20 +1,24 @@
 """What `fix` leaves in the terminal: what was done, what was not, and what comes next."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from modelbump_tui.git.outcome import Check, Draft, Outcome
-from modelbump_tui.reports.lines import data_date, paragraphs, section, skipped_files, styled
+from modelbump_tui.reports.lines import data_date, hanging, paragraphs, section, skipped_files, styled, titled
 from modelbump_tui.text import phrases
-from modelbump_tui.text.diagnostics import doubts_by_place, some
+from modelbump_tui.text.diagnostics import EXPLAIN_HINT, coded, doubt_codes, to_check, to_know
 from modelbump_tui.text.printable import printable
+from modelbump_tui.work.by_hand import Work
+from modelbump_tui.work.manual import ManualJob
 from rewriters.results import Fix, FixKind, Plan, Safety
 
 
-def commit_summary(outcome: Outcome, plan: Plan | None = None, passed_over: Sequence[Fix] = ()) -> str:
+def commit_summary(
+    outcome: Outcome, plan: Plan | None = None, passed_over: Sequence[Fix] = (), width: int | None = None
+) -> str:
     """`passed_over` holds the review fixes that a run with no screen did not take."""
     draft = outcome.draft
     if outcome.branch is None:
-        headline = _nothing_done("commit", bool(draft.held or draft.by_hand or passed_over))
+        headline = _nothing_done("commit", bool(draft.held or draft.work or passed_over))
     else:
         switched = ", and switched to it" if outcome.switched else ""
         headline = f"Committed {contents(draft)} to the branch {outcome.branch}{switched}."
@@ -25,7 +29,7 @@ def commit_summary(outcome: Outcome, plan: Plan | None = None, passed_over: Sequ
             "Held back (commit the files and run again, or edit in place with --write)",
             dict.fromkeys(f"{phrases.fix_title(fix)}: {reason}" for fix, reason in draft.held),
         ),
-        *_aftermath(draft.fixes, passed_over, draft.by_hand),
+        *_aftermath(draft.fixes, passed_over, draft.work, width),
         skipped_files(plan) if plan else [],
         [printable(notice) for notice in outcome.notices],
         [styled(check_result(outcome.check), "green" if outcome.check.passed else "red")] if outcome.check else [],
@@ -50,15 +54,15 @@ def check_result(check: Check) -> str:
 
 
 def edit_summary(
-    plan: Plan, made: Sequence[Fix], passed_over: Sequence[Fix], by_hand: Sequence[str], *, written: bool
+    plan: Plan, made: Sequence[Fix], passed_over: Sequence[Fix], work: Work, *, written: bool, width: int | None = None
 ) -> str:
     """For `--write`, or for `--diff` when nothing was `written`."""
     paths = sorted({path for fix in made for path in fix.paths})
     extent = f"{phrases.fix_count(len(made))} in {phrases.count(len(paths), 'file')}"
     headline = f"Made {extent}. Nothing was committed." if written else f"The patch holds {extent}."
     return paragraphs(
-        section(headline, paths) or [styled(_nothing_done("change", bool(by_hand or passed_over)), bold=True)],
-        *_aftermath(made, passed_over, by_hand),
+        section(headline, paths) or [styled(_nothing_done("change", bool(work or passed_over)), bold=True)],
+        *_aftermath(made, passed_over, work, width),
         skipped_files(plan),
         data_date(plan.registry_as_of, plan.calendar.today),
     )
@@ -68,27 +72,43 @@ def _nothing_done(verb: str, something_is_left: bool) -> str:
     return f"Nothing to {verb}." if something_is_left else f"Nothing to {verb}: there are no fixes to make."
 
 
-def _doubts(made: Sequence[Fix]) -> Iterator[str]:
-    for places, doubts in doubts_by_place(made):
-        if len(doubts) == 1:
-            yield f"{some(places)}: {doubts[0]}"
-        else:
-            yield f"{some(places)}:"
-            yield from (f"  {doubt}" for doubt in doubts)
-
-
-def _aftermath(made: Sequence[Fix], passed_over: Sequence[Fix], by_hand: Sequence[str]) -> list[list[str]]:
-    moving = [fix for fix in made if fix.kind is FixKind.MODEL]
-    costs = dict.fromkeys(
-        f"{phrases.move_title(move)}: {phrases.cost_and_tier(move)}" for fix in moving for move in fix.moves
-    )
-    caveat = [phrases.SAFE_MEANS] if any(fix.safety is Safety.SAFE for fix in moving) else []
+def _aftermath(made: Sequence[Fix], passed_over: Sequence[Fix], work: Work, width: int | None) -> list[list[str]]:
+    """What must be done comes first, then what to check, and last what is only good to know."""
+    steps = [*map(coded, work.steps), *work.env_edits]
+    has_codes = work.manual or any(fix.diagnostics for fix in (*made, *passed_over))
     return [
-        section("What changes", [*costs, *dict.fromkeys(note for fix in made for note in fix.notes), *caveat]),
-        section("To check", _doubts(made)),
-        section(
+        titled("Must be done", _bullets(steps, width)),
+        titled("Must be fixed by hand", (line for job in work.manual for line in _manual_job(job, width))),
+        titled(
             "Left for review (run `modelbump fix`, or add --include-review)",
-            (phrases.fix_title(fix) for fix in passed_over),
+            _bullets(map(_passed_over, passed_over), width),
         ),
-        section("To do by hand", by_hand),
+        titled("To check", _bullets(map(coded, to_check(made)), width)),
+        titled("What changes", _bullets(_changes(made), width)),
+        [EXPLAIN_HINT] if has_codes else [],
     ]
+
+
+def _bullets(texts: Iterable[str], width: int | None, indent: str = "  ") -> list[str]:
+    return [hanging(f"{indent}- ", text, width) for text in texts]
+
+
+def _manual_job(job: ManualJob, width: int | None) -> list[str]:
+    steps = [f"{job.item(one)} [{one.code}]" for one in (*job.steps, *job.guides)]
+    if job.checks:
+        steps.append(f"`modelbump scan` also lists {phrases.count(len(job.checks), 'thing')} to check.")
+    return [*_bullets([job.heading()], width), *_bullets(steps, width, indent="    ")]
+
+
+def _passed_over(fix: Fix) -> str:
+    codes = doubt_codes([fix])
+    return phrases.fix_title(fix) + (f" [{codes}]" if codes else "")
+
+
+def _changes(made: Sequence[Fix]) -> Iterator[str]:
+    moving = [fix for fix in made if fix.kind is FixKind.MODEL]
+    for move in phrases.distinct_moves(moving):
+        yield f"{phrases.move_title(move)}: {phrases.cost_and_tier(move)}"
+    yield from map(coded, to_know(made))
+    if any(fix.safety is Safety.SAFE for fix in moving):
+        yield phrases.SAFE_MEANS

@@ -4,8 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from modelbump_tui.reports.lines import old_data, paragraphs, skipped_files, styled
-from modelbump_tui.reports.scan import Scan, is_in_use
+from modelbump_tui.reports.scan import Scan
+from modelbump_tui.reports.text_diagnostics import DiagnosticLister
 from modelbump_tui.text import phrases
+from modelbump_tui.text.diagnostics import EXPLAIN_HINT
 from modelbump_tui.text.printable import printable
 from registry.model import Confidence, Severity
 from rewriters.results import Finding, Move, Plan, Role, Safety
@@ -27,13 +29,13 @@ def text_report(scan: Scan) -> str:
     findings = scan.findings
     listed = [finding for finding in findings if scan.list_all or scan.is_urgent(finding)]
     unlisted = [] if scan.list_all else [finding for finding in findings if not scan.is_urgent(finding)]
-    moves = _moves_by_place(scan.plan)
+    moves, lister = _moves_by_place(scan.plan), DiagnosticLister(scan.width)
     return paragraphs(
         [styled(scan.all_clear, "yellow" if scan.data_warning else "green", bold=True)] if scan.all_clear else [],
-        *(block for severity in Severity for block in _severity_blocks(severity, listed, moves, scan.plan)),
+        *(block for severity in Severity for block in _severity_blocks(severity, listed, moves, scan.plan, lister)),
         _rest(unlisted),
         skipped_files(scan.plan),
-        _closing(scan),
+        _closing(scan, has_codes=any(finding.diagnostics for finding in listed)),
     )
 
 
@@ -47,11 +49,13 @@ def _moves_by_place(plan: Plan) -> _Moves:
     }
 
 
-def _severity_blocks(severity: Severity, listed: list[Finding], moves: _Moves, plan: Plan) -> Iterator[list[str]]:
+def _severity_blocks(
+    severity: Severity, listed: list[Finding], moves: _Moves, plan: Plan, lister: DiagnosticLister
+) -> Iterator[list[str]]:
     findings = [finding for finding in listed if finding.severity is severity]
     if not findings:
         return
-    uses = sum(map(is_in_use, findings))
+    uses = sum(finding.is_in_use for finding in findings)
     others = f", {len(findings) - uses:,} not in use" if uses < len(findings) else ""
     title = styled(phrases.SEVERITY_TITLES[severity], _SEVERITY_COLOURS.get(severity), bold=True)
     yield [f"{title}  {phrases.count(uses, 'use')}{others}"]
@@ -61,11 +65,11 @@ def _severity_blocks(severity: Severity, listed: list[Finding], moves: _Moves, p
     for group in groups.values():
         places = ((finding.path, finding.line, finding.column) for finding in group)
         move = next((moves[place] for place in places if place in moves), None)
-        yield [*_heading(group[0], move, plan), *_rows(group)]
+        yield [*_heading(group[0], move, plan), *_rows(group), *lister.lines(group)]
 
 
 def _urgency(finding: Finding) -> tuple[bool, bool, int, str]:
-    return not is_in_use(finding), finding.days_left is None, finding.days_left or 0, finding.subject
+    return not finding.is_in_use, finding.days_left is None, finding.days_left or 0, finding.subject
 
 
 def _heading(lead: Finding, move: Move | None, plan: Plan) -> list[str]:
@@ -86,8 +90,6 @@ def _heading(lead: Finding, move: Move | None, plan: Plan) -> list[str]:
 
 
 def _rows(group: list[Finding]) -> Iterator[str]:
-    """A note that holds for every row is given once, at the end."""
-    shared = [note for note in group[0].notes if len(group) > 1 and all(note in finding.notes for finding in group)]
     places = [printable(f"{finding.place}:{finding.column}") for finding in group]
     labels = [_label(finding) for finding in group]
     place_width, label_width = max(map(len, places)), max(map(len, labels))
@@ -95,9 +97,6 @@ def _rows(group: list[Finding]) -> Iterator[str]:
         colour = _SAFETY_COLOURS[finding.safety] if finding.safety else None
         context = printable(finding.context.strip())
         yield f"    {place:{place_width}}  {styled(label.ljust(label_width), colour)}  {context}"
-        yield from (f"      {printable(note)}" for note in finding.notes if note not in shared)
-    label = "Each of these: " if group[0].kind == "model" else ""
-    yield from (f"    {label}{printable(note)}" for note in shared)
 
 
 def _label(finding: Finding) -> str:
@@ -109,8 +108,8 @@ def _label(finding: Finding) -> str:
 def _rest(findings: list[Finding]) -> list[str]:
     if not findings:
         return []
-    uses = Counter(finding.severity for finding in findings if is_in_use(finding))
-    roles = Counter(finding.role for finding in findings if not is_in_use(finding))
+    uses = Counter(finding.severity for finding in findings if finding.is_in_use)
+    roles = Counter(finding.role for finding in findings if not finding.is_in_use)
     parts = [
         phrases.count(uses[kind], f"use of an {kind} model", f"uses of {kind} models")
         for kind in Severity
@@ -120,6 +119,12 @@ def _rest(findings: list[Finding]) -> list[str]:
     return [f"Also found: {', '.join(parts)}. --all lists them."]
 
 
-def _closing(scan: Scan) -> list[str]:
+def _closing(scan: Scan, *, has_codes: bool) -> list[str]:
     failure = [styled(scan.failure, "red")] if scan.failure else []
-    return [scan.extent, *old_data(scan.data_warning), *scan.next_step, *failure]
+    return [
+        scan.extent,
+        *old_data(scan.data_warning),
+        *scan.next_step,
+        *([EXPLAIN_HINT] if has_codes else []),
+        *failure,
+    ]

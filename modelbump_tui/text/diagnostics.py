@@ -1,12 +1,17 @@
 """The diagnostics of many fixes, each cause once and the most serious first."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 
-from rewriters.diagnostics import Code, Diagnostic, Rank, merged, wording
+from modelbump_tui.text.places import placed
+from rewriters.diagnostics import Code, Diagnostic, Location, Rank, merged, wording
+from rewriters.diagnostics.kinds import ABOUT_THE_MODEL
 from rewriters.results import Fix
 
+EXPLAIN_HINT = "`modelbump explain CODE` says what a code in brackets means, and how to settle it."
+
 _PLACES_NAMED = 6
+_MODELS = ("old", "target")
 _ORDER = {code: index for index, code in enumerate(Code)}
 
 
@@ -30,36 +35,65 @@ def to_know(fixes: Iterable[Fix]) -> list[Diagnostic]:
     return by_cause(one for fix in fixes for one in fix.ranked(Rank.NOTE) if not one.is_work)
 
 
+def doubt_codes(fixes: Iterable[Fix], spell: Callable[[str], str] = str) -> str:
+    """The first few reasons why these fixes need a review, where there is no room for their messages."""
+    doubts = by_cause(one for fix in fixes for one in fix.ranked(Rank.DOUBT))
+    return wording.some((one.code for one in doubts), spell=spell)
+
+
 def is_check(diagnostic: Diagnostic) -> bool:
     return diagnostic.rank is Rank.DOUBT and not diagnostic.is_work
 
 
-def by_cause(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
+def by_cause(diagnostics: Iterable[Diagnostic], *, across_models: bool = False) -> list[Diagnostic]:
     """Merge diagnostics that may come from different fixes.
 
     Each code is merged by itself: within a fix one code can make another's point, but it cannot speak for another fix.
     """
     alike: dict[object, list[Diagnostic]] = defaultdict(list)
-    for one in diagnostics:
+    for one in dict.fromkeys(diagnostics):
         # "Check that a or b takes this" is still true of each place. "Add a row for a or b" is not.
-        alike[one.code, () if is_check(one) else _models_named(one)].append(one)
+        is_general = is_check(one) or (across_models and one.is_work)
+        alike[one.code, () if is_general else _shown(one, _MODELS)].append(one)
     causes = (cause for group in alike.values() for cause in merged(group))
     return sorted(causes, key=lambda one: (-one.rank, _ORDER[one.code], one.at))
 
 
-def _models_named(diagnostic: Diagnostic) -> tuple[frozenset[str], ...]:
-    """The old and the new models, as far as the message has a blank for them."""
+def has_same_cause(one: Diagnostic, other: Diagnostic) -> bool:
+    return one.code is other.code and len(merged([one, other])) == 1
+
+
+def says_as_much(said: Diagnostic, other: Diagnostic) -> bool:
+    """Whether a reader of `said` would learn nothing from the message of `other`. Their places may differ."""
+    return (said.code, said.rank) == (other.code, other.rank) and _shown(other) <= _shown(said)
+
+
+def _shown(diagnostic: Diagnostic, names: Container[str] | None = None) -> frozenset[tuple[str, str]]:
+    """The details that the message has a blank for, or only those of them that have one of these names."""
     templates = "".join([diagnostic.code.template, *diagnostic.detail("why"), *diagnostic.detail("change")])
-    return tuple(frozenset(diagnostic.detail(name)) for name in ("old", "target") if f"{{{name}}}" in templates)
+    details = ((name, value) for name, value in diagnostic.details if f"{{{name}}}" in templates)
+    return frozenset((name, value) for name, value in details if names is None or name in names)
 
 
-def doubts_by_place(fixes: Iterable[Fix]) -> list[tuple[Sequence[str], list[str]]]:
-    """Each doubt once, with the places of all the fixes that have it."""
-    places: dict[str, list[str]] = defaultdict(list)
-    for fix in fixes:
-        for doubt in fix.doubts:
-            places[doubt].append(fix.lead.place)
-    doubts: dict[tuple[str, ...], list[str]] = defaultdict(list)
-    for doubt, where in places.items():
-        doubts[tuple(dict.fromkeys(where))].append(doubt)
-    return list(doubts.items())
+def places(diagnostic: Diagnostic) -> tuple[Location, ...]:
+    """Where to look. What holds wherever the model is used has no such place, unless it is a doubt about one."""
+    if diagnostic.code in ABOUT_THE_MODEL and diagnostic.rank is not Rank.DOUBT:
+        return ()
+    return diagnostic.places
+
+
+def message(diagnostic: Diagnostic) -> str:
+    """The message, fit for a list that covers several models: a remark of the registry's gets its model's name."""
+    if diagnostic.code is Code.ABOUT_THE_MODEL and (models := diagnostic.detail("old")):
+        return f"{some(models)}: {diagnostic.message}"
+    return diagnostic.message
+
+
+def sentence(diagnostic: Diagnostic, where: Sequence[Location] | None = None) -> str:
+    """The message with its places, or with those that are given."""
+    return placed(message(diagnostic), places(diagnostic) if where is None else where)
+
+
+def coded(diagnostic: Diagnostic, where: Sequence[Location] | None = None) -> str:
+    """The sentence, and the code that `modelbump explain` takes."""
+    return f"{sentence(diagnostic, where)} [{diagnostic.code}]"

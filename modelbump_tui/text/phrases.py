@@ -1,13 +1,17 @@
 """Wording that the screen, the reports and the commit messages share."""
 
+from collections import defaultdict
+from collections.abc import Callable, Iterable
 from datetime import date
 
 from registry.compare import compare
 from registry.model import Model, Severity
+from rewriters.diagnostics.wording import listed
 from rewriters.results import Finding, Fix, FixKind, Move
 
 UNKNOWN = "unknown"
 SAFE_MEANS = '"safe" means that the request stays valid. It says nothing about the quality of the answers.'
+_IDS_IN_A_TITLE = 3
 
 SEVERITY_TITLES = {
     Severity.RETIRED: "RETIRED",
@@ -78,8 +82,38 @@ def shortened(text: str, longest: int) -> str:
     return text if len(text) <= longest else f"{text[: longest - 1]}…"
 
 
-def move_title(move: Move) -> str:
-    return f"{move.old_id} → {move.new_id}" if move.new_id else move.old_id
+def move_title(move: Move, spell: Callable[[str], str] = str) -> str:
+    return f"{spell(move.old_id)} → {spell(move.new_id)}" if move.new_id else spell(move.old_id)
+
+
+def distinct_moves(fixes: Iterable[Fix]) -> list[Move]:
+    """One for each old and new model, in the first of the ways that the repository spells them."""
+    distinct: dict[object, Move] = {}
+    for move in (move for fix in fixes for move in fix.moves if move.new_id):
+        distinct.setdefault(move_key(move), move)
+    return list(distinct.values())
+
+
+def move_key(move: Move) -> tuple[str, str, str | None]:
+    """The same for every spelling of a move."""
+    return move.old.platform, move.old.id, move.new.id if move.new else move.new_id
+
+
+def replacement_title(moves: Iterable[Move], longest: int) -> str:
+    """Such as "Replace a and b with c", as the repository spells them. Of three or more, it names those that fit."""
+    by_target: dict[str | None, list[str]] = defaultdict(list)
+    for old, new in dict.fromkeys((move.old_id, move.new_id) for move in moves):
+        by_target[new].append(old)
+    whole = "Replace " + ", and ".join(f"{listed(olds)} with {new}" for new, olds in by_target.items())
+    old_ids = list(dict.fromkeys(old for olds in by_target.values() for old in olds))
+    if len(whole) <= longest or len(old_ids) <= 2:
+        return whole
+    for most in range(min(len(old_ids), _IDS_IN_A_TITLE), 0, -1):
+        rest = len(old_ids) - most
+        title = f"Replace {listed([*old_ids[:most], *([count(rest, 'more model')] if rest else [])])}"
+        if len(title) <= longest:
+            break
+    return title
 
 
 def fix_title(fix: Fix) -> str:

@@ -6,7 +6,7 @@ from datetime import date, datetime, timedelta
 
 import pytest
 
-from modelbump_tui import InputError, plan, scan
+from modelbump_tui import Diagnostic, InputError, plan, scan
 from tests.helpers.command import modelbump
 from tests.helpers.samples import FIXED, PROJECT, RETIRED
 
@@ -29,6 +29,15 @@ def test_findings_are_those_of_the_json_report(project):
     assert json.loads(json.dumps([asdict(one) for one in result.findings], default=str)) == report["findings"]
     assert type(result.findings[0].severity) is str
     assert (result.root, result.failed, result.files_scanned, result.warnings) == (project.root, True, 5, ())
+
+
+def test_diagnostics_are_plain_exported_types(project):
+    [manual] = [fix for fix in plan(project.root, today=TODAY).fixes if fix.safety == "manual"]
+    first = manual.diagnostics[0]
+    assert isinstance(first, Diagnostic)
+    assert (first.code, first.rank, first.path, first.line) == ("embedding", "blocker", "search.py", 3)
+    assert (type(first.code), manual.doubts[0]) == (str, first.message)
+    assert (manual.findings[0].diagnostics, manual.assumptions) == (manual.diagnostics, ())
 
 
 def test_the_patch_holds_safe_fixes_unless_told_otherwise(project):

@@ -89,7 +89,7 @@ def known_work(*places, target=NEW.id):
 
 
 def diagnosed(fix, *diagnostics, assumptions=()):
-    """The fix as the engine would give it with these diagnostics: they decide its safety, and its findings share them."""
+    """The fix with these diagnostics, which decide its safety and which its findings share."""
     ordered = merged(diagnostics)
     shared = {"diagnostics": ordered, "assumptions": tuple(assumptions), "safety": Safety.of(ordered)}
     edits = () if shared["safety"] is Safety.MANUAL else fix.edits

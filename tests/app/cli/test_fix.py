@@ -11,7 +11,7 @@ def test_yes_commits_the_safe_fixes_and_names_the_rest(project):
     out = modelbump(project.root, "fix", "--yes").out
     assert project.current_branch() == "modelbump/2026-12-25"
     assert (project.changed("HEAD"), project.read("app/llm.py")) == (["app/llm.py"], FIXED)
-    assert out.index("Left for review") < out.index("config.yaml:1") < out.index("by hand") < out.index("search.py:3")
+    assert out.index("by hand") < out.index("search.py:3") < out.index("Left for review") < out.index("config.yaml:1")
 
     assert modelbump(project.root, "fix", "--yes").out.startswith("Nothing to commit")
     assert project.branches() == ["main", "modelbump/2026-12-25"]

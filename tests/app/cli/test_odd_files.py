@@ -44,10 +44,10 @@ def scan(folder, **options):
 def test_a_file_over_a_limit_gives_text_findings_with_a_note(tmp_path):
     write_files(tmp_path, OVER_A_LIMIT)
     found = {
-        one["path"]: (one["role"], one["safety"], one["replacement"], "read as plain text" in " ".join(one["notes"]))
+        one["path"]: (one["role"], one["safety"], one["replacement"], one["diagnostics"][0]["code"])
         for one in scan(tmp_path)["findings"]
     }
-    assert found == dict.fromkeys(OVER_A_LIMIT, ("use", "review", SUCCESSOR, True))
+    assert found == dict.fromkeys(OVER_A_LIMIT, ("use", "review", SUCCESSOR, "file-unparsed"))
 
 
 @pytest.mark.parametrize(
@@ -58,7 +58,8 @@ def test_a_file_over_a_limit_gives_text_findings_with_a_note(tmp_path):
 def test_a_value_that_goes_into_such_a_file_is_not_safe(tmp_path, user):
     write_files(tmp_path, {"ids.py": f"MODEL = {ID}\n", "user.py": f"from ids import MODEL\n{user}"})
     (finding,) = scan(tmp_path)["findings"]
-    assert (finding["safety"], "the search stopped at user.py" in " ".join(finding["notes"])) == ("review", True)
+    first = finding["diagnostics"][0]
+    assert (finding["safety"], first["code"], first["path"]) == ("review", "file-unparsed", "user.py")
 
 
 def test_huge_lines_and_thousands_of_hits(tmp_path):

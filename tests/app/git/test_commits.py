@@ -7,7 +7,7 @@ import pytest
 
 from modelbump_tui.git.checkout import Checkout
 from rewriters.source import Edit
-from tests.helpers.plans import as_one_fix, plan_for, swap, together
+from tests.helpers.plans import as_one_fix, diagnosed, doubt, note, plan_for, swap, todo, together
 from tests.helpers.repos import Repo
 
 BEFORE, AFTER = b'a = 1\nmodel = "old-1"\n', b'a = 1\nmodel = "new-22"\n'
@@ -47,26 +47,33 @@ def test_a_fix_that_moves_two_models_joins_their_commits(repo, commit):
     assert repo.changed("bump") == ["a.py", "b.py", "both.py"]
 
 
-def test_message_gives_the_date_source_and_request_changes(repo, commit):
+def test_message_gives_the_reason_then_the_work_then_the_details(repo, commit):
     repo.commit({"a.py": BEFORE})
     repo.git("config", "i18n.commitEncoding", "ISO-8859-1")
     plan = plan_for(repo.root, "a.py")
-    fix = swap(plan.sources["a.py"], request_changes=("Drops top_p.",), doubts=("a.py:2 has \x1b[2J options.",))
+    fix = swap(plan.sources["a.py"], request_changes=("Drops top_p.",))
+    fix = diagnosed(fix, note("Slower."), doubt("It has \x1b[2J options.", "a.py:2"), todo("Deploy.", "b.py:3"))
     commit(replace(plan, fixes=(fix,)))
     assert repo.git("log", "-1", "--encoding=UTF-8", "--format=%b", "bump").splitlines() == [
         "old-1 was shut down on 2026-04-20. Its replacement is new-22 (Acme's",
         "recommendation).",
         "",
-        "Price per million tokens: $0.25 → $1.00 in · $1.25 → $5.00 out",
-        "Context size: 200k → 1M",
-        "Tier: medium",
-        "Source: https://example.com/notices",
+        "Must be done:",
+        "- b.py:3: Deploy. [library-behaviour]",
+        "",
+        "To check:",
+        "- a.py:2: It has ␛[2J options. [parameter-doubtful]",
         "",
         "Request changes:",
         "- Drops top_p.",
         "",
-        "To check:",
-        "- a.py:2 has ␛[2J options.",
+        "What behaves differently:",
+        "- Slower.",
+        "",
+        "Price per million tokens: $0.25 → $1.00 in · $1.25 → $5.00 out",
+        "Context size: 200k → 1M",
+        "Tier: medium",
+        "Source: https://example.com/notices",
     ]
 
 

@@ -5,8 +5,7 @@ from dataclasses import replace
 import pytest
 
 from modelbump_tui.git.checkout import Checkout
-from rewriters.results import Safety
-from tests.helpers.plans import as_one_fix, plan_for
+from tests.helpers.plans import as_one_fix, blocker, diagnosed, known_work, plan_for, todo
 from tests.helpers.repos import Repo
 
 BEFORE = 'model = "old-1"\n'
@@ -153,10 +152,17 @@ def test_a_tracked_env_file_is_committed_and_never_quoted(project, commit):
     assert "sk-secret" not in project.git("log", "bump")
 
 
+def test_a_fix_in_a_local_env_file_alone_brings_its_other_work(project):
+    project.commit({".gitignore": ".env\n", ".env": "MODEL=old-1\n"})
+    plan = plan_for(project.root, ".env")
+    plan = replace(plan, fixes=(diagnosed(plan.fixes[0], known_work("prices.py:4")),))
+    assert Checkout.open(project.root).draft(plan, []).work.steps == (known_work("prices.py:4"),)
+
+
 def test_by_hand_lists_manual_fixes_and_what_committed_fixes_leave(project):
     project.commit({"c.py": BEFORE})
     plan = plan_for(project.root, "a.py", "b.py", "c.py")
-    accepted, skipped = (replace(fix, by_hand=(f"Redeploy {fix.lead.path}.",)) for fix in plan.fixes[:2])
-    manual = replace(plan.fixes[2], safety=Safety.MANUAL, edits=(), doubts=("Embed the texts again.",))
+    accepted, skipped = (diagnosed(fix, todo("Redeploy.", fix.lead.place)) for fix in plan.fixes[:2])
+    manual = diagnosed(plan.fixes[2], blocker("Embed the texts again.", "c.py:1"), todo("Widen it.", "d.py:4"))
     draft = Checkout.open(project.root).draft(replace(plan, fixes=(accepted, skipped, manual)), [accepted])
-    assert draft.by_hand == ("c.py:1: old-1. Embed the texts again.", "Redeploy a.py.")
+    assert draft.by_hand == ("a.py:1: Redeploy.", "c.py:1: old-1 → new-22. Embed the texts again. d.py:4: Widen it.")

@@ -15,14 +15,16 @@ from modelbump_tui.reports import sarif
 from modelbump_tui.reports.alerts import alerts
 from modelbump_tui.reports.annotations import github_report
 from modelbump_tui.reports.job_summary import markdown_report
+from modelbump_tui.reports.json_report import json_report
 from modelbump_tui.reports.markdown import MOST_BYTES
 from modelbump_tui.reports.scan import Scan
 from registry.model import Calendar, Severity
+from rewriters.diagnostics import Assumption
 from rewriters.engine import survey
 from rewriters.options import Options
 from rewriters.results import Plan, Role, Skipped
 from rewriters.source import Edit
-from tests.helpers.plans import AGED, CALENDAR, FRESH, OLD, as_one_fix, finding, plan_for
+from tests.helpers.plans import AGED, CALENDAR, FRESH, OLD, as_one_fix, blocker, doubt, finding, note, plan_for
 from tests.helpers.repos import write_files
 from tests.helpers.samples import PROJECT, RETIRED, SAFE
 
@@ -158,16 +160,41 @@ def test_the_limits_cut_the_least_urgent(monkeypatch):
 
 
 def test_sarif_messages_hold_no_placeholder_or_link():
-    [result] = run_of(scan_of(finding(HOSTILE, 1, notes=("See {0} and [this](1).",))))["results"]
-    assert result["message"]["text"].endswith("See {{0}} and [this] (1).")
+    [result] = run_of(scan_of(finding(HOSTILE, 1, diagnostics=(note("See {0} and [this](1)."),))))["results"]
+    assert result["message"]["text"].endswith("See {{0}} and [this] (1). [behaviour-changes]")
+
+
+def test_a_result_has_its_diagnostics_as_data_and_their_places_as_related_locations():
+    diagnostics = (blocker("Port {it}.", "b c.py:7", "a.py:1"), doubt("Look.", "d.py:2"), note("Slower.", "e.py:3"))
+    found = finding("a.py", 1, diagnostics=diagnostics, assumptions=(Assumption.TEST_CODE,))
+    [result] = run_of(scan_of(found))["results"]
+    [reported] = json.loads(json_report(scan_of(found)))["findings"]
+    assert result["properties"]["diagnostics"] == reported["diagnostics"]
+    assert result["properties"]["assumptions"] == ["test-code"]
+    related = [
+        (one["id"], place["artifactLocation"]["uri"], place["region"]["startLine"], one["message"]["text"])
+        for one in result["relatedLocations"]
+        for place in [one["physicalLocation"]]
+    ]
+    assert related == [
+        (1, "b%20c.py", 7, "Port {{it}}. [parameter-rejected]"),
+        (2, "d.py", 2, "Look. [parameter-doubtful]"),
+    ]
+
+
+def test_related_locations_are_cut_with_the_most_serious_kept():
+    many = doubt("Look.", *(f"b.py:{line}" for line in range(1, 500)))
+    [result] = run_of(scan_of(finding("a.py", 1, diagnostics=(blocker("Port.", "z.py:1"), many))))["results"]
+    assert len(result["relatedLocations"]) == sarif.MOST_RELATED
+    assert result["relatedLocations"][0]["message"]["text"].startswith("Port.")
 
 
 def test_annotations_are_escaped():
-    scan = scan_of(finding(HOSTILE, 2, notes=("100%\r::x",)), skipped=(Skipped(HOSTILE, "too large"),))
+    scan = scan_of(finding(HOSTILE, 2, diagnostics=(note("100%\r::x"),)), skipped=(Skipped(HOSTILE, "too large"),))
     error, notice, closing = github_report(scan).splitlines()
     file = "a%2Cb%3A%250A%0A%3A%3Aerror%3A%3A|<img src=x> @all.py"
     assert error.startswith(f"::error file={file},line=2,col=10,endColumn=15,title=Retired%3A old-1::a,b:%250A%0A")
-    assert "%0A100%25%0D::x%0A" in error
+    assert "%0A100%25%0D::x [behaviour-changes]%0A" in error
     assert notice.startswith("::notice::a,b:%250A%0A")
     assert closing.startswith("Scanned 1 file")
 

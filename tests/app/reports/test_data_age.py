@@ -14,18 +14,19 @@ from modelbump_tui.reports.sarif import sarif_report
 from modelbump_tui.reports.scan import Scan
 from modelbump_tui.reports.summary import commit_summary, edit_summary
 from modelbump_tui.reports.text import text_report
+from modelbump_tui.work.by_hand import Work
 from rewriters.results import Plan
 from tests.helpers.command import modelbump
 from tests.helpers.plans import CALENDAR
 
-EMPTY = Draft((), (), ())
+EMPTY = Draft((), (), Work())
 REPORTS = {
     **{
         report.__name__: lambda plan, report=report: report(Scan(plan))
         for report in (text_report, json_report, sarif_report, github_report, markdown_report)
     },
     "committed": lambda plan: commit_summary(Outcome(None, EMPTY, False, ()), plan),
-    "written": lambda plan: edit_summary(plan, [], [], [], written=True),
+    "written": lambda plan: edit_summary(plan, [], [], Work(), written=True),
     "pull request": lambda plan: pull_request(plan, EMPTY),
 }
 

@@ -7,7 +7,6 @@ from pathlib import Path
 
 import pytest
 from markdown_it import MarkdownIt
-from rewriters.wording import merged
 
 from modelbump_tui.demo import DEMO_DAY, create_demo
 from modelbump_tui.git.checkout import Checkout
@@ -17,11 +16,26 @@ from modelbump_tui.git.outcome import Check
 from modelbump_tui.reports.markdown import MOST_BYTES
 from modelbump_tui.reports.pull_request import check_sentence, pull_request, title
 from registry.model import Calendar
+from rewriters.diagnostics import Assumption
 from rewriters.engine import survey
 from rewriters.options import Options
-from rewriters.results import Plan, Safety, Skipped
+from rewriters.results import Plan, Skipped
 from rewriters.source import Source
-from tests.helpers.plans import CALENDAR, NEW, OLD, RETIRED_MOVE, swap
+from tests.helpers.plans import (
+    CALENDAR,
+    NEW,
+    OLD,
+    RETIRED_MOVE,
+    SOON_MOVE,
+    blocker,
+    diagnosed,
+    doubt,
+    known_work,
+    note,
+    swap,
+    todo,
+    together,
+)
 from tests.helpers.samples import RETIRED
 
 NAMES = [
@@ -39,8 +53,8 @@ NAMES = [
 ]
 
 
-def fix_in(path, move=RETIRED_MOVE, **fields):
-    return swap(Source(path, move.old_id.encode()), move, **fields)
+def fix_in(path, *diagnostics, move=RETIRED_MOVE, assumptions=(), **fields):
+    return diagnosed(swap(Source(path, move.old_id.encode()), move, **fields), *diagnostics, assumptions=assumptions)
 
 
 def plan_of(*fixes, **fields):
@@ -53,6 +67,10 @@ def text_for(*fixes):
     return pull_request(plan, make_draft(plan, fixes, {}))
 
 
+def sections(text):
+    return dict(part.strip().split("\n\n", 1) for part in text.split("### ")[1:])
+
+
 def tokens(text):
     blocks = MarkdownIt("commonmark").enable(["table", "strikethrough"]).parse(text)
     return [token for block in blocks for token in (block.children or [block])]
@@ -60,12 +78,14 @@ def tokens(text):
 
 def text_naming(name):
     """With the name in every section that can hold one."""
-    said = (f"{name} is named at {name}:3.",)
-    made = fix_in(name, request_changes=said, doubts=said, notes=said, by_hand=said)
-    manual = fix_in(f"{name}3", safety=Safety.MANUAL, edits=(), doubts=said)
-    held, skipped = fix_in(f"{name}1"), fix_in(f"{name}2")
-    plan = plan_of(made, held, skipped, manual, skipped=(Skipped(name, "large"),))
-    return pull_request(plan, make_draft(plan, [made, held], {f"{name}1": Obstacle.DIRTY}), Check(name, 0))
+    said, places = f"{name} is named at {name}:3.", [f"{name}:{line}" for line in range(1, 7)]
+    remarks = [remark(said, *places) for remark in (doubt, todo, note)]
+    made = fix_in(name, *remarks, request_changes=(said,))
+    safe = fix_in(f"{name}4", assumptions=[Assumption.TEST_CODE])
+    manual = fix_in(f"{name}3", blocker(said, *places[:2]), *remarks)
+    held, skipped = fix_in(f"{name}1"), fix_in(f"{name}2", doubt(said))
+    plan = plan_of(made, safe, held, skipped, manual, skipped=(Skipped(name, "large"),))
+    return pull_request(plan, make_draft(plan, [made, safe, held], {f"{name}1": Obstacle.DIRTY}), Check(name, 0))
 
 
 def structure(text):
@@ -90,40 +110,101 @@ def test_a_name_in_the_table_reads_as_it_is(name):
 
 def test_a_source_cannot_leave_its_link():
     move = replace(RETIRED_MOVE, old=replace(OLD, source="https://example.com/a) <b>|"))
-    assert "(https://example.com/a%29%20%3Cb%3E%7C)" in text_for(fix_in("a.py", move))
+    assert "(https://example.com/a%29%20%3Cb%3E%7C)" in text_for(fix_in("a.py", move=move))
 
 
 def test_a_huge_review_stays_within_the_limit_and_keeps_every_section():
-    moves = [replace(RETIRED_MOVE, old=replace(OLD, id=f"old-{number}")) for number in range(300)]
+    moves = [
+        replace(RETIRED_MOVE, old_id=f"old-{number}", old=replace(OLD, id=f"old-{number}")) for number in range(300)
+    ]
     fixes = [
-        fix_in(f"{'é' * 200}/{number}.py", move, doubts=(f"Doubt {number} {'x' * 3000}",), by_hand=(f"Do {number}.",))
+        fix_in(f"{'é' * 200}/{number}.py", doubt(f"Doubt {number} {'x' * 3000}"), todo(f"Do {number}."), move=move)
         for number, move in enumerate(moves)
     ]
     text = text_for(*fixes)
     assert MOST_BYTES / 3 < len(text.encode()) <= MOST_BYTES
-    for part in ("| Old model", "left out to keep within the size limit", "- [ ] Do 0.", "### Not verified"):
+    for part in ("| Old model", "left out to keep within the size limit", "- [ ] `a.py:1`: Do 0.", "### Not verified"):
         assert part in text
     plan = plan_of(*fixes)
-    assert title(make_draft(plan, fixes, {})) == "Replace 300 retired or retiring models"
+    assert title(make_draft(plan, fixes, {})) == "Replace old-0, old-1, old-2 and 297 more with new-22"
 
 
-def test_many_doubts_on_one_fix_are_merged_and_folded():
-    alike = [f"The test at a.py:{line} flips." for line in range(1, 31)]
-    assert merged(alike) == [
-        "The test at a.py:1 flips. Likewise at a.py:2, a.py:3, a.py:4, a.py:5, a.py:6, a.py:7 and 23 more."
+def test_the_work_of_an_accepted_review_fix_is_a_checklist_before_the_things_to_check():
+    text = text_for(fix_in("a.py", doubt("Look.", "b.py:2"), known_work("prices.py:4"), todo("Deploy.", "c.py:3")))
+    parts = sections(text)
+    assert list(parts)[:2] == ["Must be done with this change", "To check in review"]
+    assert parts["Must be done with this change"].splitlines() == [
+        f"- [ ] `prices.py:4`: {known_work().message} (`row-missing`)",
+        "- [ ] `c.py:3`: Deploy. (`library-behaviour`)",
     ]
-    text = text_for(fix_in("a.py", doubts=(*alike, *(f"Doubt {number}." for number in range(9)))))
-    in_view, _, folded = text.partition("<details><summary>6 more</summary>")
-    assert (in_view.count("flips"), in_view.count("Doubt"), folded.count("Doubt")) == (1, 3, 6)
+    assert parts["To check in review"] == "- `b.py:2`: Look. (`parameter-doubtful`)"
+    assert "**2 things must be done with this change.** 1 thing needs a check in review." in text
 
 
-def test_a_doubt_that_fixes_share_is_given_once():
-    assert "- `a.py:1`, `b.py:1`: Unseen.\n" in text_for(*(fix_in(f"{name}.py", doubts=("Unseen.",)) for name in "ab"))
+def test_a_doubt_that_fixes_share_is_given_once_with_all_its_places():
+    text = text_for(*(fix_in(f"{line}.py", doubt("Unseen.", f"a.py:{line}")) for line in range(1, 7)))
+    assert (
+        sections(text)["To check in review"] == "- `a.py:1`: Unseen. See also `a.py:2,3,4,5,6`. (`parameter-doubtful`)"
+    )
+
+
+def test_manual_fixes_with_one_blocker_are_one_job_that_lists_every_step():
+    port = blocker("Port it.", "call.py:5")
+    first = fix_in("a.py", port, todo("Drop n.", "call.py:6"), doubt("Look.", "call.py:7"))
+    second = fix_in("b.py", port, blocker("Stop the prefill.", "z.py:1"), move=SOON_MOVE)
+    in_view, _, folded = sections(text_for(first, second))["Left to do by hand"].partition("<details>")
+    heading, *steps = in_view.strip().splitlines()
+    assert heading.startswith(
+        "- [ ] `a.py:1`, `b.py:1`: `old-1` → `new-22`, `aged-3` → `fresh-4` (first shutdown [2026-04-20]"
+    )
+    assert [step.split(" (")[0] for step in steps] == [
+        "  - [ ] `call.py:5`: Port it.",
+        "  - [ ] `z.py:1`: Stop the prefill.",
+        "  - [ ] `call.py:6`: Drop n.",
+    ]
+    assert "`call.py:7`: Look." in folded
+
+
+def test_a_manual_fix_points_to_a_step_that_is_listed_already():
+    text = text_for(
+        fix_in("a.py", known_work("prices.py:4")), fix_in("b.py", blocker("Port."), known_work("prices.py:4"))
+    )
+    assert text.count(known_work().message) == 1
+    assert "  - [ ] `prices.py:4`: As above. (`row-missing`)" in text
+
+
+def test_only_the_assumptions_of_safe_fixes_are_named():
+    safe = [fix_in(path, assumptions=[Assumption.TEST_CODE]) for path in ("a.py", "b.py")]
+    text = text_for(*safe, fix_in("c.py", doubt("Look."), assumptions=[Assumption.KNOWN_SINK]))
+    [line] = sections(text)["What the safe fixes assume"].splitlines()
+    assert line.startswith("- `a.py:1`, `b.py:1`: ")
+    assert line.endswith("(`test-code`)")
+
+
+def test_the_title_subject_and_table_spell_the_ids_as_the_repository_does():
+    fixes = [
+        fix_in("a.py", move=replace(RETIRED_MOVE, old_id="us.old-1:0", new_id="us.new-22:0")),
+        fix_in("b.py", move=replace(RETIRED_MOVE, old_id="eu.old-1:0", new_id="eu.new-22:0")),
+    ]
+    draft = make_draft(plan_of(*fixes), fixes, {})
+    assert [title(draft), draft.commits[0].subject] == ["Replace us.old-1:0 with us.new-22:0"] * 2
+    assert "| `us.old-1:0`, `eu.old-1:0`<br>acme | `us.new-22:0`, `eu.new-22:0`<br>" in text_for(*fixes)
+
+
+def test_a_title_with_no_room_for_the_targets_still_names_old_ids():
+    moves = [replace(SOON_MOVE, old_id=f"aged-{n}", new_id=f"fresh-{n}", new=None) for n in range(9)]
+    fixes = [fix_in(f"{move.old_id}.py", move=move) for move in moves]
+    assert title(make_draft(plan_of(*fixes), fixes, {})) == "Replace aged-0, aged-1, aged-2 and 6 more models"
+
+
+def test_the_title_names_a_shared_target_once():
+    fix = together(fix_in("a.py"), fix_in("b.py", move=replace(SOON_MOVE, new_id=NEW.id, new=NEW)))
+    assert title(make_draft(plan_of(fix), [fix], {})) == "Replace old-1 and aged-3 with new-22"
 
 
 def test_a_worse_target_is_warned_of():
     old, new = replace(OLD, id="old-1-pro"), replace(NEW, id="new-2-mini", context_tokens=8000)
-    text = text_for(fix_in("a.py", replace(RETIRED_MOVE, old=old, new=new)))
+    text = text_for(fix_in("a.py", move=replace(RETIRED_MOVE, old=old, new=new)))
     for part in ("| 200k → 8k | large → small |", "window shrinks", "4.0 times as high", "tier drops"):
         assert part in text
 

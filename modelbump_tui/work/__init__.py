@@ -1,0 +1,1 @@
+"""What is left for a person once the accepted fixes are made."""
