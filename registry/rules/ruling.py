@@ -46,6 +46,11 @@ class Objection(Generic[Spot]):
     spots: tuple[Spot, ...] = ()
     undecided: tuple[str, ...] = ()  # the parameters and facts that could not be told
 
+    @property
+    def subject(self) -> str:
+        """The parameter or fact that it is about."""
+        return self.param or next(iter(self.rule.when), "this request")
+
 
 @dataclass(frozen=True)
 class Ruling(Generic[Spot]):

@@ -63,7 +63,7 @@ class Code(StrEnum):
         "This goes to a local server, whose {old} is not the provider's. If that server only passes requests on, "
         "check the model there.",
     )
-    NO_SUCCESSOR = "no-successor", Rank.BLOCKER, "{old} has no live successor on record. Choose one with --to OLD=NEW."
+    NO_SUCCESSOR = "no-successor", Rank.BLOCKER, "{id} has no live successor on record. Choose one with --to {id}=NEW."
     TARGET_RETIRED = (
         "target-retired",
         Rank.BLOCKER,
@@ -202,6 +202,7 @@ class Code(StrEnum):
         "This test of the model comes out the other way for {target}. Make it cover the new model.",
     )
     ROW_MISSING = "row-missing", Rank.DOUBT, "The model is looked up in a table that has no row for {target}. Add one."
+    CHOICE_MISSING = "choice-missing", Rank.DOUBT, "This list of choices could not be extended. Add {target} to it."
     VALUE_TOO_LONG = "value-too-long", Rank.DOUBT, "This allows {limit} characters, and {target} has more. Widen it."
     RECORDING_STALE = (
         "recording-stale",
@@ -248,7 +249,7 @@ class Code(StrEnum):
         "reply-block",
         Rank.DOUBT,
         "This code counts on the order or the kind of the reply's blocks, and {target} may add one of thinking. Pick "
-        "the blocks whose type is text.",
+        "the blocks or deltas whose type is text.",
     )
     LIBRARY_BEHAVIOUR = "library-behaviour", Rank.DOUBT, "{why}"
     PARAMETER_DOUBTFUL = "parameter-doubtful", Rank.DOUBT, "{why}"
@@ -444,7 +445,6 @@ class Code(StrEnum):
         "The code tells {old} from another model here, and both would be {target}. Choose different targets with --to"
         " if they must stay apart.",
     )
-    CHOICE_MISSING = "choice-missing", Rank.DOUBT, "This list of choices could not be extended. Add {target} to it."
     CLOSED_TYPE = (
         "closed-type",
         Rank.DOUBT,

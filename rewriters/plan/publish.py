@@ -54,7 +54,9 @@ def _diagnostics(draft: Draft) -> tuple[Diagnostic, ...]:
     """A manual fix makes no edits, so the changes that it would have made are left to do."""
     if not draft.is_blocked:
         return condensed(draft.diagnostics)
-    return condensed([*(one for one in draft.diagnostics if one.code not in ABOUT_AN_EDIT), *draft.changes])
+    said = [one for one in draft.diagnostics if one.code not in ABOUT_AN_EDIT]
+    not_written = {one.details for one in said if one.code is Code.PARAMETER_NOT_WRITABLE}
+    return condensed([*said, *(one for one in draft.changes if one.details not in not_written)])
 
 
 def _move(use: Use, analysis: Analysis) -> Move:

@@ -32,7 +32,7 @@ def blockers(use: Use, analysis: Analysis) -> Iterator[Diagnostic]:
     elif use.old.kind == "embedding":
         yield report(Code.EMBEDDING, sighting)
     elif target is None:
-        yield report(Code.NO_SUCCESSOR, sighting, source=use.old.source)
+        yield report(Code.NO_SUCCESSOR, sighting, source=use.old.source, id=use.old_text)
     elif target.needs_port:
         call = "a legacy Completions call" if use.old.kind == "completion" else "a call for {old}"
         why = f"{{target}} is on another API, so {call} has to be ported by hand."

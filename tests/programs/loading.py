@@ -10,7 +10,7 @@ from tests.programs.shorthands import spelled_out, spelled_out_to_run
 
 RETIRING, SUCCESSOR, STAYING = "gpt-4o", "gpt-6-luna", "gpt-6.2-sol"
 CHANGE = re.compile(r"«(.*?)→(.*?)»", re.S)
-EXPECTATIONS = {"safety", "says", "doubts", "roles", "platforms", "works"}
+EXPECTATIONS = {"safety", "codes", "says", "doubts", "roles", "platforms", "works"}
 SETTINGS = {"to", "run", "swapped", "unchanged"}
 
 

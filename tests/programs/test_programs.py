@@ -3,7 +3,8 @@
 A row is a TOML table. Its keys come first, then its files, each under its path.
 
     safety      The fixes in order of place, or one word if there is at least one and all are alike. `[]` is no fix.
-    says        Patterns that must each be in a finding's notes.
+    codes       The codes of all the blockers, doubts and to-dos, each once, as words. With no such key there are none.
+    says        Patterns that must each be in a finding's notes, for places and details that a code does not give.
     doubts      Patterns that must each be in a fix's doubts.
     roles       The findings' roles in order, as words. `platforms` is the same for their platforms.
     to          The targets that the user chose, by old ID.
@@ -33,6 +34,7 @@ import re
 
 import pytest
 
+from rewriters.diagnostics import Rank
 from rewriters.languages.python import pieces
 from tests.helpers.engine import plan_of, rewritten
 from tests.programs.loading import RETIRING, SUCCESSOR, all_programs
@@ -83,6 +85,10 @@ def notes_of(plan):
     return "\n".join(dict.fromkeys(note for finding in plan.findings for note in finding.notes))
 
 
+def codes_of(plan):
+    return {one.code for finding in plan.findings for one in finding.diagnostics if one.rank > Rank.NOTE}
+
+
 def check_verdict(plan, expected):
     notes = notes_of(plan)
     fixes = sorted(plan.fixes, key=lambda fix: (fix.lead.path, fix.lead.line, fix.lead.column))
@@ -92,6 +98,7 @@ def check_verdict(plan, expected):
         safety = [safety] * max(len(fixes), 1)
 
     assert [fix.safety for fix in fixes] == safety, notes
+    assert sorted(codes_of(plan)) == sorted(expected.get("codes", "").split()), notes
     assert all(fix.doubts for fix in fixes if fix.safety != "safe")
     assert "failed (" not in notes + doubts
     for pattern in expected.get("says", []):

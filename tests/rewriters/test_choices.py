@@ -137,4 +137,5 @@ def test_one_reason_is_said_once_with_all_its_places(tmp_path):
     calls = 'client.chat.completions.create(model=name, stop="x")\n' * 2
     (fix,) = survey_of(tmp_path, {"a.py": f'name = "gpt-4o" if big else "gpt-4"\n{calls}'}).plan.fixes
     (reason,) = fix.doubts
-    assert reason.startswith("a.py:2, a.py:3: ")
+    assert reason.startswith("a.py:2: ")
+    assert reason.endswith("See also a.py:3.")

@@ -1,5 +1,6 @@
 """What a fix's doubts say, where a row of `tests/programs/` cannot put it."""
 
+from rewriters.diagnostics import Rank
 from tests.helpers.engine import plan_of
 from tests.programs.shorthands import spelled_out
 
@@ -14,7 +15,7 @@ def test_a_mock_is_found_after_many_harmless_tests(tmp_path):
 
 def doubts_of(program, folder):
     (fix,) = plan_of(folder, {"a.py": spelled_out("a.py", f"CLIENTS\n{program}")}).fixes
-    return fix.doubts
+    return [(one.code, [place.line for place in one.places]) for one in fix.ranked(Rank.BLOCKER, Rank.DOUBT)]
 
 
 def test_only_the_read_of_a_delta_is_doubted_and_not_where_its_text_goes(tmp_path):
@@ -22,22 +23,21 @@ def test_only_the_read_of_a_delta_is_doubted_and_not_where_its_text_goes(tmp_pat
         "for event in CLAUDE(messages=[USER], tools=[tool], stream=True):\n"
         "    piece = event.delta.text\n    kept = piece\n    print(kept)\n"
     )
-    assert doubts_of(program, tmp_path) == (
-        "a.py:5 takes every delta for text, and the first may now be thinking. Test for text_delta.",
-    )
+    assert doubts_of(program, tmp_path) == [("reply-block", [5])]
 
 
 def test_a_fix_says_each_thing_once(tmp_path):
     request = "gpt.chat.completions.create(model=MODEL, messages=[USER], max_tokens=5)\n"
     program = f'import other\nMODEL = "gpt-4o"\n{request}other.run(MODEL)\n'
     program += "".join(f"MODEL.startswith('gpt-4')\n{request[:-2]}, **other.{name}())\n" for name in ("one", "two"))
-    said = "\n".join(doubts_of(program, tmp_path))
-    assert "The test at a.py:8 comes out the other way for gpt-6-luna. Likewise at a.py:10." in said
-    assert said.count("cannot be seen") == 3
-    assert said.count("gpt-6-luna rejects") == 1
+    assert doubts_of(program, tmp_path) == [
+        ("comparison-flips", [8, 10]),
+        ("unseen-options", [9, 11]),
+        ("unknown-callee", [7]),
+    ]
 
 
 def test_a_django_default_lists_its_migration(tmp_path):
     field = 'from django.db import models\nmodel = models.CharField(max_length=64, default="claude-3-haiku-20240307")\n'
     (fix,) = plan_of(tmp_path, {"models.py": field}).fixes
-    assert fix.by_hand == ("Run makemigrations, since the default of the field at models.py:2 changes.",)
+    assert fix.by_hand == ("models.py:2: Run makemigrations, since the default of this field changes.",)

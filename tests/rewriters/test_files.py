@@ -125,4 +125,4 @@ def test_a_search_that_gives_up_says_so(tmp_path):
     readers = {f"reader{number}.py": "from ids import CONFIG\nrun(CONFIG)\n" for number in range(40)}
     (fix,) = plan_of(tmp_path, {"ids.py": 'CONFIG = {"model": "claude-3-haiku-20240307"}'} | readers).fixes
     assert fix.safety == "review"
-    assert "search stopped at ids.py:1" in fix.doubts[0]
+    assert (fix.diagnostics[0].code, fix.diagnostics[0].at.place) == ("search-limit", "ids.py:1")

@@ -68,7 +68,7 @@ def fix_with(files, version, folder):
 def test_only_an_old_pin_holds_the_fix_back(files, old, recent, tmp_path):
     held = fix_with(files, old, tmp_path)
     assert held.safety == "review"
-    assert all("is held at" in doubt and old in doubt for doubt in held.doubts)
+    assert all("held at" in doubt and old in doubt for doubt in held.doubts)
     assert fix_with(files, recent, tmp_path).safety == "safe"
 
 

@@ -62,14 +62,14 @@ def _append_row(draft: Draft, use: Use, row: Node, why: str) -> None:
         draft.report(use, Code.CHOICE_MISSING, row)
 
 
-def append(draft: Draft, use: Use, container: Node, texts: tuple[str, str], why: str) -> None:
-    """Add the new ID to a list or union that holds the old one."""
+def append(draft: Draft, use: Use, container: Node, texts: tuple[str, str], why: str) -> bool:
+    """Add the new ID to a list or union that holds the old one. Return False if that cannot be done."""
     (old, new), items = texts, container.all("item")
     if any(item.kind is Kind.STRING and item.name == new for item in items):
-        return
+        return True
     draft.grown.append((container, new))
     sample = next(item for item in items if item.name == old)
-    _add(draft, use, Add(container, Copy.of_string(sample, new), why))
+    return _add(draft, use, Add(container, Copy.of_string(sample, new), why))
 
 
 def _add(draft: Draft, use: Use, change: Add) -> bool:

@@ -86,8 +86,7 @@ class Comparisons:
             self._move_along(use, test, other, old)
         elif test.how == "in" and value.kind is Kind.LIST and any(item.name == old for item in value.children):
             why = f"{test.node.place} tests the moved value against this list."
-            choices.append(self._draft, use, value, (old, new), why)
-            if not is_test(test.node.document.path):
+            if choices.append(self._draft, use, value, (old, new), why) and not is_test(test.node.document.path):
                 self._draft.report(use, Code.LIST_EXTENDED, value, test.node)
         else:
             self._draft.report(use, Code.COMPARISON_FLIPS, test.node, value)

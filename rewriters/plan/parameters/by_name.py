@@ -96,7 +96,7 @@ def _objected(objection: Objection[Setting], use: Use) -> Diagnostic:
     first, others = places[0] if places else use.sighting, places[1:]
     if objection.concern is not Concern.REJECTED:
         return diagnosing.of_objection(objection, first).with_places(*others)
-    words = {"change": "Change this request", "why": objection.text, "param": objection.param}
+    words = {"change": "Change this request", "why": objection.text, "param": objection.subject}
     return report(code, first, *others, rank=Rank.DOUBT, source=objection.rule.source).with_details(**words)
 
 

@@ -65,6 +65,5 @@ def _lacking_a_keyword(step: Step, manifests: Manifests) -> Iterator[_Shortfall]
 def _lacking_a_rule(use: Use, visit: Visit, rulings: Rulings) -> Iterator[_Shortfall]:
     """Later releases of the library settle some objections themselves."""
     for objection in rulings.for_use(use, visit).objections:
-        subject = objection.param or next(iter(objection.rule.when), "this request")
         for pin in rulings.pins_too_old_for(visit.request, objection.rule, use.names[1]):
-            yield _Shortfall(pin, use, visit, subject)
+            yield _Shortfall(pin, use, visit, objection.subject)

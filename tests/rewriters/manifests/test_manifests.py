@@ -167,7 +167,7 @@ replace example.com/x v1.0.0 => ../x
 
 
 def summary(dependencies):
-    return ", ".join(f"{one.place.rpartition(':')[2]} {one.name} {one.range}".strip() for one in dependencies)
+    return ", ".join(f"{one.line} {one.name} {one.range}".strip() for one in dependencies)
 
 
 @each_way_of_saving

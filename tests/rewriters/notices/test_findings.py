@@ -67,7 +67,7 @@ def test_the_lock_file_decides_an_open_range(tmp_path, locked, notes):
         "pyproject.toml": '[project]\ndependencies = ["openai>=0.27"]',
         "uv.lock": f'[[package]]\nname = "openai"\nversion = "{locked}"',
     }
-    assert [fix.notes for fix in plan_of(tmp_path, files).fixes] == notes
+    assert [fix.notes[1:] for fix in plan_of(tmp_path, files).fixes] == notes
 
 
 @pytest.mark.parametrize(
