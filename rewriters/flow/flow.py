@@ -1,13 +1,16 @@
 """Both directions of following, over one repository, with their results kept."""
 
 from collections.abc import Collection
+from dataclasses import dataclass, field
 
 from rewriters.flow.backward.members import changes_among
 from rewriters.flow.backward.origins import Callers, Origins
+from rewriters.flow.backward.receivers import Answer, has_method
 from rewriters.flow.forward.links import Links
 from rewriters.flow.forward.tracer import Tracer
-from rewriters.flow.gaps import stopped_at
-from rewriters.flow.names import calls, classes
+from rewriters.flow.gaps import Gap, stopped_at
+from rewriters.flow.names import calls, classes, scopes
+from rewriters.flow.names.call_sites import CallSites
 from rewriters.flow.names.modules import Modules
 from rewriters.flow.reach import Path, Reach
 from rewriters.languages.document import Family
@@ -15,6 +18,7 @@ from rewriters.languages.nodes import Kind, Node
 from rewriters.project import Project
 
 _DEEPEST_SEARCH = 6
+_SHORT_SEARCH = 500  # steps
 # These decorators leave a function to its own callers; any other may hand it to a framework.
 _PLAIN_DECORATORS = frozenset(
     [
@@ -37,12 +41,27 @@ _PLAIN_DECORATORS = frozenset(
 )
 
 
+@dataclass
+class _Uses:
+    """Where a function or class turns up as a value."""
+
+    places: dict[Node, None] = field(default_factory=dict)
+    escapes: bool = False  # code that is not followed may have it too
+    stops: list[Gap] = field(default_factory=list)
+
+    def add(self, reach: Reach) -> None:
+        self.places |= dict.fromkeys(reach.places)
+        self.escapes |= bool(reach.arrivals)
+        self.stops += filter(None, [reach.stop])
+
+
 class Flow:
     def __init__(self, project: Project, libraries: Collection[str], most_steps: int) -> None:
         self.project = project
         self._most_steps = most_steps
         self.origins = Origins(project, Modules(project, libraries), self.callers, self.subclasses)
         self._links = Links(self.origins)
+        self._call_sites = CallSites(project)
         self._reaches: dict[tuple[Node, Path, bool], Reach] = {}
         self._callers: dict[Node, Callers] = {}
         self._subclasses: dict[Node, list[Node]] = {}
@@ -85,22 +104,57 @@ class Flow:
     def _find_callers(self, definition: Node) -> Callers:
         if definition.name in calls.CONSTRUCTORS and (cls := definition.within(Kind.CLASS)):
             return self._constructions(cls, definition)
-        reach = self.reach(definition)
-        found = [call for node in reach.places if (call := node.within(Kind.CALL, "callee"))]
+        uses = self._uses_of(definition)
+        found = [call for node in uses.places if (call := node.within(Kind.CALL, "callee"))]
         if definition.kind is Kind.CLASS and definition.document.family is Family.PYTHON:
-            named = (node.within(Kind.MEMBER, "object") for node in reach.places)
+            named = (node.within(Kind.MEMBER, "object") for node in uses.places)
             callees = [
                 *(one for one in named if one and one.name == "__init__"),
                 *definition.document.around("cls", definition),
             ]
             found += filter(None, (node.within(Kind.CALL, "callee") for node in callees))
-        handing = list(filter(None, map(self._handing, reach.places)))
+        handing = list(filter(None, map(self._handing, uses.places)))
         marks = (
             calls.method_name(mark) if mark.kind is Kind.CALL else mark.name for mark in definition.all("decorator")
         )
-        stops = (reach.stop,) if reach.stop else ()  # one is enough, and they would multiply through nested searches
-        is_open = bool(reach.arrivals or reach.stop) or not _PLAIN_DECORATORS.issuperset(marks)
+        stops = tuple(uses.stops[:1])  # one is enough, and they would multiply through nested searches
+        is_open = uses.escapes or bool(stops) or not _PLAIN_DECORATORS.issuperset(marks)
         return Callers((*found, *handing), is_open or any(map(calls.binds, handing)), stops)
+
+    def _uses_of(self, definition: Node) -> _Uses:
+        """A method is looked up by its name. Following it forward means following every object that has it."""
+        uses, title = _Uses(), definition.get("target")
+        is_method = definition.kind is Kind.FUNCTION and definition.within(Kind.CLASS)
+        sites = self._call_sites.named(definition.name, definition.document.family) if is_method else None
+        if sites is None or not title:
+            uses.add(self.reach(definition))
+            return uses
+        uses.stops += sites.gaps
+        uses.escapes = definition.name.startswith("__") and definition.name.endswith("__")  # Python itself calls it
+        reads = list(scopes.uses_of(title))  # in the body of its class
+        answers = {site.read: has_method(site.owner, definition, self.origins) for site in sites.items}
+        reads += (read for read, answer in answers.items() if answer is Answer.YES)
+        reads += self._met_forward(definition, answers, uses)
+        for read in reads:
+            if read.slot == "callee":
+                uses.places[read] = None
+            else:
+                uses.add(self.reach(read))
+        return uses
+
+    def _met_forward(self, method: Node, answers: dict[Node, Answer], uses: _Uses) -> list[Node]:
+        """Some ways can be followed only forward. A site that neither direction settles is a gap in `uses`."""
+        others = {read: answer for read, answer in answers.items() if answer is not Answer.YES}
+        if not others:
+            return []
+        reach = Tracer(self.origins, self._links, _SHORT_SEARCH, is_model=False).run(method, ())
+        for read, answer in others.items():
+            if read in reach.places or answer is Answer.NO:
+                continue
+            uses.escapes = True
+            if reach.stop or answer is Answer.CUT_SHORT:
+                uses.stops += stopped_at(read)
+        return [read for read in others if read in reach.places]
 
     def _handing(self, function: Node) -> Node | None:
         """The call that has this function run with its other arguments."""

@@ -254,7 +254,7 @@ class Origins:
             yield from self.given(call, function, param.name, index, stack[:-1] if entered else ())
         if callers.is_open or not callers.calls:
             yield Unknown(param, gave_up=bool(callers.gaps))
-            yield from self._annotated(param.get("type"))
+            yield from self.annotated(param.get("type"))
 
     def given(self, call: Node, callee: Node, name: str, index: int | None, stack: Stack = ()) -> Iterator[Value]:
         """What a call gives to one of the callee's parameters or fields."""
@@ -277,7 +277,8 @@ class Origins:
             elif arg.form == "**":
                 yield from self.member(self.of(arg.get("value"), stack), name, arg)
 
-    def _annotated(self, annotation: Node | None) -> Iterator[Value]:
+    def annotated(self, annotation: Node | None) -> Iterator[Value]:
+        """An instance of each class that a type names."""
         for node in annotation.walk(stop_at=(Kind.MEMBER,)) if annotation else ():
             for value in self.of(node) if node.kind in (Kind.NAME, Kind.MEMBER) else ():
                 if isinstance(value, Node) and value.kind is Kind.CLASS:

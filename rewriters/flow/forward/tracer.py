@@ -7,7 +7,6 @@ from rewriters.flow.backward import positions
 from rewriters.flow.backward.origins import Origins
 from rewriters.flow.forward.accessing import Accessing
 from rewriters.flow.forward.links import Links
-from rewriters.flow.forward.method_reads import MethodReads
 from rewriters.flow.forward.passing import Passing
 from rewriters.flow.forward.search import Search
 from rewriters.flow.forward.storing import Storing
@@ -18,8 +17,6 @@ from rewriters.flow.values import ANY, is_a_sentence
 from rewriters.languages.document import Family
 from rewriters.languages.nodes import Kind, Node
 
-_SHORT_SEARCH = 200
-_STEPS_FOR_A_FILE = 20  # opening one costs about as much
 _MORE_OF_AN_ID = re.compile(r"[\w.@-]")
 # Syntax with no value of its own, or with only a truth or markup as its value.
 _DEAD_END = re.compile(
@@ -43,10 +40,7 @@ class Tracer:
     def run(self, start: Node, path: Path) -> Reach:
         search = self._search
         search.go(start, path)
-        if start.kind is Kind.FUNCTION and start.within(Kind.CLASS) and not path:
-            self._drain_for_method(start)
-        else:
-            self._drain()
+        self._drain()
         if self._is_model and not search.reach.stop:
             search.trail = Trail(is_guess=True)
             namesakes = self._links.namesakes(search.reach.holders)
@@ -74,19 +68,6 @@ class Tracer:
     def _drain(self) -> None:
         for node, path, is_target in self._search.steps():
             (self._storing.store if is_target else self._step)(node, path)
-
-    def _drain_for_method(self, method: Node) -> None:
-        """Once every read of its name is found, the objects that have it need not be followed further."""
-        name, reading = method.name, MethodReads(method, self._origins)
-        patience = min((len(reading.paths) - 1) * _STEPS_FOR_A_FILE, _SHORT_SEARCH)
-        missing: set[Node] | None = None
-        for count, (node, path, is_target) in enumerate(self._search.steps()):
-            if count == patience and (reads := reading.find()) is not None:
-                missing = reads - self._search.reach.places.keys()
-            if missing and not path:
-                missing.discard(node)
-            if missing is None or missing or not (path and isinstance(path[-1], Attribute) and path[-1] == name):
-                (self._storing.store if is_target else self._step)(node, path)
 
     def _step(self, node: Node, path: Path) -> None:
         if path:
