@@ -20,12 +20,13 @@ def markdown_report(scan: Scan) -> str:
     plan = scan.plan
     fixes = list({alert.fix.id: alert.fix for group in groups for alert in group if alert.fix}.values())
     with_edits = [fix for fix in fixes if fix.safety is not Safety.MANUAL]
+    checks = to_check(with_edits)
     opening = ["## ModelBump", *old_data_callout(scan.data_warning), _verdict(scan)]
     sections = [
         Section(None, [_row(group) for group in groups], f"{row(_TITLES)}\n{row(['---'] * len(_TITLES))}", weight=3),
-        Section("Must be fixed by hand", [job_item(job) for job in manual_jobs(fixes)], weight=2),
+        Section("Must be fixed by hand", [job_item(job, checked=checks) for job in manual_jobs(fixes)], weight=2),
         Section("Must be done with the other fixes", diagnostic_items(must_do(with_edits)), weight=2),
-        Section("To check in review", diagnostic_items(to_check(with_edits))),
+        Section("To check in review", diagnostic_items(checks)),
         Section("What changes", list(_changes(with_edits))),
         Section("Not scanned", [f"- {code(one.path)}: {prose(one.reason)}" for one in plan.skipped]),
     ]

@@ -93,6 +93,8 @@ def _word(match: re.Match[str], *, is_first: bool) -> str:
     if not parts or (is_first and _LIST_NUMBER.fullmatch(match[0])):
         return code(match[0])
     before, word, after = parts.groups()
+    if word == ".":  # the first dot of an ellipsis
+        return match[0]
     if word.endswith("(") and after.startswith(")"):
         word, after = f"{word})", after[1:]
     return f"{before}{word if _HARMLESS.fullmatch(word) else code(word)}{after}"

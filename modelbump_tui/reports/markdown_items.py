@@ -1,10 +1,10 @@
 """Diagnostics and manual jobs as items of a Markdown list, for the pull request and the job summary."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from modelbump_tui.reports.markdown import code, is_web_address, link, prose
 from modelbump_tui.text import phrases
-from modelbump_tui.text.diagnostics import message, places
+from modelbump_tui.text.diagnostics import message, places, says_as_much
 from modelbump_tui.text.places import placed
 from modelbump_tui.work.manual import ManualJob
 from rewriters.diagnostics import Diagnostic
@@ -17,21 +17,25 @@ def diagnostic_items(diagnostics: Iterable[Diagnostic], marker: str = BULLET) ->
     return [f"{marker}{placed(prose(message(one)), places(one), code)} {_references(one)}" for one in diagnostics]
 
 
-def job_item(job: ManualJob, marker: str = BULLET) -> str:
-    """The job's places and models, with every step below. What is only to be checked is folded."""
+def job_item(job: ManualJob, marker: str = BULLET, checked: Sequence[Diagnostic] = ()) -> str:
+    """The job's places and models, with every step below. Its checks are folded, less those that `checked` lists."""
     below = [*_items(job, job.steps, marker), *(BULLET + _guide(one) for one in job.guides)]
-    if job.checks:
-        summary = f"{phrases.count(len(job.checks), 'thing')} to check as well"
+    if checks := [one for one in job.checks if not any(_covers(said, one) for said in checked)]:
+        summary = f"{phrases.count(len(checks), 'thing')} to check as well"
         below += [
             "",
             f"<details><summary>{summary}</summary>",
             "",
-            *_items(job, job.checks, BULLET),
+            *_items(job, checks, BULLET),
             "",
             "</details>",
             "",
         ]
     return "\n".join([marker + job.heading(code, prose) + _date(job), *(f"  {line}".rstrip() for line in below)])
+
+
+def _covers(said: Diagnostic, other: Diagnostic) -> bool:
+    return says_as_much(said, other) and set(other.places) <= set(said.places)
 
 
 def _items(job: ManualJob, diagnostics: list[Diagnostic], marker: str) -> list[str]:

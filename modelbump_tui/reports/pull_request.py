@@ -172,9 +172,12 @@ def _notes(fixes: Iterable[Fix]) -> list[str]:
 
 
 def _assumptions(fixes: list[Fix]) -> Iterator[str]:
+    """An assumption that only some of the safe fixes rest on names them."""
+    safe = [fix for fix in fixes if fix.safety is Safety.SAFE]
     for assumption in Assumption:
-        if where := [fix.lead.place for fix in fixes if fix.safety is Safety.SAFE and assumption in fix.assumptions]:
-            yield f"- {some(where, 3, code)}: {prose(explain_assumption(assumption))} ({code(assumption)})"
+        if resting := [fix.lead.place for fix in safe if assumption in fix.assumptions]:
+            where = f"{some(resting, 3, code)}: " if len(resting) < len(safe) else ""
+            yield f"- {where}{prose(explain_assumption(assumption))} ({code(assumption)})"
 
 
 def _other_changes(draft: Draft) -> Iterator[str]:
@@ -191,7 +194,8 @@ def _other_changes(draft: Draft) -> Iterator[str]:
 
 def _not_in_the_branch(draft: Draft) -> Iterator[str]:
     """Manual fixes, then held ones, then those that were not accepted."""
-    yield from (job_item(job, CHECKBOX) for job in draft.work.manual)
+    checked = to_check(draft.fixes)
+    yield from (job_item(job, CHECKBOX, checked) for job in draft.work.manual)
     yield from dict.fromkeys(
         f"{CHECKBOX}{code(fix.lead.place)}: {prose(phrases.fix_action(fix))}. Held back, since {prose(reason)}."
         for fix, reason in draft.held

@@ -104,7 +104,8 @@ def replacement_title(moves: Iterable[Move], longest: int) -> str:
     by_target: dict[str | None, list[str]] = defaultdict(list)
     for old, new in dict.fromkeys((move.old_id, move.new_id) for move in moves):
         by_target[new].append(old)
-    whole = "Replace " + ", and ".join(f"{listed(olds)} with {new}" for new, olds in by_target.items())
+    *others, last = (f"{listed(olds)} with {new}" for new, olds in by_target.items())
+    whole = f"Replace {', '.join(others)}, and {last}" if others else f"Replace {last}"
     old_ids = list(dict.fromkeys(old for olds in by_target.values() for old in olds))
     if len(whole) <= longest or len(old_ids) <= 2:
         return whole

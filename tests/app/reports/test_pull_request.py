@@ -173,9 +173,21 @@ def test_a_manual_fix_points_to_a_step_that_is_listed_already():
     assert "  - [ ] `prices.py:4`: As above. (`row-missing`)" in text
 
 
+def test_a_manual_fix_does_not_repeat_a_check_of_the_branch():
+    text = text_for(
+        fix_in("a.py", doubt("Look.", "c.py:3")), fix_in("b.py", blocker("Port."), doubt("Look.", "c.py:3"))
+    )
+    assert text.count("Look.") == 1
+    assert "Look." in sections(text)["To check in review"]
+
+
+def test_an_ellipsis_stays_as_it_is():
+    assert "- Pick one (us, eu, ...) first.\n" in text_for(fix_in("a.py", note("Pick one (us, eu, ...) first.")))
+
+
 def test_only_the_assumptions_of_safe_fixes_are_named():
     safe = [fix_in(path, assumptions=[Assumption.TEST_CODE]) for path in ("a.py", "b.py")]
-    text = text_for(*safe, fix_in("c.py", doubt("Look."), assumptions=[Assumption.KNOWN_SINK]))
+    text = text_for(*safe, fix_in("d.py"), fix_in("c.py", doubt("Look."), assumptions=[Assumption.KNOWN_SINK]))
     [line] = sections(text)["What the safe fixes assume"].splitlines()
     assert line.startswith("- `a.py:1`, `b.py:1`: ")
     assert line.endswith("(`test-code`)")
