@@ -75,11 +75,13 @@ class Checkout:
 
     def adopt(self, path: str) -> Obstacle | None:
         """Call before an editor opens. Unless there is an obstacle, what then changes belongs to the review."""
-        source = self.read(path)
-        obstacle = find_obstacles(self._git, self._tree(), [source or Source(path, b"")]).get(path)
-        if source and not obstacle:
+        if not (obstacle := self.obstacle(path)) and self.read(path):
             self._adopted.add(path)
         return None if path in self._adopted else obstacle
+
+    def obstacle(self, path: str) -> Obstacle | None:
+        """What keeps the file, as it is on disk, out of a commit."""
+        return find_obstacles(self._git, self._tree(), [self.read(path) or Source(path, b"")]).get(path)
 
     def readopt(self, paths: Iterable[str]) -> None:
         """For a resumed review. The caller vouches that the files are as that review left them."""

@@ -27,9 +27,10 @@ class SavedReview:
     adopted: Mapping[str, str] = field(default_factory=dict)  # a file edited during the review to its digest
     files: Mapping[str, str] = field(default_factory=dict)  # a bookmarked file to its digest
     has_extras: bool = False  # whether the optional edits had been offered
+    left_out: tuple[str, ...] = ()  # the files edited during the review that it cannot commit; may be absent
 
     def __bool__(self) -> bool:
-        return bool(self.decisions or self.targets or self.ignores or self.adopted)
+        return bool(self.decisions or self.targets or self.ignores or self.adopted or self.left_out)
 
 
 class ReviewFile:
@@ -114,7 +115,8 @@ def _merged(reviews: Sequence[SavedReview]) -> SavedReview:
         name: {key: value for review in reviews for key, value in getattr(review, name).items()}
         for name in ("decisions", "targets", "ignores", "adopted", "files")
     }
-    return SavedReview(**tables, has_extras=any(review.has_extras for review in reviews))
+    left_out = tuple(dict.fromkeys(path for review in reviews for path in review.left_out))
+    return SavedReview(**tables, has_extras=any(review.has_extras for review in reviews), left_out=left_out)
 
 
 def _parse(data: dict[str, Any]) -> SavedReview:
@@ -129,6 +131,9 @@ def _parse(data: dict[str, Any]) -> SavedReview:
 
     if data["version"] != VERSION:
         raise ValueError("version")
+    left_out = data.get("left_out", [])
+    if not isinstance(left_out, list) or not all(map(is_text, left_out)):
+        raise ValueError("left_out")
     ignores = table("ignores", is_bookmark, lambda value: list(map(type, value)) == [str, bool])
     return SavedReview(
         decisions=table("decisions", is_bookmark, lambda value: value in ("accepted", "skipped")),
@@ -137,4 +142,5 @@ def _parse(data: dict[str, Any]) -> SavedReview:
         adopted=table("adopted", is_text, is_text),
         files=table("files", is_text, is_text),
         has_extras=bool(data["has_extras"]),
+        left_out=tuple(left_out),
     )

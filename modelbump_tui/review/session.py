@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from modelbump_tui.git.checkout import Checkout
+from modelbump_tui.git.files import Obstacle
 from modelbump_tui.review.after_edit import Carried, carry_over
 from modelbump_tui.review.decisions import Planned, Review, migrated
 from modelbump_tui.review.resume import Restored, restore, snapshot
@@ -12,6 +13,7 @@ from modelbump_tui.review.stable_ids import file_digest
 from registry.index import Registry
 from registry.load import bundled_registry
 from rewriters.engine import Survey
+from rewriters.files.env_files import is_private_env_file
 from rewriters.options import Choices, Ignore, InputError, Progress
 from rewriters.results import Fix, FixKind, Plan
 
@@ -35,6 +37,7 @@ class Workbench:
         self._scan = scan
         self._file = ReviewFile(checkout.git_dir)
         self._elsewhere = SavedReview()
+        self._left_out: set[str] = set()
         progress("Looking for uncommitted changes", 0, 0)
         scanned = self._planned(self.survey.plan, Choices())
         self.review = Review(scanned.plan)
@@ -45,6 +48,7 @@ class Workbench:
         except InputError as error:
             self.load_problem = str(error)
             return
+        self._left_out.update(saved.left_out)
         if saved:
             progress("Reading the saved review", 0, 0)
             self.offer = restore(saved, scanned, self.planned)
@@ -64,7 +68,16 @@ class Workbench:
     def _keep_edits(self) -> None:
         """Saves which files were edited, so that leaving before the next scan ends does not disown them."""
         adopted = {one.after.path: file_digest(one.after.data) for one in self.checkout.adopted_changes()}
-        self._write(replace(snapshot(self.review, self._elsewhere), adopted=adopted))
+        self._write(replace(self._snapshot(), adopted=adopted))
+
+    def leave_out(self, path: str) -> None:
+        """Notes an edit that the review cannot commit. The fixes are planned on top of it all the same."""
+        self._left_out.add(path)
+
+    def edits_left_out(self) -> list[str]:
+        """Slow. The files with such edits that are still uncommitted. A local file belongs in no branch."""
+        shared = (path for path in sorted(self._left_out) if not is_private_env_file(path))
+        return [path for path in shared if self.checkout.obstacle(path) not in (None, Obstacle.IGNORED)]
 
     def rescan(self, progress: Progress) -> tuple[Survey, Carried]:
         """Slow. It leaves the review as it is, until `go_on` is called."""
@@ -83,6 +96,7 @@ class Workbench:
 
     def start_afresh(self) -> None:
         """Drops the saved decisions on what this scan covers."""
+        self._left_out.clear()
         self._save()
 
     def close(self) -> None:
@@ -120,7 +134,10 @@ class Workbench:
         return planned
 
     def _save(self) -> None:
-        self._write(snapshot(self.review, self._elsewhere))
+        self._write(self._snapshot())
+
+    def _snapshot(self) -> SavedReview:
+        return replace(snapshot(self.review, self._elsewhere), left_out=tuple(sorted(self._left_out)))
 
     def _write(self, saved: SavedReview) -> None:
         try:

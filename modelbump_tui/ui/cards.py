@@ -7,6 +7,7 @@ from textual.content import Content
 
 from modelbump_tui.review.walk import Spot, is_fatal
 from modelbump_tui.text import phrases
+from modelbump_tui.text.places import place_list
 from modelbump_tui.ui.blocks import LABEL_WIDTH, Block, height
 from modelbump_tui.ui.look import DOT, KEY, MUTED, plain
 from modelbump_tui.ui.marks import RANK_NAMES, RANK_STYLES
@@ -30,6 +31,11 @@ def card_at(diagnostics: Sequence[Diagnostic], spot: Spot) -> list[Block]:
 
 def cards(diagnostics: Sequence[Diagnostic], start: int = 0) -> list[Block]:
     return [block for index in range(start, len(diagnostics)) for block in card(diagnostics, index)]
+
+
+def listed(diagnostic: Diagnostic) -> list[Block]:
+    """The card for a list that cannot be walked, so it gives all the places."""
+    return _card([diagnostic], 0, plain(place_list(diagnostic.places)))
 
 
 def around_code(diagnostics: Sequence[Diagnostic], rows: int, width: int) -> tuple[list[Block], list[Block]]:

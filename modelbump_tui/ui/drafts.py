@@ -1,17 +1,24 @@
-"""How commits, held fixes and the by-hand list are shown, before committing and after."""
+"""How commits, held fixes, the work that is left and the things to check are shown, before committing and after."""
+
+from collections.abc import Sequence
 
 from textual.content import Content
 
 from modelbump_tui.git.outcome import Commit, Draft
 from modelbump_tui.reports.summary import contents
+from modelbump_tui.review.walk import is_fatal
 from modelbump_tui.text import phrases
-from modelbump_tui.text.diagnostics import some
-from modelbump_tui.ui.blocks import Block, section
-from modelbump_tui.ui.look import BAD, GOOD, MUTED, plain
-from modelbump_tui.ui.marks import SAFETY_STYLES
+from modelbump_tui.text.diagnostics import some, to_check
+from modelbump_tui.ui import cards
+from modelbump_tui.ui.blocks import BLANK, Block, labelled, paragraph, section
+from modelbump_tui.ui.look import BAD, CAUTION, GOOD, MUTED, plain
+from modelbump_tui.ui.marks import RANK_NAMES, RANK_STYLES, SAFETY_STYLES
+from modelbump_tui.work.manual import ManualJob
+from rewriters.diagnostics import Rank
 from rewriters.results import Safety
 
 _PATHS_NAMED = 4
+_OWN_LEFT_OUT = "{}: the branch lacks your edit to this file, and its fixes may count on it. Commit it yourself."
 
 
 def commit_blocks(draft: Draft, bullet: str) -> list[Block]:
@@ -25,12 +32,53 @@ def commit_blocks(draft: Draft, bullet: str) -> list[Block]:
     ]
 
 
-def leftover_blocks(draft: Draft) -> list[Block]:
-    held = (f"{fix.lead.place}: {reason}" for fix, reason in draft.held)
-    return [
-        *section("Held: accepted, but not committed", BAD, held, "!"),
-        *section("Left to do by hand", SAFETY_STYLES[Safety.MANUAL], draft.by_hand, "□"),
+def work_blocks(draft: Draft, own_left_out: Sequence[str]) -> list[Block]:
+    """All that must be done. `own_left_out` names the files whose edits from the review cannot be committed."""
+    work = draft.work
+    held = section(
+        "Held: accepted, but not committed", BAD, (f"{fix.lead.place}: {why}" for fix, why in draft.held), "!"
+    )
+    own = [_OWN_LEFT_OUT.format(path) for path in own_left_out]
+    steps = [
+        *labelled("Commit", BAD, own),
+        *(block for one in work.steps for block in cards.listed(one)),
+        *labelled(RANK_NAMES[Rank.TO_DO], RANK_STYLES[Rank.TO_DO], work.env_edits),
     ]
+    sections = [
+        _titled("Must be done for this branch", BAD, steps),
+        _titled("Must be done by hand: these fixes have no edit", BAD, [b for job in work.manual for b in _job(job)]),
+    ]
+    # A blocker outranks a to-do, but nothing comes before work without which the branch itself fails.
+    if not own and not any(map(is_fatal, work.steps)):
+        sections.reverse()
+    return [*held, *sections[0], *sections[1]]
+
+
+def check_blocks(draft: Draft) -> list[Block]:
+    return _titled("To check", CAUTION, [block for one in to_check(draft.fixes) for block in cards.listed(one)])
+
+
+def leftovers(draft: Draft, own_left_out: Sequence[str]) -> str:
+    """Return a count such as "3 must be done, 1 to check", or nothing."""
+    work = draft.work
+    manual = sum(one not in job.repeats for job in work.manual for one in job.steps)
+    sizes = {
+        "must be done": len(own_left_out) + len(work.steps) + len(work.env_edits) + manual,
+        "to check": len(to_check(draft.fixes)),
+    }
+    return ", ".join(f"{number:,} {what}" for what, number in sizes.items() if number)
+
+
+def _job(job: ManualJob) -> list[Block]:
+    """A step that another fix needs too has its message there, and only its heading here."""
+    blocks = [Block(plain(job.heading(), "bold"), plain("! ", f"bold {SAFETY_STYLES[Safety.MANUAL]}"))]
+    for one in job.steps:
+        blocks += cards.listed(one)[:1] if one in job.repeats else cards.listed(one)
+    return [*blocks, *labelled(RANK_NAMES[Rank.NOTE], MUTED, (one.message for one in job.guides))]
+
+
+def _titled(title: str, style: str, blocks: list[Block]) -> list[Block]:
+    return [BLANK, paragraph(title, f"bold {style}"), *blocks] if blocks else []
 
 
 def size(draft: Draft) -> str:

@@ -12,7 +12,9 @@ from rewriters.options import InputError
 from tests.app.ui.plans import RETIRED, Builder
 
 MARK = "a b c odd \udcff\n name.py"
-SAVED = SavedReview({MARK: "accepted"}, {MARK: "new-1"}, {MARK: ("why", True)}, {"a.py": "00"}, {"a.py": "00"}, True)
+SAVED = SavedReview(
+    {MARK: "accepted"}, {MARK: "new-1"}, {MARK: ("why", True)}, {"a.py": "00"}, {"a.py": "00"}, True, ("b.py",)
+)
 CALL = "ask('old-small-1')\n"
 
 
@@ -43,6 +45,7 @@ def test_a_failed_save_leaves_the_last_one_whole(tmp_path, monkeypatch):
         *(b"", b"\xff\xfe\0", b"[]", b"null", pytest.param(b"[" * 100_000, id="deep")),
         *({"version": "1"}, {"decisions": []}, {"decisions": {"x": "accepted"}}, {"decisions": {MARK: "maybe"}}),
         *({"targets": {MARK: 1}}, {"ignores": {MARK: None}}, {"ignores": {MARK: ["why"]}}),
+        *({"left_out": "b.py"}, {"left_out": [1]}),
     ],
 )
 def test_a_damaged_file_never_replaces_one_that_was_set_aside(tmp_path, damage):

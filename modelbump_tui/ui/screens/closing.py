@@ -1,7 +1,7 @@
 """The last screen: what was committed, the check and the push as they run, and what to do next."""
 
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from rich.text import Text
 from textual import work
@@ -42,8 +42,9 @@ class ClosingScreen(Screen[None]):
     class Ended(Message):
         """The running step is over."""
 
-    def __init__(self, repository: str, delivery: Delivery) -> None:
+    def __init__(self, repository: str, delivery: Delivery, own_left_out: Sequence[str]) -> None:
         super().__init__()
+        self._own_left_out = own_left_out
         self._repository = repository
         self._delivery = delivery
         self._watcher: Watcher | None = None
@@ -127,9 +128,13 @@ class ClosingScreen(Screen[None]):
             self._page.border_title = "Pull request text · v goes back"
             self._page.show([paragraph(line) for line in self._delivery.text.splitlines()])
         else:
-            self._page.border_title = "Working" if self.busy else "Done"
+            self._page.border_title = "Working" if self.busy else self._done()
             self._page.show(self._summary(self._delivery.outcome))
         self.refresh_bindings()
+
+    def _done(self) -> str:
+        left = drafts.leftovers(self._delivery.outcome.draft, self._own_left_out)
+        return f"Committed · {left}" if left else "Done"
 
     def _summary(self, outcome: Outcome) -> list[Block]:
         place = "You are on it now." if outcome.switched else "You have not been moved to it."
@@ -140,8 +145,9 @@ class ClosingScreen(Screen[None]):
             headline,
             *_results(outcome),
             *section("Good to know", CAUTION, outcome.notices),
+            *drafts.work_blocks(outcome.draft, self._own_left_out),
             *section("Next", "$text-primary", outcome.next_steps, "→"),
-            *drafts.leftover_blocks(outcome.draft),
+            *drafts.check_blocks(outcome.draft),
             BLANK,
             paragraph("Commits", f"bold {GOOD}"),
             *drafts.commit_blocks(outcome.draft, "✓"),

@@ -157,6 +157,8 @@ class ReviewScreen(DecidingScreen):
                 problem = run_editor(command)
         fix = row if isinstance(row, Fix) else None
         visit = Visit(stop.path, before, checkout.read(stop.path), obstacle, fix, self._detail.spot)
+        if obstacle and visit.before != visit.after:
+            self.bench.leave_out(stop.path)
         self.app.push_screen(ScanScreen(self.bench.where, self.bench.rescan, partial(self._rescanned, visit, problem)))
 
     def _rescanned(self, visit: Visit, problem: str, result: tuple[Survey, Carried] | Exception) -> None:

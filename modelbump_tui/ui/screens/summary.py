@@ -18,7 +18,7 @@ from modelbump_tui.review.session import Workbench
 from modelbump_tui.text import phrases
 from modelbump_tui.ui import drafts
 from modelbump_tui.ui.blocks import BLANK, paragraph
-from modelbump_tui.ui.look import BAD, CAUTION, MUTED, plain
+from modelbump_tui.ui.look import BAD, CAUTION, GOOD, MUTED, plain
 from modelbump_tui.ui.widgets.page import Page
 from modelbump_tui.ui.widgets.review_bar import ReviewBar
 from rewriters.options import InputError
@@ -35,6 +35,8 @@ class SummaryScreen(Screen[None]):
         Binding("escape", "back", "back to the review"),
         Binding("down", "scroll_page(1)", "scroll", key_display="↑↓", priority=True),
         Binding("up", "scroll_page(-1)", show=False, priority=True),
+        Binding("pagedown", "turn_page(1)", show=False, priority=True),
+        Binding("pageup", "turn_page(-1)", show=False, priority=True),
     ]
 
     @dataclass
@@ -45,6 +47,7 @@ class SummaryScreen(Screen[None]):
     class Committed(Message):
         outcome: Outcome
         delivery: Delivery
+        own_left_out: list[str]
 
     @dataclass
     class Drafted(Message):
@@ -59,7 +62,8 @@ class SummaryScreen(Screen[None]):
         super().__init__()
         self.committing = False
         self.draft: Draft | None = None
-        self._where = bench.where
+        self.own_left_out: list[str] = []  # files with an edit from the review that it cannot commit
+        self._bench = bench
         self._review = bench.review
         self._checkout = bench.checkout
         self._finish = finish
@@ -68,7 +72,7 @@ class SummaryScreen(Screen[None]):
         self._status = Static(id="status")
 
     def compose(self) -> ComposeResult:
-        yield ReviewBar(self._where, self._review)
+        yield ReviewBar(self._bench.where, self._review)
         yield self._input
         yield self._page
         yield self._status
@@ -114,6 +118,9 @@ class SummaryScreen(Screen[None]):
     def action_scroll_page(self, direction: int) -> None:
         self._page.scroll_relative(y=direction * 3, animate=False)
 
+    def action_turn_page(self, direction: int) -> None:
+        self._page.scroll_relative(y=direction * max(self._page.size.height - 1, 1), animate=False)
+
     @property
     def _branch(self) -> str | None:
         """None for the default name, which git numbers afresh if it has been taken meanwhile."""
@@ -124,6 +131,7 @@ class SummaryScreen(Screen[None]):
     def _make_draft(self) -> None:
         plan = self._review.plan
         try:
+            self.own_left_out = self._bench.edits_left_out()
             draft = self._checkout.draft(plan, self._review.accepted)
             self.post_message(self.Drafted(draft, self._checkout.default_branch_name(plan.calendar.today)))
         except (InputError, OSError) as error:
@@ -134,24 +142,29 @@ class SummaryScreen(Screen[None]):
     def _commit(self, branch: str | None) -> None:
         plan = self._review.plan
         try:
+            self.own_left_out = self._bench.edits_left_out()
             outcome = self._checkout.commit(plan, self._review.accepted, branch, self._finish.switch)
         except Exception as error:  # whatever it is, a crash here would take the decisions with it
             self.post_message(self.Failed(str(error) if isinstance(error, InputError) else f"Failed: {error!r}"))
             return
         if outcome.branch:
-            self.post_message(self.Committed(outcome, Delivery(self._checkout, plan, outcome, self._finish)))
+            delivery = Delivery(self._checkout, plan, outcome, self._finish)
+            self.post_message(self.Committed(outcome, delivery, self.own_left_out))
         else:
             self.post_message(self.Drafted(outcome.draft, self._input.placeholder))
             self.post_message(self.Failed("No branch was made: none of the accepted fixes can be committed."))
 
     def _show(self, draft: Draft) -> None:
         self.draft = draft
-        blocks = drafts.commit_blocks(draft, "●") or [paragraph("None.", MUTED)]
+        blocks = [*drafts.work_blocks(draft, self.own_left_out), BLANK, paragraph("Commits", f"bold {GOOD}")]
+        blocks += drafts.commit_blocks(draft, "●") or [paragraph("None.", MUTED)]
         fixes = self._review.undecided(self._review.plan.fixes)
         if undecided := sum(fix.safety is not Safety.MANUAL and fix.kind is FixKind.MODEL for fix in fixes):
             blocks += [BLANK, paragraph(f"Left out, because still undecided: {phrases.fix_count(undecided)}.", CAUTION)]
-        self._page.border_title = drafts.size(draft)
-        self._page.show([*blocks, *drafts.leftover_blocks(draft)])
+        self._page.border_title = " · ".join(
+            filter(None, (drafts.size(draft), drafts.leftovers(draft, self.own_left_out)))
+        )
+        self._page.show([*blocks[1:], *drafts.check_blocks(draft)])
 
     def _say(self, text: str, style: str) -> None:
         self._status.update(Content("\n").join(plain(line, style) for line in text.split("\n")))

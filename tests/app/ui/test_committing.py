@@ -36,7 +36,7 @@ async def fail_to_commit(pilot):
 async def test_the_branch_holds_exactly_the_accepted_fixes(repo, review):
     async with review() as pilot:
         await open_summary(pilot, "y", "n", "y")
-        for text in (BRANCH, "2 fixes in 2 commits", "Left to do by hand", "app/search.py:2"):
+        for text in (BRANCH, "2 fixes in 2 commits", "Must be done by hand", "app/search.py:2"):
             assert text in shown(pilot)
         assert repo.branches() == ["main"]
         await commit(pilot)

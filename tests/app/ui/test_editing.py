@@ -180,7 +180,11 @@ async def test_earlier_work_in_a_diagnostics_file_is_neither_committed_nor_lost(
         await pilot.press("space", "w")
         await edit(pilot)
         assert "is not part of the review: the file has uncommitted changes" in shown(pilot)
+    async with reviewing_repo(repo) as pilot:
+        await pilot.press("enter")
+        await seen(pilot, "Resumed")
         branch = await commit_review(pilot)
+        await seen(pilot, "requirements.txt: the branch lacks your edit")
     assert repo.changed(branch) == ["a.py"]
     assert repo.read("requirements.txt") == b"flask\nopenai==2.30.0\nunfinished\n"
 
