@@ -10,6 +10,7 @@ import libcst
 import pytest
 
 from rewriters.languages.choose import parse, writer_of
+from rewriters.languages.editing import comments
 from rewriters.languages.editing.changes import (
     Add,
     Copy,
@@ -181,7 +182,7 @@ CHANGED = [
     ("a.py", remove_statement, "if a:\n«    o['heat'] = 1\n→»    f()"),
     ("a.js", rename, "f({ «cap→limit»: 5 })"),
     ("a.js", rename, "f({ «→limit: »cap })"),
-    ("a.js", set_word, 'f({ effort«→: "low"» })'),
+    ("a.js", set_word, 'f({ «effort→effort: "low"» })'),
     ("a.js", set_table, "f('a', { effort: «null→{ type: 'off', on: [true, 2] }» })"),
     ("a.js", into_list, "f({ «stop→stops: [stop]» })"),
     ("a.js", into_list, "f({ «stop→stops»: «→[»a /* or */ || b«→]» })"),
@@ -233,7 +234,7 @@ def test_only_the_marked_bytes_change(path, ask, marked, mark, newline):
     assert file.after(edits) == after
     assert all(edit.why for edit in edits)
     marked_size = sum(len(old.replace("\n", newline).encode()) for old, _ in MARK.findall(marked))
-    assert sum(edit.end - edit.start for edit in edits) <= marked_size + len("effort")  # a shorthand is written again
+    assert sum(edit.end - edit.start for edit in edits) <= marked_size
 
 
 @pytest.mark.parametrize(("path", "ask", "text", "why"), by_row(LEFT_ALONE))
@@ -278,6 +279,24 @@ def test_two_values_for_one_argument_conflict():
     file = File("a.py", "f(effort=x)\n")
     with pytest.raises(EditConflict):
         file.after(file.change(file.set("effort", "low"), file.set("effort", "high")))
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "above", "beside"),
+    [
+        ("a.py", "if a:\r\n\told\r\n", "if a:\r\n\t# Hi\r\n\told\r\n", "if a:\r\n\told  # Hi\r\n"),
+        ("a.py", "x = \\\n  old\n", None, "x = \\\n  old  # Hi\n"),
+        ("a.sh", "#!/bin/old\n", None, "#!/bin/old  # Hi\n"),
+        ("a.sh", "old \\\n  a\n", "# Hi\nold \\\n  a\n", None),
+        ("Dockerfile", "ENV \\\n  A=old\n", "ENV \\\n  # Hi\n  A=old\n", None),
+        ("a.xml", "<a>old</a>\n", "<!-- Hi -->\n<a>old</a>\n", "<a>old</a>  <!-- Hi -->\n"),
+        ("a.json", '["old"]\n', None, None),
+    ],
+)
+def test_a_comment_goes_only_where_the_language_allows_one(path, text, above, beside):
+    file = File(path, text)
+    edits = [place(file.document, text.index("old"), "Hi", "Why.") for place in (comments.above, comments.beside)]
+    assert [edit and file.after([edit]).decode() for edit in edits] == [above, beside]
 
 
 def test_mixed_line_ends_survive():

@@ -8,27 +8,13 @@ from rewriters.diagnostics import Code, Diagnostic, Location, merged, report
 from rewriters.files.select import IGNORE_FILES
 from rewriters.languages.choose import parse_whole
 from rewriters.languages.document import Document
+from rewriters.languages.editing import comments
 from rewriters.options import Ignore
 from rewriters.project import Project
 from rewriters.results import Finding, Fix, FixKind, Safety
 from rewriters.source import Edit, Source
 
 IGNORE_FILE = IGNORE_FILES[0]
-_HASH, _SLASHES, _MARKUP = ("# ", ""), ("// ", ""), ("<!-- ", " -->")
-_STYLES = {
-    **dict.fromkeys(
-        ["python", "ruby", "shell", "hcl", "yaml", "toml", "env", "ini", "properties", "dockerfile"], _HASH
-    ),
-    **dict.fromkeys(["javascript", "typescript", "go", "java", "kotlin", "csharp", "php", "rust"], _SLASHES),
-}
-_BY_SUFFIX = {
-    ".jsonc": _SLASHES,
-    ".xml": _MARKUP,
-    ".html": _MARKUP,
-    ".vue": _MARKUP,
-    ".svelte": _MARKUP,
-    ".sql": ("-- ", ""),
-}
 _WHY = "ModelBump will pass over this from now on."
 
 
@@ -84,23 +70,12 @@ def _comments(document: Document, finding: Finding, reason: str) -> Iterator[Edi
     offset = document.from_file(file_offset)
     if offset is None and document.host:
         document, offset = document.host, file_offset
-    style = _STYLES.get(document.language) or _BY_SUFFIX.get(source.path[source.path.rfind(".") :])
-    if not style or offset is None:
+    if offset is None:
         return
-    code = document.code
-    start, end = code.line_span(code.line(offset))
-    tail = (f": {_fitting(reason, source)}" if reason else "") + style[1]
-    indent = re.match(rb"[ \t]*", code.utf8[start:end])
-    above = f"{indent[0].decode() if indent else ''}{style[0]}modelbump-ignore-next-line{tail}{code.newline_at(start)}"
-    is_continued = code.utf8[max(start - 3, 0) : start].rstrip(b"\r\n").endswith(b"\\")
-    edits = (
-        []
-        if (is_continued and document.language != "dockerfile") or code.utf8.startswith(b"#!", start)
-        else [document.edit(start, start, above, _WHY)]
-    )
-    if document.language not in ("dockerfile", "properties", "ini", "env") and not code.utf8[:end].endswith(b"\\"):
-        edits.append(document.edit(end, end, f"  {style[0]}modelbump-ignore{tail}", _WHY))
-    for edit in edits:
+    tail = f": {_fitting(reason, source)}" if reason else ""
+    above = comments.above(document, offset, f"modelbump-ignore-next-line{tail}", _WHY)
+    beside = comments.beside(document, offset, f"modelbump-ignore{tail}", _WHY)
+    for edit in filter(None, (above, beside)):
         after = parse_whole(source.apply([edit]))
         word = after.source.utf8.find(b"modelbump-ignore", edit.start)
         inner = after.from_file(word)
