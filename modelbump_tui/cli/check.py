@@ -22,7 +22,7 @@ Examples:
 @click.option("--platform", metavar="NAME", help="The platform of IDs whose spelling names none.")
 @asking_flags
 def check(names: tuple[str, ...], platform: str | None, form: str, **flags: Any) -> int:
-    """Show a model's dates, successors, price and limits.
+    """Show a model's dates, successors, price, limits and what it rejects.
 
     Each ID can be in any spelling and letter case. Exits 1 if one of them is retired.
     """

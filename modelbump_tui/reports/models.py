@@ -12,6 +12,7 @@ from registry.index import Registry
 from registry.lookup import Answer
 from registry.model import Calendar, Confidence, Model, Severity
 from registry.model_fields import plain
+from registry.rules.rulebook import bundled_rulebook
 from registry.successors import recommend
 
 SCHEMA_VERSION = 1
@@ -137,11 +138,20 @@ def _details(registry: Registry, answer: Answer, calendar: Calendar) -> Iterator
     if model.successors != (answer.replacement,):
         yield "Successors", ", ".join(model.successors)
     yield from _figures(model)
+    yield "Rejects", _rejects(model.id) or ""
+    if answer.severity.needs_fix and answer.target:
+        rejected = _rejects(answer.target.name)
+        yield "Take care", f"{answer.replacement} rejects {rejected}" if rejected else ""
     elsewhere = (f"{registry.platforms[one.platform].name} {_end(one, calendar)}" for one in answer.elsewhere)
     yield "Elsewhere", " · ".join(elsewhere)
     yield "Note", model.note
     if model.source:
         yield "Source", f"{model.source} ({', '.join(map(str, filter(None, (model.confidence, model.source_as_of))))})"
+
+
+def _rejects(name: str) -> str | None:
+    profile = bundled_rulebook().profile(name)
+    return profile.rejects if profile else None
 
 
 def _on(registry: Registry, model: Model) -> str:

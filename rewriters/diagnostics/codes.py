@@ -116,8 +116,8 @@ class Code(StrEnum):
     SHARED_CALL = (
         "shared-call",
         Rank.BLOCKER,
-        "This call also serves {other}, which may not take the change to {param} that another of its models needs. "
-        "Give each model its own parameters, or move them to one target.",
+        "This call serves several models, and {other} may not take the change to {param} that another needs. Give "
+        "each model its own parameters, or move them to one target.",
     )
     SHARED_CALL_STARVES = (
         "shared-call-starves",
@@ -176,7 +176,7 @@ class Code(StrEnum):
     CHANGES_NEEDED = (
         "changes-needed",
         Rank.DOUBT,
-        "{target} needs changes to {param}, and only the ID can be edited here. Make those listed as to-dos.",
+        "{target} needs changes to {param}, and only the ID can be edited here. Make each change by hand.",
     )
     CHANGE_NEEDED = "change-needed", Rank.DOUBT, "{change}: {why}"
     SDK_TOO_OLD = (
@@ -380,12 +380,12 @@ class Code(StrEnum):
     UNKNOWN_CALLEE = (
         "unknown-callee",
         Rank.DOUBT,
-        "The model is given to code that cannot be seen. Check any request made there, since {target} {pitfall}.",
+        "The model is given to code that cannot be seen. Check any request made there, since {pitfall}.",
     )
     VALUE_LOST = (
         "value-lost",
         Rank.DOUBT,
-        "The model is not followed beyond here. Check any request that it goes on to, since {target} {pitfall}.",
+        "The model is not followed beyond here. Check any request that it goes on to, since {pitfall}.",
     )
     MATCHED_BY_NAME = (
         "matched-by-name",
@@ -402,12 +402,12 @@ class Code(StrEnum):
         "request-by-name",
         Rank.DOUBT,
         "Requests in this language are only searched for their parameters' names. Check the one that sends this "
-        "value, since {target} {pitfall}.",
+        "value, since {pitfall}.",
     )
     REQUEST_UNSEEN = (
         "request-unseen",
         Rank.DOUBT,
-        "No request was found for this value. Find and check the one that sends it, since {target} {pitfall}.",
+        "No request was found for this value. Find and check the one that sends it, since {pitfall}.",
     )
     REQUEST_IN_TEXT = (
         "request-in-text",

@@ -60,9 +60,7 @@ class Diagnostic:
     @cached_property
     def message(self) -> str:
         """One or two sentences that name no place and quote no code."""
-        names = dict.fromkeys(name for name, _ in self.details)
-        words = {name: listed(self.detail(name), "or" if name in ("old", "target") else "and") for name in names}
-        words |= {name: text for name, text in _FOR_MANY.items() if len(self.detail(name)) > _MOST_MODELS_NAMED}
+        words = {name: _in_words(name, self.detail(name)) for name, _ in self.details}
         for name in words.keys() & _WITH_BLANKS:
             words[name] = words[name].format_map(words)
         return _STARTS_A_SENTENCE.sub("The", self.code.template.format_map(words))
@@ -83,6 +81,14 @@ class Diagnostic:
     def is_work(self) -> bool:
         """Whether a person is known to have to do something, and not only to check something."""
         return self.rank in (Rank.BLOCKER, Rank.TO_DO) or self.code in KNOWN_WORK
+
+
+def _in_words(name: str, values: list[str]) -> str:
+    if name in _FOR_MANY and len(values) > _MOST_MODELS_NAMED:
+        return _FOR_MANY[name]
+    if name == "pitfall":
+        return values[0]  # one example is enough
+    return listed(values, "or" if name in ("old", "target", "variable") else "and")
 
 
 def report(

@@ -5,6 +5,9 @@ from rewriters.diagnostics.codes import Code
 # Doubts that name something which must be done, and not only checked.
 KNOWN_WORK = frozenset(
     [
+        Code.SMALL_CAP,
+        Code.REPLY_SHAPE,
+        Code.CHANGES_NEEDED,
         Code.CHANGE_NEEDED,
         Code.SDK_TOO_OLD,
         Code.VARIABLE_UNUSED,

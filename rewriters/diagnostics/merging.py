@@ -10,7 +10,10 @@ from rewriters.diagnostics.kinds import SAID_BY
 
 # Diagnostics that differ only in these details have one cause, and their values become a list.
 _LISTED = frozenset(
-    ["old", "target", "other", "param", "origin", "variable", "field", "platform", "unknown", "library", "upgrade"]
+    {
+        *("old", "target", "other", "platform", "library", "upgrade"),
+        *("param", "field", "unknown", "origin", "variable", "pitfall"),
+    }
 )
 _ORDER = {code: index for index, code in enumerate(Code)}
 

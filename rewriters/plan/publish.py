@@ -56,7 +56,15 @@ def _diagnostics(draft: Draft) -> tuple[Diagnostic, ...]:
         return condensed(draft.diagnostics)
     said = [one for one in draft.diagnostics if one.code not in ABOUT_AN_EDIT]
     not_written = {one.details for one in said if one.code is Code.PARAMETER_NOT_WRITABLE}
-    return condensed([*said, *(one for one in draft.changes if one.details not in not_written)])
+    shared = {param for one in said if one.code is Code.SHARED_CALL for param in one.detail("param")}
+    changes = (one for one in draft.changes if one.details not in not_written)
+    return condensed([*said, *(one if shared.isdisjoint(one.detail("param")) else _alone(one) for one in changes)])
+
+
+def _alone(change: Diagnostic) -> Diagnostic:
+    """Say that the call's other models must not get this change."""
+    details = ((name, f"{text}, for {{target}} alone" if name == "change" else text) for name, text in change.details)
+    return replace(change, details=tuple(details))
 
 
 def _move(use: Use, analysis: Analysis) -> Move:

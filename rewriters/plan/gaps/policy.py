@@ -78,7 +78,8 @@ class GapPolicy:
         planned = {visit.request.call for one in to_the_same_target for visit in one.sighting.visits}
         objections = list(self._untraced.that_may_get(use, profile.api, bool(lost), planned))
         if lost and not profile.takes_ordinary_request:
-            objections += (one.with_details(pitfall=profile.pitfall) for one in _doubts(lost))
+            pitfall = f"{use.new_text} {profile.pitfall}"
+            objections += (one.with_details(pitfall=pitfall) for one in _doubts(lost))
         elif lost:
             objections += ordinary_request.objections(use, profile.api, self._analysis)
             if not objections:
