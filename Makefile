@@ -2,6 +2,7 @@ PYTHON ?= python3
 READY := .venv/.ready
 NODE_SDKS := tests/end_to_end/proof/node_modules/.ready
 PYTEST := .venv/bin/python -m pytest -q -n auto --dist worksteal
+SLOW_TESTS := tests/end_to_end tests/programs/test_runs.py tests/properties
 
 .PHONY: run test test-slow lint benchmarks screenshots
 
@@ -11,11 +12,11 @@ run: $(READY)
 	if [ -n "$$repo" ]; then .venv/bin/modelbump fix -- "$$repo"; else .venv/bin/modelbump demo; fi
 
 test: $(READY)
-	$(PYTEST) --ignore tests/end_to_end
+	$(PYTEST) $(addprefix --ignore=,$(SLOW_TESTS))
 
-# Real SDKs, real terminals, the GitHub Action's scripts, and runs that are failed or killed.
+# Runs the programs that were fixed, and the command in real terminals, in the GitHub Action and under faults.
 test-slow: $(READY) $(NODE_SDKS)
-	$(PYTEST) tests/end_to_end
+	$(PYTEST) $(SLOW_TESTS)
 
 lint: $(READY)
 	.venv/bin/ruff check .

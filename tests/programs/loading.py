@@ -41,6 +41,10 @@ def all_programs():
     )
 
 
+def saved(files, newline):
+    return {path: text.replace("\n", newline).encode() for path, text in files.items()}
+
+
 def _programs_of(table, name, row):
     texts = {key: value for key, value in row.items() if key not in EXPECTATIONS | SETTINGS}
     not_files = [key for key, value in texts.items() if not isinstance(value, str)]

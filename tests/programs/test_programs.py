@@ -9,7 +9,7 @@ A row is a TOML table. Its keys come first, then its files, each under its path.
     roles       The findings' roles in order, as words. `platforms` is the same for their platforms.
     to          The targets that the user chose, by old ID.
     unchanged   True if no fix may change a byte.
-    run         True if the first file is run before and after the safe fixes, and its requests are compared.
+    run         True if `test_runs.py` runs the first file before and after the safe fixes, and compares its requests.
     works       In a row that is run: true if the safe fixes leave no request on the retiring model.
     swapped.*   In a row that is run: what is expected of a second try, in which `B` retires and `A` stays.
 
@@ -37,8 +37,7 @@ import pytest
 from rewriters.diagnostics import Rank
 from rewriters.languages.python import pieces
 from tests.helpers.engine import plan_of, rewritten
-from tests.programs.loading import RETIRING, SUCCESSOR, all_programs
-from tests.programs.running import requests_of
+from tests.programs.loading import all_programs, saved
 
 WITH_EDITS = [program for program in all_programs() if program.files_after is not None]
 
@@ -73,12 +72,6 @@ def check_program(program, newline, folder):
     if program.files_after is not None:
         check_edits(plan, before, saved(program.files_after, newline), program.targets)
     check_verdict(plan, program.expected)
-    if program.is_run:
-        check_run(plan, before, program.expected.get("works", False))
-
-
-def saved(files, newline):
-    return {path: text.replace("\n", newline).encode() for path, text in files.items()}
 
 
 def notes_of(plan):
@@ -118,25 +111,3 @@ def check_edits(plan, before, after, targets):
         if path.endswith(".py") and data != before[path] and "broken" not in path:
             compile(data, path, "exec")
     assert rewritten(plan_of(plan.root, result, targets)) == {}, "a second run found more to change"
-
-
-def check_run(plan, files, works):
-    safe = [fix for fix in plan.fixes if fix.safety == "safe"]
-    changed = {change.after.path: change.after.data for change in plan.changes(safe)}
-    before = requests_of(files, plan.root)
-    after = requests_of(files | changed, plan.root) if changed else before
-
-    assert before
-    for old, new in zip(before, after, strict=True):
-        check_request(old, new)
-    assert all(request["model"] != RETIRING for request in after) == works
-    assert works or len(safe) < len(plan.fixes), "a request stays on the retiring model, and no fix is held back"
-
-
-def check_request(before, after):
-    with_old_cap = {name.replace("max_completion_tokens", "max_tokens"): value for name, value in after.items()}
-    if after["model"] == before["model"]:
-        assert with_old_cap == before
-    else:
-        assert "max_tokens" not in after
-        assert with_old_cap == before | {"model": SUCCESSOR, "reasoning_effort": "none"}

@@ -1,0 +1,41 @@
+"""Runs each sample program that has `run = true` before and after its safe fixes, and compares its requests."""
+
+import pytest
+
+from tests.helpers.engine import plan_of
+from tests.programs.loading import RETIRING, SUCCESSOR, all_programs, saved
+from tests.programs.running import requests_of
+
+TO_RUN = [program for program in all_programs() if program.is_run]
+RUNS = [
+    *(pytest.param(program, "\n", id=program.id) for program in TO_RUN),
+    *(pytest.param(program, "\r\n", id=f"{program.id} (CRLF)") for program in TO_RUN if program.files_after),
+]
+
+
+@pytest.mark.parametrize(("program", "newline"), RUNS)
+def test_safe_fixes_leave_every_request_valid(program, newline, tmp_path):
+    files = saved(program.files, newline)
+    check_run(plan_of(tmp_path, files, program.targets), files, program.expected.get("works", False))
+
+
+def check_run(plan, files, works):
+    safe = [fix for fix in plan.fixes if fix.safety == "safe"]
+    changed = {change.after.path: change.after.data for change in plan.changes(safe)}
+    before = requests_of(files, plan.root)
+    after = requests_of(files | changed, plan.root) if changed else before
+
+    assert before
+    for old, new in zip(before, after, strict=True):
+        check_request(old, new)
+    assert all(request["model"] != RETIRING for request in after) == works
+    assert works or len(safe) < len(plan.fixes), "a request stays on the retiring model, and no fix is held back"
+
+
+def check_request(before, after):
+    with_old_cap = {name.replace("max_completion_tokens", "max_tokens"): value for name, value in after.items()}
+    if after["model"] == before["model"]:
+        assert with_old_cap == before
+    else:
+        assert "max_tokens" not in after
+        assert with_old_cap == before | {"model": SUCCESSOR, "reasoning_effort": "none"}
