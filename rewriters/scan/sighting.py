@@ -10,8 +10,9 @@ from rewriters.diagnostics import Diagnostic, Location
 from rewriters.flow.reach import Reach
 from rewriters.languages.document import Document
 from rewriters.languages.nodes import Node
+from rewriters.requests import destinations
 from rewriters.requests.destinations import Destinations
-from rewriters.requests.recognise import Visit
+from rewriters.requests.recognise import Recogniser, Visit
 from rewriters.results import Role
 
 Verdict = tuple[Role, str]  # with the reason for it
@@ -67,3 +68,9 @@ def stand_in(node: Node, written: Written) -> Sighting:
     """A sighting for an expression that stands for a model without spelling it."""
     span = (node.start, node.end)
     return Sighting(node.document, node, *span, span, written, node.document.to_file(node.start), frame=("", ""))
+
+
+def follow(sighting: Sighting, recogniser: Recogniser) -> None:
+    written = sighting.written
+    sighting.reach = recogniser.flow.reach(sighting.node, is_model=True)
+    sighting.destinations = destinations.of_model(sighting.reach, written.name, written.prefix, recogniser)
