@@ -1,14 +1,20 @@
 """One visit to the editor: what was being looked at, and what came of it."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from modelbump_tui.git.adoption import edits_between
 from modelbump_tui.git.files import Obstacle
 from modelbump_tui.review.after_edit import Carried
 from modelbump_tui.review.walk import Spot, spot_after_edit
 from rewriters.diagnostics import Rank, some
+from rewriters.languages.choose import parse_whole
 from rewriters.results import Change, Fix
 from rewriters.source import Source
+
+
+def breaks_syntax(before: Source, after: Source) -> bool:
+    return parse_whole(after).errors > parse_whole(before).errors
 
 
 @dataclass(frozen=True)
@@ -19,6 +25,10 @@ class Visit:
     obstacle: Obstacle | None  # what kept the file out of the review when the editor opened
     fix: Fix | None  # the one under the cursor
     spot: Spot | None
+
+    @cached_property
+    def broke_the_file(self) -> bool:
+        return bool(self.before and self.after and self.before != self.after and breaks_syntax(self.before, self.after))
 
     def successor(self, carried: Carried) -> Fix | None:
         return carried.successors.get(self.fix.id) if self.fix else None
@@ -40,7 +50,9 @@ class Visit:
 
     def outcome(self, carried: Carried) -> str:
         """Say what became of the edit, of the diagnostics and of the fix."""
-        return " ".join(filter(None, (self._of_the_file(carried), self._of_the_fix(carried))))
+        # What the scan no longer sees in a broken file has not been settled.
+        effect = "It leaves a syntax error." if self.broke_the_file else self._of_the_fix(carried)
+        return " ".join(filter(None, (self._of_the_file(carried), effect)))
 
     def _of_the_file(self, carried: Carried) -> str:
         if self.before == self.after:
@@ -58,8 +70,8 @@ class Visit:
         if not new:
             return f"Nothing is left to fix at {old.lead.place}."
         left = {one.code for one in new.diagnostics}
-        settled = [one.code for one in old.diagnostics if one.code not in left and one.rank > Rank.NOTE]
-        sentences = [f"Settled: {some(settled)}."] if settled else []
+        gone = [one.code for one in old.diagnostics if one.code not in left and one.rank > Rank.NOTE]
+        sentences = [f"No longer reported: {some(gone)}."] if gone else []
         if new.safety is not old.safety:
             sentences.append(f"The fix went from {old.safety} to {new.safety}.")
         return " ".join(sentences)

@@ -7,6 +7,7 @@ from modelbump_tui.git.checkout import Checkout
 from modelbump_tui.git.files import Obstacle
 from modelbump_tui.review.after_edit import Carried, carry_over
 from modelbump_tui.review.decisions import Planned, Review, migrated
+from modelbump_tui.review.editing import breaks_syntax
 from modelbump_tui.review.resume import Restored, restore, snapshot
 from modelbump_tui.review.saved import ReviewFile, SavedReview
 from modelbump_tui.review.stable_ids import file_digest
@@ -16,6 +17,9 @@ from rewriters.engine import Survey
 from rewriters.files.env_files import is_private_env_file
 from rewriters.options import Choices, Ignore, InputError, Progress
 from rewriters.results import Fix, FixKind, Plan
+
+_BROKEN = "{}: your edit leaves a syntax error in this file. Mend it."
+_LACKING = "{}: the branch lacks your edit to this file, and its fixes may count on it. Commit it yourself."
 
 
 class Workbench:
@@ -74,10 +78,12 @@ class Workbench:
         """Notes an edit that the review cannot commit. The fixes are planned on top of it all the same."""
         self._left_out.add(path)
 
-    def edits_left_out(self) -> list[str]:
-        """Slow. The files with such edits that are still uncommitted. A local file belongs in no branch."""
+    def own_work(self) -> list[str]:
+        """Slow. What is left to do about the edits that were made in the editor."""
         shared = (path for path in sorted(self._left_out) if not is_private_env_file(path))
-        return [path for path in shared if self.checkout.obstacle(path) not in (None, Obstacle.IGNORED)]
+        lacking = (path for path in shared if self.checkout.obstacle(path) not in (None, Obstacle.IGNORED))
+        broken = (one.after.path for one in self.checkout.adopted_changes() if breaks_syntax(one.before, one.after))
+        return [*map(_BROKEN.format, broken), *map(_LACKING.format, lacking)]
 
     def rescan(self, progress: Progress) -> tuple[Survey, Carried]:
         """Slow. It leaves the review as it is, until `go_on` is called."""

@@ -127,7 +127,7 @@ class ReviewApp(App[None]):
         self.outcome, self.delivery = message.outcome, message.delivery
         if self._bench:
             self._bench.close()
-            self.switch_screen(ClosingScreen(self._bench.checkout.name, message.delivery, message.own_left_out))
+            self.switch_screen(ClosingScreen(self._bench.checkout.name, message.delivery, message.own_work))
 
     async def action_quit(self) -> None:
         if self._summary is self.screen and self._summary.committing:

@@ -64,7 +64,10 @@ def _pointers(diagnostics: Sequence[Diagnostic], start: int) -> list[Block]:
     """The headings of the fatal ones among those below the code, and a count of them all."""
     if start == len(diagnostics):
         return []
-    headings = [card(diagnostics, index)[0] for index in range(start, len(diagnostics)) if is_fatal(diagnostics[index])]
+    # A manual fix has no diff to leave room for, so all its work is named.
+    is_manual = diagnostics[0].rank is Rank.BLOCKER
+    named = (index for index, one in enumerate(diagnostics) if is_fatal(one) or (is_manual and one.is_work))
+    headings = [card(diagnostics, index)[0] for index in named if index >= start]
     count = plain(f"{tally(diagnostics[start:])} below the code", MUTED)
     return [*headings, Block(Content.assemble(count, DOT, ("w", KEY), (" walks", MUTED)), _INDENT)]
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from modelbump_tui.review.targets import MOST_TRIED
 from modelbump_tui.text import phrases
 from modelbump_tui.ui.blocks import BLANK, Block, labelled, paragraph
-from modelbump_tui.ui.cards import cards
+from modelbump_tui.ui.cards import card, cards
 from modelbump_tui.ui.diff import CONTEXT_LINES
 from modelbump_tui.ui.look import CAUTION, MUTED, WHY
 from modelbump_tui.ui.pages import pages_of
@@ -62,7 +62,8 @@ def outcome(plan: Plan, fix: Fix, *, has_room: bool) -> list[Block]:
         blocks.append(paragraph(f"and {more:,} more parts, which the review shows", MUTED))
     if not fix.edits:
         return [*cards(fix.diagnostics), BLANK, *blocks]
-    return [*blocks, *cards(fix.diagnostics)]
+    lead = card(fix.diagnostics, 0) if fix.diagnostics else []
+    return [*lead, *blocks, *cards(fix.diagnostics, 1)]
 
 
 def _end(model: Model, calendar: Calendar) -> str:

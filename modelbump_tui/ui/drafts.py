@@ -18,7 +18,6 @@ from rewriters.diagnostics import Rank
 from rewriters.results import Safety
 
 _PATHS_NAMED = 4
-_OWN_LEFT_OUT = "{}: the branch lacks your edit to this file, and its fixes may count on it. Commit it yourself."
 
 
 def commit_blocks(draft: Draft, bullet: str) -> list[Block]:
@@ -32,24 +31,24 @@ def commit_blocks(draft: Draft, bullet: str) -> list[Block]:
     ]
 
 
-def work_blocks(draft: Draft, own_left_out: Sequence[str]) -> list[Block]:
-    """All that must be done. `own_left_out` names the files whose edits from the review cannot be committed."""
+def work_blocks(draft: Draft, own_work: Sequence[str]) -> list[Block]:
+    """All that must be done. `own_work` is about the edits that were made in the editor."""
     work = draft.work
     held = section(
         "Held: accepted, but not committed", BAD, (f"{fix.lead.place}: {why}" for fix, why in draft.held), "!"
     )
-    own = [_OWN_LEFT_OUT.format(path) for path in own_left_out]
     steps = [
-        *labelled("Commit", BAD, own),
+        *labelled("Yours", BAD, own_work),
         *(block for one in work.steps for block in cards.listed(one)),
         *labelled(RANK_NAMES[Rank.TO_DO], RANK_STYLES[Rank.TO_DO], work.env_edits),
     ]
+    jobs = [block for job in work.manual for block in (BLANK, *_job(job))]
     sections = [
         _titled("Must be done for this branch", BAD, steps),
-        _titled("Must be done by hand: these fixes have no edit", BAD, [b for job in work.manual for b in _job(job)]),
+        _titled("Must be done by hand: these fixes have no edit", BAD, jobs[1:]),
     ]
     # A blocker outranks a to-do, but nothing comes before work without which the branch itself fails.
-    if not own and not any(map(is_fatal, work.steps)):
+    if not own_work and not any(map(is_fatal, work.steps)):
         sections.reverse()
     return [*held, *sections[0], *sections[1]]
 
@@ -58,12 +57,12 @@ def check_blocks(draft: Draft) -> list[Block]:
     return _titled("To check", CAUTION, [block for one in to_check(draft.fixes) for block in cards.listed(one)])
 
 
-def leftovers(draft: Draft, own_left_out: Sequence[str]) -> str:
+def leftovers(draft: Draft, own_work: Sequence[str]) -> str:
     """Return a count such as "3 must be done, 1 to check", or nothing."""
     work = draft.work
     manual = sum(one not in job.repeats for job in work.manual for one in job.steps)
     sizes = {
-        "must be done": len(own_left_out) + len(work.steps) + len(work.env_edits) + manual,
+        "must be done": len(own_work) + len(work.steps) + len(work.env_edits) + manual,
         "to check": len(to_check(draft.fixes)),
     }
     return ", ".join(f"{number:,} {what}" for what, number in sizes.items() if number)

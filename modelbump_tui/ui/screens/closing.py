@@ -42,9 +42,9 @@ class ClosingScreen(Screen[None]):
     class Ended(Message):
         """The running step is over."""
 
-    def __init__(self, repository: str, delivery: Delivery, own_left_out: Sequence[str]) -> None:
+    def __init__(self, repository: str, delivery: Delivery, own_work: Sequence[str]) -> None:
         super().__init__()
-        self._own_left_out = own_left_out
+        self._own_work = own_work
         self._repository = repository
         self._delivery = delivery
         self._watcher: Watcher | None = None
@@ -133,7 +133,7 @@ class ClosingScreen(Screen[None]):
         self.refresh_bindings()
 
     def _done(self) -> str:
-        left = drafts.leftovers(self._delivery.outcome.draft, self._own_left_out)
+        left = drafts.leftovers(self._delivery.outcome.draft, self._own_work)
         return f"Committed · {left}" if left else "Done"
 
     def _summary(self, outcome: Outcome) -> list[Block]:
@@ -145,7 +145,7 @@ class ClosingScreen(Screen[None]):
             headline,
             *_results(outcome),
             *section("Good to know", CAUTION, outcome.notices),
-            *drafts.work_blocks(outcome.draft, self._own_left_out),
+            *drafts.work_blocks(outcome.draft, self._own_work),
             *section("Next", "$text-primary", outcome.next_steps, "→"),
             *drafts.check_blocks(outcome.draft),
             BLANK,

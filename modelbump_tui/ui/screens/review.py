@@ -174,7 +174,8 @@ class ReviewScreen(DecidingScreen):
         self._detail.show(self._list.row)
         self._detail.go_to(visit.next_spot(carried), visit.joined(carried))
         parts = (problem, "Scanned again.", visit.outcome(carried), questions.dropped(carried.dropped))
-        self.say(" ".join(filter(None, parts)), CAUTION if problem or carried.dropped or visit.obstacle else "")
+        is_amiss = problem or carried.dropped or visit.obstacle or visit.broke_the_file
+        self.say(" ".join(filter(None, parts)), CAUTION if is_amiss else "")
 
     async def action_edit_env(self) -> None:
         fix = self._list.row

@@ -47,7 +47,7 @@ class SummaryScreen(Screen[None]):
     class Committed(Message):
         outcome: Outcome
         delivery: Delivery
-        own_left_out: list[str]
+        own_work: list[str]
 
     @dataclass
     class Drafted(Message):
@@ -62,7 +62,7 @@ class SummaryScreen(Screen[None]):
         super().__init__()
         self.committing = False
         self.draft: Draft | None = None
-        self.own_left_out: list[str] = []  # files with an edit from the review that it cannot commit
+        self.own_work: list[str] = []  # what is left to do about the edits made in the editor
         self._bench = bench
         self._review = bench.review
         self._checkout = bench.checkout
@@ -131,7 +131,7 @@ class SummaryScreen(Screen[None]):
     def _make_draft(self) -> None:
         plan = self._review.plan
         try:
-            self.own_left_out = self._bench.edits_left_out()
+            self.own_work = self._bench.own_work()
             draft = self._checkout.draft(plan, self._review.accepted)
             self.post_message(self.Drafted(draft, self._checkout.default_branch_name(plan.calendar.today)))
         except (InputError, OSError) as error:
@@ -142,28 +142,26 @@ class SummaryScreen(Screen[None]):
     def _commit(self, branch: str | None) -> None:
         plan = self._review.plan
         try:
-            self.own_left_out = self._bench.edits_left_out()
+            self.own_work = self._bench.own_work()
             outcome = self._checkout.commit(plan, self._review.accepted, branch, self._finish.switch)
         except Exception as error:  # whatever it is, a crash here would take the decisions with it
             self.post_message(self.Failed(str(error) if isinstance(error, InputError) else f"Failed: {error!r}"))
             return
         if outcome.branch:
             delivery = Delivery(self._checkout, plan, outcome, self._finish)
-            self.post_message(self.Committed(outcome, delivery, self.own_left_out))
+            self.post_message(self.Committed(outcome, delivery, self.own_work))
         else:
             self.post_message(self.Drafted(outcome.draft, self._input.placeholder))
             self.post_message(self.Failed("No branch was made: none of the accepted fixes can be committed."))
 
     def _show(self, draft: Draft) -> None:
         self.draft = draft
-        blocks = [*drafts.work_blocks(draft, self.own_left_out), BLANK, paragraph("Commits", f"bold {GOOD}")]
+        blocks = [*drafts.work_blocks(draft, self.own_work), BLANK, paragraph("Commits", f"bold {GOOD}")]
         blocks += drafts.commit_blocks(draft, "●") or [paragraph("None.", MUTED)]
         fixes = self._review.undecided(self._review.plan.fixes)
         if undecided := sum(fix.safety is not Safety.MANUAL and fix.kind is FixKind.MODEL for fix in fixes):
             blocks += [BLANK, paragraph(f"Left out, because still undecided: {phrases.fix_count(undecided)}.", CAUTION)]
-        self._page.border_title = " · ".join(
-            filter(None, (drafts.size(draft), drafts.leftovers(draft, self.own_left_out)))
-        )
+        self._page.border_title = " · ".join(filter(None, (drafts.size(draft), drafts.leftovers(draft, self.own_work))))
         self._page.show([*blocks[1:], *drafts.check_blocks(draft)])
 
     def _say(self, text: str, style: str) -> None:

@@ -80,7 +80,7 @@ async def test_a_manual_fix_names_every_blocker_and_shows_all_that_must_change()
     plan = plan_with(*blockers, known_work("table.py:50"), todo("Deploy it.", "a.py:5"))
     async with reviewing(plan, size=SMALL) as pilot:
         headings = (f"Blocker {number}/6 parameter-rejected · table.py:{number}" for number in (1, 2, 3, 4))
-        assert not missing(prose(pilot), *headings, "must do · row-missing", "1 to-do below")
+        assert not missing(prose(pilot), *headings, "must do · row-missing", "To-do 6/6", "1 to-do below")
     async with reviewing(plan, size=LARGE) as pilot:
         assert not missing(prose(pilot), *(one.message for one in plan.fixes[0].diagnostics))
 

@@ -288,3 +288,14 @@ async def test_leaving_with_only_an_edit_says_where_it_stays(repo, editor):
         await edit(pilot)
         await pilot.press("q")
         assert not missing(shown(pilot), "stay in the working files", "requirements.txt", "commit first")
+
+
+async def test_an_edit_that_breaks_the_file_is_not_said_to_settle_anything(repo, editor):
+    repo.commit(PINNED)
+    editor("text.replace('openai.OpenAI().chat.completions.create(', '')")
+    async with reviewing_repo(repo) as pilot:
+        await edit(pilot)
+        assert "It leaves a syntax error." in shown(pilot)
+        assert "No longer reported" not in shown(pilot)
+        await pilot.press("c")
+        await seen(pilot, "a.py: your edit leaves a syntax error")
