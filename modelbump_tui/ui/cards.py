@@ -11,6 +11,7 @@ from modelbump_tui.text.places import place_list
 from modelbump_tui.ui.blocks import LABEL_WIDTH, Block, height
 from modelbump_tui.ui.look import DOT, KEY, MUTED, plain
 from modelbump_tui.ui.marks import RANK_NAMES, RANK_STYLES
+from modelbump_tui.ui.view import View
 from rewriters.diagnostics import Diagnostic, Rank
 
 _INDENT = Content.blank(LABEL_WIDTH)
@@ -38,37 +39,43 @@ def listed(diagnostic: Diagnostic) -> list[Block]:
     return _card([diagnostic], 0, plain(place_list(diagnostic.places)))
 
 
-def around_code(diagnostics: Sequence[Diagnostic], rows: int, width: int) -> tuple[list[Block], list[Block]]:
-    """Return what stands above the code, where there are `rows` to spare, and what stands below it.
+def around_code(diagnostics: Sequence[Diagnostic], spare: int, view: View) -> tuple[list[Block], list[Block]]:
+    """Return what stands above the code, where `spare` rows leave its first change in view, and what stands below it.
 
-    However little room there is, the first is whole and every fatal one is named.
+    However little room there is, the first is whole and every urgent one is named.
+    Those that are not urgent leave half the page to the diff.
     """
     if not diagnostics:
         return [], []
     above, whole = card(diagnostics, 0), 1
     while whole < len(diagnostics) and diagnostics[whole].rank > Rank.NOTE:
         longer = [*above, *card(diagnostics, whole)]
-        if height([*longer, *_pointers(diagnostics, whole + 1)], width) > rows:
+        rows = spare if _is_urgent(diagnostics, whole) else min(spare, view.rows // 2)
+        if height([*longer, *_pointers(diagnostics, whole + 1)], view.width) > rows:
             break
         above, whole = longer, whole + 1
     return [*above, *_pointers(diagnostics, whole)], cards(diagnostics, whole)
 
 
-def tally(diagnostics: Iterable[Diagnostic]) -> str:
+def _tally(diagnostics: Iterable[Diagnostic]) -> str:
     """Return a count such as "2 blockers, 1 note"."""
     ranks = Counter(one.rank for one in diagnostics)
     return ", ".join(phrases.count(ranks[rank], RANK_NAMES[rank].lower()) for rank in sorted(ranks, reverse=True))
 
 
+def _is_urgent(diagnostics: Sequence[Diagnostic], index: int) -> bool:
+    """A manual fix has no diff to leave room for, so there all work is."""
+    is_manual = diagnostics[0].rank is Rank.BLOCKER
+    return diagnostics[index].is_work if is_manual else is_fatal(diagnostics[index])
+
+
 def _pointers(diagnostics: Sequence[Diagnostic], start: int) -> list[Block]:
-    """The headings of the fatal ones among those below the code, and a count of them all."""
+    """The headings of the urgent ones among those below the code, and a count of them all."""
     if start == len(diagnostics):
         return []
-    # A manual fix has no diff to leave room for, so all its work is named.
-    is_manual = diagnostics[0].rank is Rank.BLOCKER
-    named = (index for index, one in enumerate(diagnostics) if is_fatal(one) or (is_manual and one.is_work))
-    headings = [card(diagnostics, index)[0] for index in named if index >= start]
-    count = plain(f"{tally(diagnostics[start:])} below the code", MUTED)
+    urgent = (index for index in range(start, len(diagnostics)) if _is_urgent(diagnostics, index))
+    headings = [card(diagnostics, index)[0] for index in urgent]
+    count = plain(f"{_tally(diagnostics[start:])} below the code", MUTED)
     return [*headings, Block(Content.assemble(count, DOT, ("w", KEY), (" walks", MUTED)), _INDENT)]
 
 

@@ -67,7 +67,7 @@ def _fix(review: Review, fix: Fix, view: View) -> Preview:
     head += standing
     # What stands in the way comes first, but not so much of it that the code is pushed out of sight.
     spare = view.rows - _assemble(fix.lead.path, head, files[:1], [], view, first, total).needed - 1
-    above, below = cards.around_code(fix.diagnostics, spare, view.width)
+    above, below = cards.around_code(fix.diagnostics, spare, view)
     tail = [*below, *remarks, *_assumptions(fix)]
     shown = _assemble(fix.lead.path, [*head, *above], files, tail, view, first, total)
     if shown.needed > view.rows and view.context <= CONTEXT_LINES:
