@@ -62,8 +62,9 @@ def outcome(plan: Plan, fix: Fix, *, has_room: bool) -> list[Block]:
         blocks.append(paragraph(f"and {more:,} more parts, which the review shows", MUTED))
     if not fix.edits:
         return [*cards(fix.diagnostics), BLANK, *blocks]
-    lead = card(fix.diagnostics, 0) if fix.diagnostics else []
-    return [*lead, *blocks, *cards(fix.diagnostics, 1)]
+    if fix.safety is Safety.REVIEW and fix.diagnostics:
+        return [*card(fix.diagnostics, 0), *blocks, *cards(fix.diagnostics, 1)]
+    return [*blocks, *cards(fix.diagnostics)]
 
 
 def _end(model: Model, calendar: Calendar) -> str:

@@ -33,7 +33,17 @@ def place_preview(plan: Plan, row: Fix | Finding, spot: Spot, head: list[Block],
     listing = of_place(plan.sources[place.path], place.line, above, below, edits, ids_of(row))
     code = listing.blocks(split=False)
     if view.context <= CONTEXT_LINES:
-        # Edited lines above the place take two rows or more each, and must not push it out of sight.
-        pointed = next((index for index, block in enumerate(code) if block.is_pointed), 0)
-        code = code[next(start for start in range(pointed + 1) if height(code[start:pointed], view.width) <= above) :]
+        code = _trimmed(code, above, view.width)
     return Preview("", [*head, *code], stops=stops, needed=used + _LEAST_CODE_ROWS)
+
+
+def _trimmed(code: list[Block], rows_above: int, width: int) -> list[Block]:
+    """Edited lines take two rows or more each, and must not push the place out of sight. No change is cut in half."""
+    pointed = next((index for index, block in enumerate(code) if block.is_pointed), 0)
+    start = 0
+    while start < pointed:
+        is_inside_a_change = start > 0 and code[start - 1].is_marked and code[start].is_marked
+        if not is_inside_a_change and height(code[start:pointed], width) <= rows_above:
+            break
+        start += 1
+    return code[start:]

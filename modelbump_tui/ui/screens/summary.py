@@ -160,7 +160,10 @@ class SummaryScreen(Screen[None]):
         blocks += drafts.commit_blocks(draft, "●") or [paragraph("None.", MUTED)]
         fixes = self._review.undecided(self._review.plan.fixes)
         if undecided := sum(fix.safety is not Safety.MANUAL and fix.kind is FixKind.MODEL for fix in fixes):
-            blocks += [BLANK, paragraph(f"Left out, because still undecided: {phrases.fix_count(undecided)}.", CAUTION)]
+            blocks[:0] = [
+                BLANK,
+                paragraph(f"Left out, because still undecided: {phrases.fix_count(undecided)}.", CAUTION),
+            ]
         self._page.border_title = " · ".join(filter(None, (drafts.size(draft), drafts.leftovers(draft, self.own_work))))
         self._page.show([*blocks[1:], *drafts.check_blocks(draft)])
 

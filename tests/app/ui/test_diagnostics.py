@@ -131,6 +131,14 @@ async def test_the_place_stays_in_view_with_more_context_or_the_whole_screen():
         assert "row_51" not in shown(pilot)
 
 
+async def test_a_change_above_a_place_is_shown_whole_or_not_at_all():
+    for line, is_shown in ((6, True), (7, False)):
+        async with reviewing(plan_with(doubt("Look.", f"a.py:{line}")), size=SMALL) as pilot:
+            await pilot.press("w")
+            assert f"{line} >" in prose(pilot)
+            assert ["- model=" in prose(pilot), "+ model=" in prose(pilot)] == [is_shown, is_shown]
+
+
 async def test_an_env_file_stays_masked_at_a_diagnostics_place():
     async with reviewing(plan_with(doubt("Look.", ".env:2", ".env:3"))) as pilot:
         for key, line in (("w", "2 > HOST=…"), ("w", "3 > URL=…old-small-1…"), ("+", "3 > URL=…old-small-1…")):
