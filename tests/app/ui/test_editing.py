@@ -251,7 +251,7 @@ async def test_a_skipped_manual_fix_is_offered_once_its_blocker_is_gone(repo, ed
         assert (row(pilot).safety, decisions(pilot)) == (Safety.MANUAL, [NO])
         await edit(pilot)
         assert (bool(row(pilot).edits), decisions(pilot)) == (True, [None])
-        assert "went from manual to" in shown(pilot)
+        assert "went from manual to" in " ".join(shown(pilot).split())
 
 
 async def test_ignores_and_optional_edits_survive_an_edit(repo, editor):

@@ -59,7 +59,7 @@ async def test_many_doubts_do_not_push_the_diff_out_of_sight():
     build.fix("a.py", safety=Safety.REVIEW, diagnostics=tuple(doubt(f"Doubt {n}. {'Why so. ' * 12}") for n in range(5)))
     assert not missing(await screen_after(build.plan(), size=SMALL), "Doubt 0", "4 doubts below", "+ m = 'new-model-4'")
     assert "Doubt 4" in await screen_after(build.plan(), *"JJJJJ", size=SMALL)
-    assert not missing(await screen_after(build.plan()), "Doubt 3", "1 doubt below")
+    assert not missing(await screen_after(build.plan()), "Doubt 4", "2 doubts below")
     assert "below the code" not in await screen_after(build.plan(), size=(140, 60))
 
 
