@@ -64,7 +64,8 @@ class Model:
     successor_confidence: Confidence = Confidence.CONFIRMED
     successor_needs_port: bool = False  # a swap is not enough: the call itself has to change
     realtime_only: bool = False
-    note: str = ""
+    note: str = ""  # for whoever moves off this model
+    provenance: str = ""  # how the row was put together, which is of no use in a fix
     input_price: float | None = None  # US dollars per million tokens
     output_price: float | None = None
     context_tokens: int | None = None
@@ -78,6 +79,11 @@ class Model:
     def api(self) -> str:
         """Models with the same value here can answer the same call."""
         return "realtime" if self.realtime_only else self.kind
+
+    @property
+    def remarks(self) -> str:
+        """The note and the provenance, for a reader who has looked the row up."""
+        return f"{self.note} {self.provenance}".strip()
 
     def days_left(self, today: date) -> int | None:
         """Negative once the shutdown has passed."""

@@ -96,7 +96,7 @@ def _row(registry: Registry, model: Model | None, calendar: Calendar) -> dict[st
         "source": model and model.source,
         "source_as_of": model and model.source_as_of,
         "confidence": model and model.confidence,
-        "note": (model and model.note) or None,
+        "note": (model and model.remarks) or None,
     }
 
 
@@ -144,7 +144,7 @@ def _details(registry: Registry, answer: Answer, calendar: Calendar) -> Iterator
         yield "Take care", f"{answer.replacement} rejects {rejected}" if rejected else ""
     elsewhere = (f"{registry.platforms[one.platform].name} {_end(one, calendar)}" for one in answer.elsewhere)
     yield "Elsewhere", " · ".join(elsewhere)
-    yield "Note", model.note
+    yield "Note", model.remarks
     if model.source:
         yield "Source", f"{model.source} ({', '.join(map(str, filter(None, (model.confidence, model.source_as_of))))})"
 

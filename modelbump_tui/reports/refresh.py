@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -67,7 +66,13 @@ def status_report(facts: Facts, copies: Sequence[Copy], store: Path, calendar: C
             bundled_as_of=bundled_registry().as_of,
             store=str(store),
             feeds=[
-                {"name": feed.name, "url": feed.url, "as_of": copy and copy.as_of, "read_on": copy and copy.read_on}
+                {
+                    "name": feed.name,
+                    "url": feed.url,
+                    "as_of": copy and copy.as_of,
+                    "verified_on": copy and copy.verified_on,
+                    "read_on": copy and copy.read_on,
+                }
                 for feed, copy in feeds
             ],
             models=len(registry.models),
@@ -78,8 +83,7 @@ def status_report(facts: Facts, copies: Sequence[Copy], store: Path, calendar: C
     platforms = phrases.count(len({model.platform for model in registry.models}), "platform")
     spread = ", ".join(f"{number:,} {severity.replace('_', ' ')}" for severity, number in counts.items())
     sources = [
-        f"{feed.name}: " + (f"read on {copy.read_on}, {_dated(copy.as_of)}" if copy else "never read")
-        for feed, copy in feeds
+        f"{feed.name}: " + (f"read on {copy.read_on}, {_dated(copy)}" if copy else "never read") for feed, copy in feeds
     ]
     return paragraphs(
         [
@@ -87,7 +91,7 @@ def status_report(facts: Facts, copies: Sequence[Copy], store: Path, calendar: C
             f"{phrases.count(len(registry.models), 'model')} on {platforms}: {spread}.",
             f"{phrases.count(len(facts.notices), 'notice')} of retired APIs and SDKs.",
         ],
-        section("Sources", [f"Bundled: {_dated(bundled_registry().as_of)}", *sources]),
+        section("Sources", [f"Bundled: dated {bundled_registry().as_of}", *sources]),
         [f"`modelbump registry update` keeps its results in {printable(str(store))}."],
     )
 
@@ -98,14 +102,16 @@ def _listed(title: str, items: list[str], limit: int | None) -> list[str]:
     return section(f"{title} ({len(items):,})", [*shown, *rest])
 
 
-def _dated(as_of: date | None) -> str:
-    return f"dated {as_of}" if as_of else "undated, so it only adds facts"
+def _dated(copy: Copy) -> str:
+    if copy.verified_on:
+        return f"last verified on {copy.verified_on}"
+    return "with no day of verification" if copy.as_of else "undated, so it only adds facts"
 
 
 def _copy_line(copy: Copy) -> str:
     left_out = f"; {phrases.count(copy.left_out, 'other record')} left out" if copy.left_out else ""
     name = catalogue().feeds[copy.feed].name
-    return f"{name}: {phrases.count(len(copy.claims), 'record')}, {_dated(copy.as_of)}{left_out}"
+    return f"{name}: {phrases.count(len(copy.claims), 'record')}, {_dated(copy)}{left_out}"
 
 
 def _title(model: Model) -> str:

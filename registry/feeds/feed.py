@@ -70,10 +70,15 @@ class Claim:
 @dataclass(frozen=True)
 class Copy:
     feed: str
-    as_of: date | None  # None when nothing shows how old it is
+    as_of: date | None  # the day that the copy was built or fetched, if anything shows it
     read_on: date
     claims: tuple[Claim, ...]
     left_out: int = 0  # records that are no model, or are of a platform that has no rows
+
+    @property
+    def verified_on(self) -> date | None:
+        """The last day that a record was checked against its provider. A feed goes on being built after that stops."""
+        return max((claim.checked for claim in self.claims if claim.checked), default=None)
 
 
 @cache

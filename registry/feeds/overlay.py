@@ -47,7 +47,7 @@ def overlay(base: Registry, copies: Iterable[Copy]) -> Overlay:
     # Last, because a successor may be a row that another feed has just added.
     for feed, claim in claims:
         rows.take_successors(feed, claim)
-    as_of = max([base.as_of, *(copy.as_of for copy in copies if copy.as_of)])
+    as_of = max([base.as_of, *(copy.verified_on for copy in copies if copy.verified_on)])
     return Overlay(Registry(rows.models.values(), base.platforms, base.forms, as_of), tuple(rows.conflicts))
 
 
@@ -101,11 +101,10 @@ class _Rows:
                     self._insert(successor)
             self._advised[key] = claim.checked or claim.listed
             self.models[key] = replace(
-                row,
+                _noted(row, feed, claim, "successor", ", ".join(row.successors)),
                 status=Status.ANNOUNCED if row.status is Status.EXPIRES else row.status,
                 successors=tuple(dict.fromkeys(successor.id for successor in offered)),
                 successor_confidence=Confidence.REPORTED,
-                note=_noted(row, feed, claim, "successor", ", ".join(row.successors)),
             )
         else:
             self.conflicts.append(Conflict(feed, claim, row, "successors", _not_newer(claim, self._advised[key])))
@@ -181,7 +180,7 @@ class _Rows:
             status = Status.EXPIRES
         was = row.shutdown if row.shutdown != claim.shutdown else None
         return replace(
-            row,
+            _noted(row, feed, claim, "date", str(was or "")),
             status=status,
             announced=row.announced or claim.announced,
             shutdown=claim.shutdown,
@@ -189,7 +188,6 @@ class _Rows:
             confidence=Confidence.REPORTED,
             source=feed.source,
             source_as_of=_day_of(claim),
-            note=_noted(row, feed, claim, "date", str(was or "")),
         )
 
     def _with_figures(self, row: Model, claim: Claim) -> Model:
@@ -208,8 +206,8 @@ class _Rows:
                 found.append(max(known, key=lambda one: one.shutdown or date.max))
             elif self._may_be_live(claim, name):
                 successor = _new_row(feed, claim, name, _kind(name))
-                note = f"Known only as the successor that {feed.name} names."
-                found.append(replace(successor, confidence=Confidence.INFERRED, note=note))
+                provenance = f"Known only as the successor that {feed.name} names."
+                found.append(replace(successor, confidence=Confidence.INFERRED, provenance=provenance))
         return [successor for successor in found if successor.id != row.id]
 
 
@@ -237,11 +235,14 @@ def _kind(name: str) -> str:
     return next((kind for kind, words in kinds if any(word in name.lower() for word in words)), Model.kind)
 
 
-def _noted(row: Model, feed: Feed, claim: Claim, subject: str, was: str) -> str:
-    """The row's note may speak of the old value, so the change is told after it."""
+def _noted(row: Model, feed: Feed, claim: Claim, subject: str, was: str) -> Model:
+    """Record a change. A note may speak of the old value, so where there is one the change is told after it."""
     if not was:
-        return row.note
-    return f"{row.note} {feed.name} gave a new {subject} on {_day_of(claim)}; it was {was}.".lstrip()
+        return row
+    change = f"{feed.name} gave a new {subject} on {_day_of(claim)}; it was {was}."
+    if row.note:
+        return replace(row, note=f"{row.note} {change}")
+    return replace(row, provenance=f"{row.provenance} {change}".lstrip())
 
 
 def _not_newer(claim: Claim, known: date) -> str:

@@ -144,11 +144,12 @@ def _announcement(record: _Record, reading: _Reading) -> Claim | None:
 
 
 def _stated_date(document: Any, reading: _Reading) -> date | None:
-    # Not `generatedAt`, which moves with every build of the site.
+    """The day of the build, which orders two copies and says nothing of how old their records are."""
     stated = _day(document.get("asOf"))
     if stated and not reading.past(document["asOf"]):
         raise FeedError(f"is dated {stated}, which is in the future. Check this computer's clock")
-    return reading.past(document.get("asOf"))
+    verified = (reading.past(one.get("last_verified")) for one in document["models"] if isinstance(one, dict))
+    return reading.past(document.get("asOf")) or max(filter(None, verified), default=None)
 
 
 def _catalogue_entry(record: _Record, reading: _Reading) -> Claim | None:

@@ -1,16 +1,19 @@
 """The bundled facts are whole, and agree with themselves."""
 
+import re
 import runpy
 from collections import Counter
 from pathlib import Path
 
 import pytest
 
+from registry.feeds.feed import catalogue
 from registry.libraries import bundled_libraries
 from registry.load import bundled_registry
 from registry.model import Confidence, Status
 from registry.rules.rulebook import Action, bundled_rulebook
 from registry.spelling import WELL_FORMED_ID
+from tests.helpers.engine import plan_of
 
 REGISTRY = bundled_registry()
 RULEBOOK = bundled_rulebook()
@@ -44,8 +47,21 @@ def test_every_row_is_well_formed():
         assert model.kind in KINDS, model
         assert not (model.status is Status.LIVE and (model.shutdown or model.successors)), model
         assert not (model.status is Status.EXPIRES and (model.successors or not model.shutdown)), model
-        assert not (model.source_as_of and model.source_as_of > REGISTRY.as_of), model
         assert all(figure is None or figure >= 0 for figure in (model.input_price, model.output_price)), model
+
+
+def test_only_a_row_from_the_price_list_is_newer_than_the_data():
+    """That list does not say when a record was verified, so a later copy of it does not move the data's date."""
+    newer = [model for model in REGISTRY.models if model.source_as_of and model.source_as_of > REGISTRY.as_of]
+    assert {model.source for model in newer} <= {catalogue().feeds["litellm"].source}
+
+
+def test_how_a_row_was_compiled_is_shown_on_look_up_and_not_with_a_fix(tmp_path):
+    assert [model.id for model in REGISTRY.models if re.search("borrowed|taken from|[Dd]ated by", model.note)] == []
+    model = REGISTRY.get("bedrock", "anthropic.claude-3-haiku-20240307-v1:0")
+    assert "borrowed" in model.remarks
+    (fix,) = plan_of(tmp_path, {"a.py": f'MODEL = "us.{model.id}"\n'}).fixes
+    assert not any("borrowed" in one.message for one in fix.diagnostics)
 
 
 def test_a_row_without_a_source_says_so_and_is_not_confirmed():
@@ -53,7 +69,7 @@ def test_a_row_without_a_source_says_so_and_is_not_confirmed():
         if model.source:
             assert model.source.startswith("https://"), model
         else:
-            assert model.confidence is not Confidence.CONFIRMED and "no URL" in model.note, model
+            assert model.confidence is not Confidence.CONFIRMED and "no URL" in model.provenance, model
 
 
 def test_every_name_is_read_back_as_its_own_row():

@@ -50,7 +50,7 @@ def test_a_newer_record_replaces_a_confirmed_fact(document):
     model = row(laid(document), "gpt-70")
     assert (model.id, model.shutdown, model.successors) == (OLD.id, LATER, ("gpt-81",))
     assert model.confidence is model.successor_confidence is Confidence.REPORTED
-    assert "it was 2027-03-01" in model.note and "it was gpt-80" in model.note
+    assert "it was 2027-03-01" in model.provenance and "it was gpt-80" in model.provenance
 
 
 @pytest.mark.parametrize(
@@ -219,10 +219,19 @@ def test_newer_bundled_facts_outrank_an_old_store():
         ([announcement("gpt-80", seen="2026-07-01")], BASE.as_of),
         (entries(entry("gpt-80"), as_of="2026-08-21"), BASE.as_of),
         (entries(entry("gpt-80"), as_of="2027-01-05"), date(2027, 1, 5)),
+        (entries(entry("gpt-80", seen="2026-08-03"), as_of="2027-01-09"), BASE.as_of),
+        (entries(entry("gpt-80", seen="2027-01-02"), entry("gpt-81", seen="2026-08-03")), date(2027, 1, 2)),
+        (entries(entry("gpt-80", seen=None)), BASE.as_of),
+        (entries(entry("gpt-80", seen="2027-01-02"), as_of=None), date(2027, 1, 2)),
     ],
 )
-def test_the_data_is_as_old_as_the_feed_says(document, as_of):
+def test_the_data_is_as_old_as_its_last_verified_record(document, as_of):
     assert laid(document).registry.as_of == as_of
+
+
+def test_fetching_a_list_with_no_day_of_verification_does_not_make_the_data_newer():
+    result = laid({"gpt-80": price_row(deprecation_date="2027-06-01")}, fetched="litellm")
+    assert (row(result, "gpt-80").shutdown, result.registry.as_of) == (LATER, BASE.as_of)
 
 
 def test_a_feed_from_the_future_is_refused():

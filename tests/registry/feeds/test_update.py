@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 
+from modelbump_tui.config.model_data import store_path
 from registry.feeds import download
 from registry.load import bundled_registry
 from tests.helpers.feeds import announcement, entries, entry, price_row, reply
@@ -42,6 +43,26 @@ def test_all_three_feeds_are_read_and_the_changes_are_told_once(update, cli):
     assert "No model changed" in update().out
     status = cli("registry", "status", "--format", "json", today=DAY).json()
     assert (status["is_stale"], [feed["as_of"] for feed in status["feeds"]]) == (False, [str(DAY)] * 3)
+
+
+def test_feeds_that_are_built_daily_from_old_records_leave_the_data_stale(update, cli, server):
+    seen = str(DAY - timedelta(days=35))
+    server.routes["/deprecations-info"] = reply([announcement("gpt-70", END, seen=seen)])
+    server.routes["/modeldeprecations-dev"] = reply(entries(entry("gpt-71", seen=seen), as_of=str(DAY)))
+    assert "still 35 days old" in update().err
+    status = cli("registry", "status", "--format", "json", today=DAY).json()
+    assert (status["is_stale"], [feed["verified_on"] for feed in status["feeds"]]) == (True, [seen, seen, None])
+
+
+def test_a_store_of_format_1_that_is_dated_by_a_build_opens_with_the_age_of_its_records(cli):
+    seen = str(DAY - timedelta(days=35))
+    claim = {"platform": "openai", "id": "gpt-71", "listed": str(DAY), "checked": seen}
+    claim |= {"status": "announced", "shutdown": END}
+    feeds = {"modeldeprecations-dev": {"as_of": str(DAY), "read_on": str(DAY), "claims": [claim]}}
+    store_path().parent.mkdir(parents=True, exist_ok=True)
+    store_path().write_text(json.dumps({"version": 1, "feeds": feeds}))
+    status = cli("registry", "status", "--format", "json", today=DAY).json()
+    assert (status["registry_as_of"], status["warnings"], shutdowns(cli)) == (seen, [], [None, END, None])
 
 
 @pytest.mark.parametrize("path", FEEDS)
