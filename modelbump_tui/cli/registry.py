@@ -66,9 +66,8 @@ def update(places: tuple[str, ...], timeout: int, list_all: bool, draft: Path | 
         result = refresh.draft(copies, draft, base) if draft and base else refresh.keep(copies, store_path())
         console.say(update_report(result, list_all=list_all))
         if not draft and not found.failures and data_age_warning(result.as_of, today):
-            console.complain(
-                f"The data is still {(today - result.as_of).days:,} days old. It needs records that were verified since."
-            )
+            age = (today - result.as_of).days
+            console.complain(f"The data is still {age:,} days old. It needs records that were verified since.")
     if found.failures:
         outcome = "The other feeds were used." if found.copies else "Nothing changed: the old data is still in use."
         raise InputError((" " if len(found.failures) == 1 else "\n").join((*found.failures, outcome)))
