@@ -62,7 +62,8 @@ class Sinks:
         """Return None unless the syntax where the value was lost only holds on to it."""
         at = gap.at
         if gap.why is GapKind.OPEN_CALLERS:
-            return Sink.STORES if self._is_a_handler(at) else Sink.KEEPS if self._is_never_called(at) else None
+            is_kept = at.name in _AS_TEXT or self._is_never_called(at)
+            return Sink.STORES if self._is_a_handler(at) else Sink.KEEPS if is_kept else None
         if gap.why is not GapKind.UNREAD_SYNTAX:
             return None
         is_a_key = (at.kind is Kind.INDEX and at.slot == "target") or _is_a_row_of_a_variable(at)
@@ -72,9 +73,9 @@ class Sinks:
         return Sink.STORES if is_given_a_field and _all_inside(self._origins.of(at), self._names.stores) else None
 
     def _is_never_called(self, function: Node) -> bool:
-        """A library may call the methods of a class that extends one of its own, except to ask for their text."""
+        """A library may call the methods of a class that extends one of its own."""
         cls = function.within(Kind.CLASS)
-        lineage = self._origins.lineage(cls) if cls and function.name not in _AS_TEXT else ()
+        lineage = self._origins.lineage(cls) if cls else ()
         bases = (value for one in lineage for base in one.all("base") for value in self._origins.of(base))
         return not self._origins.callers(function).is_open and all(isinstance(one, Node) for one in bases)
 

@@ -149,7 +149,8 @@ class GapPolicy:
                 one
                 for one in leftovers
                 if one.subject
-                and ((is_kept and one.subject.document.family is family) or self._may_get(one.subject, lost_replies))
+                and one.subject.document.family is family
+                and (is_kept or self._may_get(one.subject, lost_replies))
             ]
         if not leftovers:
             draft.assumptions.add(Assumption.NOTHING_LEFT_BEHIND)
