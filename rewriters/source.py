@@ -1,6 +1,5 @@
 """A file's bytes, and the one place that converts between them, offsets and positions."""
 
-import codecs
 import re
 from array import array
 from bisect import bisect_right
@@ -8,17 +7,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate
+from typing import NamedTuple
 
-# UTF-32 comes first: its little-endian mark begins with UTF-16's.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32-le"),
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF8, "utf-8"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-)
-_CODING_COOKIE = re.compile(rb"\A(?:[^\n]*\n)?[ \t\f]*#[^\n]*?coding[:=][ \t]*([-\w.]+)")
+from registry.user_files.decoding import decode
+
 _LINE_END = re.compile(rb"\r\n|\r|\n")
+_NOT_IN_TEXT = re.compile(rb"\0.?\0|[\x01-\x08\x0e-\x19]", re.S)
 _SNIFFED_BYTES = 8000
 
 
@@ -37,31 +31,43 @@ class EditConflict(ValueError):
     """Two different edits claim the same bytes."""
 
 
+class LossyEncoding(UnicodeError):
+    """A file's text does not encode back to the same bytes, so an edit would change more than it says."""
+
+
+class _Content(NamedTuple):
+    utf8: bytes
+    encoding: str = "utf-8"
+    mark: bytes = b""
+
+
 @dataclass(frozen=True)
 class Source:
     """Every offset in the project counts bytes of `utf8`: the text without its byte-order mark."""
 
     path: str  # relative to the scanned root, with forward slashes
     data: bytes = field(repr=False)
+    _known: _Content | None = field(default=None, repr=False, compare=False)
+
+    @classmethod
+    def of_utf8(cls, path: str, utf8: bytes) -> "Source":
+        """For text that is decoded already, such as the code inside a notebook."""
+        return cls(path, utf8, _Content(utf8))
 
     @cached_property
-    def _layout(self) -> tuple[bytes, str]:
-        if self.data.isascii() and b"\0" not in self.data[:2]:
-            return b"", "utf-8"
-        for mark, encoding in _MARKS:
-            if self.data.startswith(mark) and _round_trips(self.data[len(mark) :], encoding):
-                return mark, encoding
-        return b"", next(name for name in _guesses(self.data) if _round_trips(self.data, name))
+    def _content(self) -> _Content:
+        if self._known:
+            return self._known
+        text, encoding, mark = decode(self.data)
+        return _Content(self.data[len(mark) :] if encoding == "utf-8" else text.encode(), encoding, mark)
 
     @property
     def encoding(self) -> str:
-        return self._layout[1]
+        return self._content.encoding
 
     @cached_property
     def utf8(self) -> bytes:
-        mark, encoding = self._layout
-        body = self.data[len(mark) :]
-        return body if encoding == "utf-8" else body.decode(encoding).encode()
+        return self._content.utf8
 
     @property
     def text(self) -> str:
@@ -69,7 +75,14 @@ class Source:
 
     @property
     def is_binary(self) -> bool:
-        return b"\0" in self.data[:_SNIFFED_BYTES] and b"\0" in self.utf8[:_SNIFFED_BYTES]
+        """A lone NUL in a string does not make it so."""
+        head = self.utf8[:_SNIFFED_BYTES]
+        return b"\0" in head and bool(_NOT_IN_TEXT.search(head))
+
+    @cached_property
+    def can_be_edited(self) -> bool:
+        """Shift-JIS and Big5 have two spellings for some characters, and writing gives only one of them."""
+        return self._content.mark + self.text.encode(self.encoding, errors="replace") == self.data
 
     @cached_property
     def _line_starts(self) -> Sequence[int]:
@@ -112,35 +125,13 @@ class Source:
 
     def apply(self, edits: Iterable[Edit]) -> "Source":
         """The file after `edits`, in its own encoding. An edit that is given twice is made once."""
+        if not self.can_be_edited:
+            raise LossyEncoding(f"{self.path} does not encode back to the same bytes")
         pieces, done = [], 0
         for edit in sorted(set(edits)):
             if edit.start < done:
                 raise EditConflict(f"{self.path}:{self.line(edit.start)}: two edits overlap")
             pieces += [self.utf8[done : edit.start], edit.text.encode()]
             done = edit.end
-        mark, encoding = self._layout
-        return Source(self.path, mark + b"".join([*pieces, self.utf8[done:]]).decode().encode(encoding))
-
-
-def _guesses(data: bytes) -> Iterable[str]:
-    head = data[:200]
-    if len(head) >= 4 and not any(head[1::2]) and all(head[::2]):
-        yield "utf-16-le"
-    if len(head) >= 4 and not any(head[::2]) and all(head[1::2]):
-        yield "utf-16-be"
-    yield "utf-8"
-    if cookie := _CODING_COOKIE.match(data):
-        yield cookie[1].decode()
-    yield "cp1252"
-    yield "latin-1"  # takes any bytes
-
-
-def _round_trips(data: bytes, encoding: str) -> bool:
-    try:
-        text = data.decode(encoding)
-        if encoding == "utf-8":
-            return True
-        text.encode()  # refuses lone surrogates
-        return text.encode(encoding) == data
-    except (UnicodeError, LookupError):
-        return False
+        content = self._content._replace(utf8=b"".join([*pieces, self.utf8[done:]]))
+        return Source(self.path, content.mark + content.utf8.decode().encode(content.encoding), content)

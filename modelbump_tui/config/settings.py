@@ -7,10 +7,10 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from registry.user_files.decoding import decode
 from registry.user_files.typed_toml import read_typed_toml
 from rewriters.files.listing import ignore_spec
 from rewriters.options import InputError
-from rewriters.source import Source
 
 OWN_FILE = ".modelbump.toml"
 MOST_DAYS = 999_999
@@ -64,8 +64,7 @@ def _text(file: Path) -> str:
     if not file.is_file():
         raise InputError(f"{_shown(file)} is not a regular file.")
     try:
-        # Source knows the byte-order marks and encodings that editors on Windows save.
-        return re.sub(r"\r\n?", "\n", Source(file.name, file.read_bytes()).text)
+        return re.sub(r"\r\n?", "\n", decode(file.read_bytes()).text)
     except OSError as error:
         raise InputError(f"{_shown(file)} cannot be read: {error.strerror}.") from None
 

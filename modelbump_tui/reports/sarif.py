@@ -32,6 +32,13 @@ MOST_RELATED = 100
 _LONGEST_NAME = 255
 _LONGEST_DESCRIPTION = 1000
 _LONGEST_MESSAGE = 4000
+_IANA_NAMES = {
+    "cp1252": "windows-1252",
+    "iso8859-1": "iso-8859-1",
+    "cp932": "windows-31j",
+    "cp949": "ks_c_5601-1987",
+    "cp950": "big5",
+}
 _SKIPS_NAMED = 100
 
 _Json = dict[str, Any]
@@ -76,7 +83,7 @@ def _run(scan: Scan, raised: Sequence[Alert], left_out: int) -> _Json:
 def _encoding(source: Source) -> str:
     """As IANA spells it."""
     name = re.sub(r"-([lb]e)$", r"\1", source.encoding)
-    return {"cp1252": "windows-1252", "latin-1": "iso-8859-1"}.get(name, name)
+    return _IANA_NAMES.get(name, name)
 
 
 def _notifications(scan: Scan, left_out: int) -> Iterator[_Json]:

@@ -1,6 +1,5 @@
 """A team's own models and notices, from a TOML or JSON file. docs/own-models.md describes the keys."""
 
-import codecs
 import json
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
@@ -14,6 +13,7 @@ from registry.index import Registry
 from registry.model import Model, Status
 from registry.model_fields import FIELDS, FieldError, read_field
 from registry.notices import Notice, NoticeError, read_notices
+from registry.user_files.decoding import decode
 from registry.user_files.typed_toml import read_typed_toml
 
 VERSION = 1
@@ -44,13 +44,9 @@ def with_team_file(registry: Registry, notices: Sequence[Notice], path: Path) ->
 
 def _parse(path: Path) -> dict[str, Any]:
     try:
-        data = path.read_bytes()
-        # Windows PowerShell saves UTF-16, and Notepad may add a BOM.
-        text = data.decode("utf-16" if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig")
+        text = decode(path.read_bytes()).text
     except OSError as error:
         raise FieldError(f"cannot be read: {error.strerror}.") from None
-    except UnicodeError:
-        raise FieldError("is not UTF-8 text. Save it as UTF-8.") from None
     is_json = path.suffix.lower() == ".json" or text.lstrip().startswith("{")
     try:
         document = json.loads(text, object_pairs_hook=_once_each) if is_json else read_typed_toml(text)

@@ -34,7 +34,7 @@ class Extract:
 
 class Embedded(Document):
     def __init__(self, host: Document, extract: Extract, parse: Callable[[Source], Document]) -> None:
-        inner = parse(Source(host.path, bytes(extract.code)))
+        inner = parse(Source.of_utf8(host.path, bytes(extract.code)))
         super().__init__(
             host.source,
             inner.language,

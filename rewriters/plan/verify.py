@@ -15,7 +15,7 @@ from rewriters.plan.draft import Draft, Use
 from rewriters.plan.parameters.rulings import Rulings
 from rewriters.requests.recognise import Visit
 from rewriters.results import Safety
-from rewriters.source import Edit, EditConflict, Source
+from rewriters.source import Edit, EditConflict, LossyEncoding, Source
 
 
 def verify(drafts: Sequence[Draft], analysis: Analysis) -> None:
@@ -71,6 +71,8 @@ def _fault(before: Document, edits: list[Edit]) -> str:
         source: Source = before.source.apply(edits)
     except EditConflict:
         return "it overlaps another edit"
+    except LossyEncoding:
+        return f"the file, read as {before.source.encoding}, does not encode back to the same bytes"
     except UnicodeError:
         return "the file's encoding cannot hold it"
     after = parse(source)

@@ -2,6 +2,7 @@
 
 import re
 import shutil
+from dataclasses import replace
 
 import pytest
 from hypothesis import event, given, note
@@ -84,6 +85,11 @@ def test_any_subset_of_fixes_leaves_a_working_program(language, data, saving):
         assert rewritten(plan_of(folder, result)) == {}
 
 
+def without_its_line(finding):
+    """A few Western accents can pass for another legacy encoding, which shows them as other letters."""
+    return replace(finding, context="", column=0)
+
+
 @seeded(40)
 @given(programs("py", "ipynb", "mjs", "ts", "html"), savings())
 def test_how_a_program_is_saved_changes_neither_findings_nor_fixes(program, saving):
@@ -91,7 +97,10 @@ def test_how_a_program_is_saved_changes_neither_findings_nor_fixes(program, savi
     with scratch() as folder:
         expected, plan = plan_of(folder, plain), plan_of(folder, saving.save_all(program.files))
     assert plan.fixes
-    assert plan.findings == expected.findings
+    if saving.encoding.startswith("utf"):
+        assert plan.findings == expected.findings
+    else:
+        assert list(map(without_its_line, plan.findings)) == list(map(without_its_line, expected.findings))
     results = {path: data.decode() for path, data in rewritten(expected).items()}
     assert saving.read_all(rewritten(plan)) == results
     if len(saving.line_ends) == 1:

@@ -4,6 +4,7 @@ import sys
 
 import pytest
 
+from registry.user_files.decoding import decode
 from tests.helpers.engine import plan_of, rewritten
 
 TEXTS = {
@@ -51,3 +52,49 @@ def test_bytes_that_no_encoding_explains_are_kept(tmp_path):
 def test_a_file_whose_name_is_not_utf8_is_fixed(tmp_path):
     name = os.fsdecode(b"\xff.py")
     assert rewritten(plan_of(tmp_path, {name: b'MODEL = "gpt-4o"\n'})) == {name: b'MODEL = "gpt-6-luna"\n'}
+
+
+REQUEST = (
+    'import OpenAI from "openai";\n'
+    'new OpenAI().chat.completions.create({messages: [{role: "user", content: "%s"}], model: %s});\n'
+)
+
+
+@pytest.mark.parametrize(
+    ("words", "encoding"),
+    [
+        # The last byte of each of these three is a backslash.
+        ("機能", "shift_jis"),
+        ("成功", "big5"),
+        ("乗", "gbk"),
+        ("안녕", "euc_kr"),
+        ("設定", "euc_jp"),
+        ("Привет", "cp1251"),
+        ("設定", "utf-16-le"),
+        ("設定", "utf-16-be"),
+        ("設定", "utf-32"),
+        ("\0", "utf-8"),
+        ("\x1b[0m", "utf-8"),
+    ],
+)
+def test_a_request_after_other_scripts_is_found_and_fixed(tmp_path, words, encoding):
+    plan = plan_of(tmp_path, {"a.js": (REQUEST % (words, '"gpt-4o"')).encode(encoding)})
+    assert [finding.detail for finding in plan.findings] == ["reaches the request at a.js:2"]
+    fixed = REQUEST % (words, '"gpt-6-luna", reasoning_effort: "none"')
+    assert rewritten(plan) == {"a.js": fixed.encode(encoding)}
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["", "é", "設定/\n", "café/\n", "# 🚀🚀🚀 ✨ → ★\n", "# ────────\n", "# Привет\n", '# coding: latin-1\na = "é"\n'],
+)
+def test_short_utf8_is_not_taken_for_something_else(text):
+    assert decode(text.encode()) == (text, "utf-8", b"")
+
+
+def test_a_file_that_does_not_encode_back_is_not_edited(tmp_path):
+    # Windows-31J has this sign at 0x81E0 too, and writes that one.
+    data = (REQUEST % ("機能@", '"gpt-4o"')).encode("cp932").replace(b"@", b"\x87\x90")
+    (fix,) = plan_of(tmp_path, {"a.js": data}).fixes
+    assert (fix.safety, fix.edits, fix.diagnostics[0].code) == ("manual", (), "rewrite-failed")
+    assert "does not encode back to the same bytes" in fix.doubts[0]

@@ -35,17 +35,21 @@ def ignoring(fix: Fix, ignores: Mapping[str, Ignore], project: Project) -> Fix |
         document = None if wish.whole_file else project.document(finding.path)
         if comment := next(_comments(document, finding, reason), None) if document else None:
             edits.append(comment)
+        elif not ignore_file(project).can_be_edited:
+            fault = f"{IGNORE_FILE} does not encode back to the same bytes"
+            notes.append(report(Code.REWRITE_FAILED, Location(finding.path, finding.line), fault=fault))
         else:
             edits.append(_entry(ignore_file(project), finding.path, reason))
             if not wish.whole_file:
                 notes.append(report(Code.WHOLE_FILE_IGNORED, Location(finding.path, finding.line)))
+    safety = Safety.of(notes)
     return replace(
         fix,
         id=fix.id if findings[0] is fix.lead else findings[0].key,
         kind=FixKind.IGNORE,
         findings=findings,
-        safety=Safety.SAFE,
-        edits=tuple(dict.fromkeys(edits)),
+        safety=safety,
+        edits=() if safety is Safety.MANUAL else tuple(dict.fromkeys(edits)),
         request_changes=(),
         diagnostics=merged(notes),
         assumptions=(),
@@ -70,7 +74,7 @@ def _comments(document: Document, finding: Finding, reason: str) -> Iterator[Edi
     offset = document.from_file(file_offset)
     if offset is None and document.host:
         document, offset = document.host, file_offset
-    if offset is None:
+    if offset is None or not source.can_be_edited:
         return
     tail = f": {_fitting(reason, source)}" if reason else ""
     above = comments.above(document, offset, f"modelbump-ignore-next-line{tail}", _WHY)
