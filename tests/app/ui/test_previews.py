@@ -59,8 +59,8 @@ async def test_many_doubts_do_not_push_the_diff_out_of_sight():
     build.fix("a.py", safety=Safety.REVIEW, diagnostics=tuple(doubt(f"Doubt {n}. {'Why so. ' * 12}") for n in range(5)))
     assert not missing(await screen_after(build.plan(), size=SMALL), "Doubt 0", "4 doubts below", "+ m = 'new-model-4'")
     assert "Doubt 4" in await screen_after(build.plan(), *"JJJJJ", size=SMALL)
-    assert not missing(await screen_after(build.plan()), "Doubt 4", "2 doubts below")
-    assert "below the code" not in await screen_after(build.plan(), size=(140, 60))
+    assert not missing(await screen_after(build.plan(), size=(140, 34)), "Doubt 2", "2 doubts below")
+    assert "below the code" not in await screen_after(build.plan())
 
 
 async def test_a_held_fix_is_marked_with_its_reason():
