@@ -412,7 +412,8 @@ class Code(StrEnum):
     REQUEST_IN_TEXT = (
         "request-in-text",
         Rank.DOUBT,
-        "The ID is inside a request that is written as text. Check that its other fields suit {target}.",
+        "The request is written as text, so only the ID is rewritten. Check that what is added to it, and the code "
+        "that reads its reply, suit {target}.",
     )
     REPLY_LOST = (
         "reply-lost",

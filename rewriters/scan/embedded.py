@@ -1,22 +1,62 @@
-"""The role of an ID that is only part of a string."""
+"""The role of an ID that is only part of a string: a sentence, a command line, a request or a config file."""
 
 import re
 
+from registry.platforms import words_of
 from rewriters.diagnostics import Code, report
+from rewriters.flow.names import calls
 from rewriters.languages.document import Family
-from rewriters.languages.nodes import Kind
+from rewriters.languages.nodes import Kind, Node
 from rewriters.requests.recognise import Recogniser
 from rewriters.results import Role
 from rewriters.scan import naming
+from rewriters.scan.long_text import LongText
 from rewriters.scan.sighting import Sighting, Verdict, follow
 
-_COMPARED_BEFORE = re.compile(r"""[=!]=\s*\\?["']\Z""")
+_FOR_PEOPLE: Verdict = (Role.PROSE, "in text for people")
+_SCRIPT_LANGUAGES = ("shell", "powershell", "batch", "text")
+_LINE_REACH = 300
+
+_COMPARED_BEFORE = re.compile(r"""(?:[=!]=\s*["']|\^\(?)\Z""")
 _SETTING_BEFORE = re.compile(
-    r"""(?P<flag>(?<![\w-])--?)?(?P<name>[A-Za-z_][\w.-]*)(?:\\?["'])?\s*(?P<sign>[=:]|\s)\s*(?:\\?["'])?\Z"""
+    r"""(?P<flag>(?<![\w-])--?)?(?P<name>(?<![\w.])[A-Za-z_][\w.-]*+)["']?\s*(?P<sign>[=:]|\s)\s*["']?\Z"""
 )
+_FIELD_BEFORE = re.compile(r"""(?:(?:[{,]|\A)\s*|\n\s*(?=["']))(["']?)(?P<name>[\w-]+)\1\s*:\s*["'][\w/.:-]*\Z""")
+_LIST_BEFORE = re.compile(r"""(?P<name>(?<![\w-])[\w-]++)["']?\s*[=:]\s*\[(?:\s*["'][^"'\n]*["']\s*,)*\s*["']\Z""")
+_CONFIG_BEFORE = re.compile(
+    r"""\s*(?:- |export |set |ENV )?(?:(?P<name>[\w.-]+)\s*=|(?![A-Z][a-z]*:)(?P<key>[\w.-]+): )"""
+    r"""\s*["']?(?:\$\{[\w.]+:-?)?"""
+)
+_CONFIG_AFTER = re.compile(r"""\}?["']?,?\s*(?:[#;].*)?""")
+_SECTION = re.compile(r"(?m)^\s*(?:\[+([\w.-]+)\]+|([\w.-]+):)[ \t]*$")
+_PLACEHOLDER_BEFORE = re.compile(r"\$\{(?P<name>[\w.-]+):[-=]?\Z")
+_COLUMN_BEFORE = re.compile(
+    r"""(?:(?:[(,]|\bCOLUMN|\bADD)\s*(?!COLUMN)["`]?(?P<name>\w+)["`]?\s+(?:[\w ]|\(\d+\))*DEFAULT\s*\(?)'\Z""", re.I
+)
+_TABLE_DEFINITION = re.compile(r"(?i)\b(?:CREATE|ALTER)\s+TABLE\b")
+_WHERE_BEFORE = re.compile(r"""\b(?:WHERE|AND|OR)\s+[\w."`]+\s*(?:[!<]?[=>]|LIKE|IN\s*\([^()]*)\s*'\Z""")
+_REPLY_FIELD = re.compile(rb"""["'](?:choices|usage|finish_reason|stop_reason|system_fingerprint)["']\0*\s*:""")
+_WORD_BEFORE = re.compile(r"(?<![\w-])[A-Za-z]+,? \Z")
+_REMARK = re.compile(r"\s*(?:#|//)")
+_ECHO = re.compile(r"\s*@?(?:echo|printf)\b")
+_KEPT_OUTPUT = re.compile(r"\||>(?!>?\s*(?:&2|\W*GITHUB_STEP_SUMMARY))")
 _API_PATH = re.compile(r":[a-z]+(?:[A-Z]|$)|/(?:invoke|converse|chat/|completions|embeddings)")
 _NAME_LIST = re.compile(r"[\w./:@-]+(?:\s*[,;|]\s*[\w./:@-]+)+")
-_PROSE_KEYS = re.compile(r"(?i)desc|help|doc|prompt|message|text|example|summary|note|comment|content|title|usage|body")
+
+# A text under one of these names is shown to people or given to a model, even if it is all JSON or YAML.
+_SHOWN_NAME = re.compile(
+    r"desc\w*|help|docs?|usage|epilog|examples?|samples?|snippets?|placeholder|hints?|tooltip|notes?|comments?|error"
+)
+# One under these is a sentence, unless it has the form of a request or of config.
+_TEXT_NAME = re.compile(
+    r"(?:prompt|message|instruction|question|answer|label)s?|text|summary|content|title|body|system|backstory|goal|msg"
+)
+_SHOWING_CALL = re.compile(
+    r"(?i)(?:^|\.)(?:e?print(?:ln|f)?|puts|echo|secho|exit|panic|fatal\w*|alert|markdown|code|\w*(?:error|errorf|exception|warning)"
+    r"|log|debug|info|warn|console\.write\w*|std(?:out|err)\.write)!?$"
+)
+_RUNNING_CALL = re.compile(r"(?i)system|popen|run|call|check_\w+|getoutput|(?:shell_)?exec\w*|spawn\w*|sh|command|\$")
+_COMMAND_WORDS = frozenset(["cmd", "command", "args", "argv"])
 
 
 def is_api_url(sighting: Sighting) -> bool:
@@ -28,38 +68,144 @@ def is_api_url(sighting: Sighting) -> bool:
 
 
 def judge(sighting: Sighting, recogniser: Recogniser) -> Verdict:
-    """The ID is part of a longer text: a sentence, a command line, or a request body."""
-    node, code = sighting.node, sighting.document.code
-    line_start = max(code.line_span(code.line(sighting.start))[0], node.inner[0], sighting.outer[0] - 200)
-    before = code.slice(line_start, sighting.outer[0])
-    own = naming.own_names(node)
-    is_script = sighting.document.family is Family.DATA or sighting.document.language in ("shell", "text")
-    is_script |= sighting.document.host is not None and node.name.startswith("!")  # a notebook's shell line
-    if re.match(r"\s*(?:#|//|echo\b)", before) or (is_script and own and _PROSE_KEYS.search(own[0])):
-        return Role.PROSE, "in text for people"
-    if is_script and (_COMPARED_BEFORE.search(before) or before.endswith(("^", "^("))):
-        return Role.CONDITION, "compared or matched"
-    if _NAME_LIST.fullmatch(node.name) and any(map(naming.names_a_model, own)):
-        sighting.names = own
-        if any(map(naming.is_offered, own)):
+    place = _Place(sighting)
+    if place.is_a_remark() or place.is_shown():
+        return _FOR_PEOPLE
+    if _NAME_LIST.fullmatch(sighting.node.name) and any(map(naming.names_a_model, place.names)):
+        sighting.names = place.names
+        if any(map(naming.is_offered, place.names)):
             return Role.CATALOG, "in a list of choices"
         follow(sighting, recogniser)
-        return Role.USE, f"one of the models in {own[0]}"
-    setting = _SETTING_BEFORE.search(before)
-    name = sighting.written.variable or (
-        setting["name"] if setting and (setting["flag"] or setting["sign"] in "=:") else ""
-    )
-    is_sentence = bool(re.search(r"\s", node.name))
-    is_body = bool(setting) and re.search(r"""[{,]\s*\\?["']\w+\\?["']\s*:\s*\\?["']\Z|^\s*"\w+": *"\Z""", before)
-    if (naming.names_a_model(name) and (is_script or is_body or not is_sentence)) or (
-        is_script and sighting.written.is_url and is_api_url(sighting)
-    ):
-        sighting.names = [name]
-        if not is_sentence:
-            follow(sighting, recogniser)
-        elif (is_body or "curl" in node.name) and sighting.document.family is not Family.OTHER_CODE:
-            sighting.diagnostics.append(report(Code.REQUEST_IN_TEXT, sighting))
-        return Role.USE, f"the setting {name}, inside a longer text" if name else "in a URL"
-    if is_sentence or node.within(Kind.TEMPLATE) or sighting.written.is_url:
-        return Role.PROSE, "in text for people"
+        return Role.USE, f"one of the models in {place.names[0]}"
+    if verdict := _in_an_object(place, recogniser) or _in_config(place, recogniser) or _in_sql(place, recogniser):
+        return verdict
+    if place.is_script and place.names and any(map(_TEXT_NAME.fullmatch, words_of(place.names[0])[-1:])):
+        return _FOR_PEOPLE
+    if verdict := _in_a_command(place, recogniser):
+        return verdict
+    if place.has_spaces or sighting.node.within(Kind.TEMPLATE) or sighting.written.is_url:
+        return _FOR_PEOPLE
     return Role.MENTION, "part of a longer name"
+
+
+class _Place:
+    """Where an ID stands in its text, and where that text stands in its file."""
+
+    def __init__(self, sighting: Sighting) -> None:
+        node, document = sighting.node, sighting.document
+        self.sighting = sighting
+        self.text = LongText.around(node)
+        self.before = self.text.before(sighting.outer[0], _LINE_REACH)
+        self.line_before = self.before.rpartition("\n")[2]
+        self.line_after = self.text.after(sighting.outer[1], _LINE_REACH).partition("\n")[0]
+        self.names = naming.own_names(node)
+        self.has_spaces = bool(re.search(r"\s", node.name))
+        is_shell_line = document.host is not None and node.name.startswith("!")  # in a notebook
+        self.is_script = document.family is Family.DATA or document.language in _SCRIPT_LANGUAGES or is_shell_line
+
+    @property
+    def call(self) -> Node | None:
+        """The call that is given the text, or some tidied form of it."""
+        node = naming.expression_around(self.text.whole)
+        return (node.within(Kind.PAIR, "value") or node).within(Kind.CALL, "arg")
+
+    def is_a_remark(self) -> bool:
+        """Whether its line is a comment, or is printed to a terminal."""
+        is_printed = _ECHO.match(self.line_before) and not _KEPT_OUTPUT.search(self.line_after)
+        return bool(_REMARK.match(self.line_before) or is_printed)
+
+    def is_shown(self) -> bool:
+        if self.names and any(map(_SHOWN_NAME.fullmatch, words_of(self.names[0])[-1:] + self._leading_word())):
+            return True
+        call, parent = self.call, self.text.whole.parent
+        if parent and parent.kind is Kind.OTHER and parent.name == "jsx_element":
+            return True
+        if not call or self.is_script or calls.keyword(call, "file"):  # a script's reader knows what it prints
+            return False
+        return bool(_SHOWING_CALL.search(calls.dotted(call.get("callee"))))
+
+    def _leading_word(self) -> list[str]:
+        """`EXAMPLE_CONFIG` is an example, but `error_body` and `docs_request` are not for people."""
+        return [word for word in words_of(self.names[0])[:1] if word in ("example", "usage", "help")]
+
+    def is_run(self) -> bool:
+        call = self.call
+        is_named_so = any(not _COMMAND_WORDS.isdisjoint(words_of(name)) for name in self.names[:1])
+        return is_named_so or (call is not None and bool(_RUNNING_CALL.fullmatch(calls.method_name(call))))
+
+
+def _in_an_object(place: _Place, recogniser: Recogniser) -> Verdict | None:
+    """JSON, or an object as JavaScript and jq write it."""
+    sighting, text = place.sighting, place.text
+    field = _FIELD_BEFORE.search(place.before) or _LIST_BEFORE.search(place.before)
+    if not field or not naming.names_a_model(field["name"]):
+        return None
+    if not text.is_an_object() and not text.has_http_command_before(sighting.start):
+        return None
+    if any(text.search(_REPLY_FIELD)) and '"messages"' not in text.after(text.whole.start):
+        return Role.MENTION, "in a recorded reply"
+    if field.re is _LIST_BEFORE and naming.is_offered(field["name"]):
+        return Role.CATALOG, "in a list of choices"
+    return _use(place, field["name"], recogniser, is_request=True)
+
+
+def _in_config(place: _Place, recogniser: Recogniser) -> Verdict | None:
+    """A line of TOML, INI, YAML or an env file, or a placeholder's default."""
+    placeholder = _PLACEHOLDER_BEFORE.search(place.before)
+    if placeholder and place.line_after == "}" and placeholder[0] == place.before:
+        return _use(place, placeholder["name"], recogniser)
+    if listed := _LIST_BEFORE.search(place.before):
+        name = listed["name"]
+    elif (line := _CONFIG_BEFORE.fullmatch(place.line_before)) and _CONFIG_AFTER.fullmatch(place.line_after):
+        name = line["name"] or line["key"]
+    else:
+        return None
+    if name in ("name", "id", "default"):
+        sections = _SECTION.findall(place.before)
+        name = "".join(sections[-1]) if sections else ""
+    if not naming.names_a_model(name) or not place.text.is_config_at(place.sighting.start):
+        return None
+    if listed and not naming.is_tried_in_turn(name):
+        return Role.CATALOG, "in a list of models"
+    return _use(place, name, recogniser)
+
+
+def _in_sql(place: _Place, recogniser: Recogniser) -> Verdict | None:
+    if _WHERE_BEFORE.search(place.before):
+        return Role.MENTION, "in a query"
+    column = _COLUMN_BEFORE.search(place.before) if place.before.endswith("'") else None
+    if column and naming.names_a_model(column["name"]):
+        is_sql = _TABLE_DEFINITION.search(place.text.before(place.sighting.start))
+        return _use(place, column["name"], recogniser) if is_sql else None
+    return None
+
+
+def _in_a_command(place: _Place, recogniser: Recogniser) -> Verdict | None:
+    """A flag, a variable or a URL in a command line or a script, or one `name=value` with no words around it."""
+    sighting, before = place.sighting, place.line_before
+    if place.is_script and _COMPARED_BEFORE.search(before):
+        return Role.CONDITION, "compared or matched"
+    setting = _SETTING_BEFORE.search(before)
+    name = setting["name"] if setting and (setting["flag"] or setting["sign"] in "=:") else ""
+    if setting and setting["sign"] == ":" and _WORD_BEFORE.search(before, 0, setting.start()):
+        name = ""  # "the default model: ..." is a sentence
+    name = sighting.written.variable or name
+    is_http = place.text.has_http_command_before(sighting.start)
+    is_command = place.is_script or is_http or (place.is_run() and not (setting and setting["sign"] == ":"))
+    is_bare = not place.has_spaces and not re.search(r"\s", place.before)
+    if naming.names_a_model(name) and (is_command or is_bare):
+        is_request = bool(_FIELD_BEFORE.search(place.before)) or "curl" in sighting.node.name
+        return _use(place, name, recogniser, is_request)
+    if (place.is_script or is_http) and sighting.written.is_url and is_api_url(sighting):
+        return _use(place, name, recogniser, is_request=is_http or "curl" in sighting.node.name)
+    return None
+
+
+def _use(place: _Place, name: str, recogniser: Recogniser, is_request: bool = False) -> Verdict:
+    sighting = place.sighting
+    sighting.names, sighting.text = [name], place.text
+    if is_request and sighting.document.family is not Family.OTHER_CODE:  # there, the whole file is searched by name
+        sighting.diagnostics.append(report(Code.REQUEST_IN_TEXT, sighting))
+    elif not place.has_spaces:
+        follow(sighting, recogniser)
+    return Role.USE, f"the setting {name}, inside a longer text" if name else "in a URL"

@@ -14,6 +14,7 @@ from rewriters.requests import destinations
 from rewriters.requests.destinations import Destinations
 from rewriters.requests.recognise import Recogniser, Visit
 from rewriters.results import Role
+from rewriters.scan.long_text import LongText
 
 Verdict = tuple[Role, str]  # with the reason for it
 
@@ -36,6 +37,7 @@ class Sighting:
     severity: Severity = Severity.UNKNOWN
     diagnostics: list[Diagnostic] = field(default_factory=list)  # for its fix, if it gets one
     frame: tuple[str, str] | None = None  # when the node is no plain string: the code to put around a new ID
+    text: LongText | None = None  # the request, command or config that it is a setting of, inside a string
     is_stored_default: bool = False  # a column's default in an applied migration
     is_local_namesake: bool = False  # a local server's model with a provider's name
     is_default: bool = False  # the node is a call that names no model

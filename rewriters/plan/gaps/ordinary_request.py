@@ -60,6 +60,7 @@ class _Beside:
         owners = [pair.parent for pair in pairs if pair and pair.kind in (Kind.PAIR, Kind.ASSIGN) and pair.parent]
         owners += (arrival.call for arrival in sighting.destinations.strangers)
         self._owners = list(dict.fromkeys(owners)) or [sighting.node]
+        self._judged = sighting.text.whole if sighting.text else None  # a string's own parameters are judged apart
         self._documents = list(dict.fromkeys([sighting.document, *(owner.document for owner in self._owners)]))
 
     def find(self, parameter: str) -> list[Setting]:
@@ -76,7 +77,8 @@ class _Beside:
         return [
             _setting(node, _value_of(node))
             for node, home in written
-            if not home or any(map(home.contains, self._owners))
+            if (not home or any(map(home.contains, self._owners)))
+            and not (self._judged and self._judged.contains(node))
         ]
 
     def holds(self, text: str) -> bool:

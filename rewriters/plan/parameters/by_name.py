@@ -15,7 +15,8 @@ from rewriters.diagnostics import Code, Diagnostic, Rank, report
 from rewriters.plan import target
 from rewriters.plan.draft import Use
 from rewriters.plan.parameters import diagnosing
-from rewriters.plan.parameters.nearby_settings import Nearby, Setting
+from rewriters.plan.parameters.nearby_settings import Nearby, Setting, is_known_by_name
+from rewriters.plan.parameters.settings_in_text import InText
 
 _NUMBER = re.compile(r"(?<![\w.])-?\d+(?:\.\d+)?")
 _EMPTY = re.compile(r"(?:nil|null|None|\[\])(?![\w{])")
@@ -65,9 +66,16 @@ def changes_near(use: Use, analysis: Analysis) -> Iterator[Diagnostic]:
     if not profile or target.platform_of(use, analysis).is_gateway:
         return
     nearby = Nearby(use.sighting, profile.api.partition(".")[0], analysis)
+    text = None if is_known_by_name(use.sighting.document) else use.sighting.text
+    if not nearby.has_requests and not text:
+        return
+    rules = analysis.rulebook.applying(*use.names, profile.api, "", use.sighting.match.platform)
     if nearby.has_requests:
-        rules = analysis.rulebook.applying(*use.names, profile.api, "", use.sighting.match.platform)
         yield from judge(use, NamedView(nearby, rules), rules)
+    if text:
+        # The code that reads config may add a temperature of its own, while a body is the whole request.
+        assumed = () if text.is_an_object() or text.has_http_command_before(use.sighting.start) else ("temperature",)
+        yield from judge(use, NamedView(InText(text), rules, assumed), rules)
 
 
 def judge(use: Use, view: NamedView, rules: Sequence[Rule]) -> Iterator[Diagnostic]:

@@ -18,8 +18,8 @@ from rewriters.scan.sighting import Sighting
 _WORD = re.compile(rb"[A-Za-z_]\w*(?:-[a-z]+)*|\d{4}-\d\d-\d\d")
 _VERB = re.compile(r"(?:[sS]et|[wW]ith|[aA]dd)(?:_|(?=[A-Z]))")
 _VALUE = re.compile(rb"""[\\"'\]\s]*(?:=>|:=|[=:(,>]|\.Add\(|to\b)?\s*([^,;\r\n]{0,80})""")
-_QUOTED_KEY = re.compile(rb"""\\?["']?\s*[:=]""")
-_WORDS_OF_STRINGS = ("prefill", "uses_strict_version")  # facts that a value shows, and not a key
+_QUOTED_KEY = re.compile(rb"""\\*["']{0,2}\s*[:=]""")
+WORDS_OF_STRINGS = ("prefill", "uses_strict_version")  # facts that a value shows, and not a key
 _SETTINGS_FILES = ("properties", "xml")
 _SHORTEST_TELLING = 10  # below this, a name of one word such as `stop` or `n` can mean anything
 
@@ -78,7 +78,7 @@ class Nearby:
             and setting.node.document not in self._reached
         ):
             return setting.node.document.language == "kotlin"  # whose builders are blocks of assignments
-        if parameter in _WORDS_OF_STRINGS or "_" in parameter or len(parameter) >= _SHORTEST_TELLING:
+        if parameter in WORDS_OF_STRINGS or "_" in parameter or len(parameter) >= _SHORTEST_TELLING:
             return True
         node = setting.node
         is_key = node.kind in (Kind.STRING, Kind.PAIR) or node.slot == "target"
@@ -153,24 +153,28 @@ def _settings(document: Document, parameter: str) -> list[Setting]:
     if "words" not in document.memo:
         words = document.memo["words"] = defaultdict(list)
         for word in set(_WORD.findall(document.code.utf8)):
-            words[_plain(word.decode())].append(word)
+            words[squashed(word.decode())].append(word)
     if (key := ("settings", parameter)) not in document.memo:
-        plain = _plain(parameter)
-        # A longer name, such as LLM_MAX_TOKENS, is a setting that some request reads.
-        pattern = bundled_sdk_signs().parameters.get(parameter) or re.compile(
-            rf"\w*{plain}" if "_" in parameter and plain.isalnum() and len(plain) > 4 else re.escape(plain)
-        )
+        pattern = spelling_of(parameter)
         wanted = {one for word, own in document.memo["words"].items() if pattern.fullmatch(word) for one in own}
         matches = [one for one in _WORD.finditer(document.code.utf8) if one[0] in wanted] if wanted else []
         if phrase := bundled_sdk_signs().phrases.get(parameter):
             matches += phrase.finditer(document.code.utf8)
-        found = (_setting(document, match, parameter in _WORDS_OF_STRINGS) for match in matches)
+        found = (_setting(document, match, parameter in WORDS_OF_STRINGS) for match in matches)
         document.memo[key] = sorted(filter(None, found), key=lambda one: one.node.start)
     settings: list[Setting] = document.memo[key]
     return settings
 
 
-def _plain(word: str) -> str:
+def spelling_of(parameter: str) -> re.Pattern[str]:
+    """Matches its names once they are squashed. A longer one, such as LLM_MAX_TOKENS, is read by some request."""
+    plain = squashed(parameter)
+    return bundled_sdk_signs().parameters.get(parameter) or re.compile(
+        rf"\w*{plain}" if "_" in parameter and plain.isalnum() and len(plain) > 4 else re.escape(plain)
+    )
+
+
+def squashed(word: str) -> str:
     verb = _VERB.match(word)
     return re.sub(r"[_-]", "", word[verb.end() if verb else 0 :].lower())
 
