@@ -17,6 +17,7 @@ from rewriters.plan.draft import Use
 from rewriters.plan.parameters import diagnosing
 from rewriters.plan.parameters.nearby_settings import Nearby, Setting, is_known_by_name
 from rewriters.plan.parameters.settings_in_text import InText
+from rewriters.scan.long_text import LongText
 
 _NUMBER = re.compile(r"(?<![\w.])-?\d+(?:\.\d+)?")
 _EMPTY = re.compile(r"(?:nil|null|None|\[\])(?![\w{])")
@@ -73,9 +74,16 @@ def changes_near(use: Use, analysis: Analysis) -> Iterator[Diagnostic]:
     if nearby.has_requests:
         yield from judge(use, NamedView(nearby, rules), rules)
     if text:
-        # The code that reads config may add a temperature of its own, while a body is the whole request.
-        assumed = () if text.is_an_object() or text.has_http_command_before(use.sighting.start) else ("temperature",)
-        yield from judge(use, NamedView(InText(text), rules, assumed), rules)
+        yield from _in_text(use, text, rules)
+
+
+def _in_text(use: Use, text: LongText, rules: Sequence[Rule]) -> Iterator[Diagnostic]:
+    """A body is the whole request. Config or a command gives parts of one, to which code may add a temperature."""
+    settings = InText(text)
+    if text.is_an_object() or text.has_http_command_before(use.sighting.start):
+        yield from judge(use, NamedView(settings, rules), rules)
+    elif any(map(settings.find, {name for rule in rules for name in rule.params})):
+        yield from judge(use, NamedView(settings, rules, ["temperature"]), rules)
 
 
 def judge(use: Use, view: NamedView, rules: Sequence[Rule]) -> Iterator[Diagnostic]:
