@@ -54,8 +54,8 @@ class Code(StrEnum):
     STORED_DEFAULT = (
         "stored-default",
         Rank.BLOCKER,
-        "This applied migration gave stored rows {old} by default. Unless a later one has, write a new migration that"
-        " moves the default and those rows to {target}.",
+        "This record of the database gives stored rows {old} by default, and is not to be edited. Unless a later "
+        "migration has, write one that moves the default and those rows to {target}.",
     )
     LOCAL_SERVER = (
         "local-server",
@@ -371,6 +371,11 @@ class Code(StrEnum):
         Rank.DOUBT,
         "This file was read as plain text or in part, because {trouble}. Check what it does with the model.",
     )
+    PRESUMED_USE = (
+        "presumed-use",
+        Rank.DOUBT,
+        "Nothing shows what this ID is for, so it is taken for a model that is sent. If it is only a name, ignore it.",
+    )
     UNTRACED_REQUEST = (
         "untraced-request",
         Rank.DOUBT,
@@ -540,7 +545,11 @@ class Code(StrEnum):
         Rank.TO_DO,
         "Wherever {variable} is set to {from_id} outside this repository, set it to {to_id}.",
     )
-    MAKE_MIGRATIONS = "make-migrations", Rank.TO_DO, "Run makemigrations, since the default of this field changes."
+    MAKE_MIGRATIONS = (
+        "make-migrations",
+        Rank.TO_DO,
+        "This is a column's default, which the database and its rows keep. Write a migration, as with {command}.",
+    )
 
     # Good to know.
     BEHAVIOUR_CHANGES = "behaviour-changes", Rank.NOTE, "{why}"

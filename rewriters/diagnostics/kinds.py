@@ -5,6 +5,7 @@ from rewriters.diagnostics.codes import Code
 # Doubts that name something which must be done, and not only checked.
 KNOWN_WORK = frozenset(
     [
+        Code.MAKE_MIGRATIONS,
         Code.SMALL_CAP,
         Code.REPLY_SHAPE,
         Code.CHANGES_NEEDED,
@@ -100,6 +101,7 @@ SAID_BY = {
     Code.REQUEST_UNSEEN: (
         Code.CHANGE_NEEDED,
         Code.CHANGE_MAY_BE_NEEDED,
+        Code.PRESUMED_USE,
         Code.MATCHED_BY_NAME,
         Code.TOO_MANY_REQUESTS,
         Code.REQUEST_BY_NAME,

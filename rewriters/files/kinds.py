@@ -3,27 +3,41 @@
 import re
 from functools import lru_cache
 
-_TEST = re.compile(
-    r"""(?:^|/)(?:_*(?i:tests?|specs?|e2e|mocks?|fixtures?|testdata|test[-_]?(?:data|utils?|helpers?)|cypress)_*
-    |[\w.-]*[._-](?i:tests?)|(?i:tests?)[-_][\w-]+|(?:android|integration|unit)Test)/
-    |(?:^|/)(?:test[_-][^/]*|tests?\.\w+|conftest\.py|[^/]*[._-](?:tests?|spec|e2e|cy|stories|fixtures?|mocks?)\.\w+
-    |[^/]*[a-z0-9](?:Tests?|Spec|IT)\.(?:java|kt|cs|php|swift|scala)|[^/]*\.tftest\.hcl|\.env\.test[^/]*)$""",
+_TEST_FOLDER = re.compile(
+    r"""(?:^|/)(?:_*(?i:tests?|specs?|e2e|mocks?|fixtures?|test[-_]?(?:data|cases?|utils?|helpers?)|cypress)_*
+    |[\w.-]*[._-](?i:tests?)|(?i:tests?)[-_][\w-]+|(?:android|integration|unit)Test)/""",
     re.X,
 )
+_TEST_FILE = re.compile(
+    r"""(?:^|/)(?:conftest\.py|[^/]*\.(?:tests?|spec|e2e|cy)\.[cm]?[jt]sx?|[^/]*[._-](?:stories|fixtures?|mocks?)\.\w+
+    |[^/]*_(?:test\.go|(?:spec|test)\.rb)|[^/]*[a-z0-9](?:Tests?|Spec|IT)\.(?:java|kt|cs|php|swift|scala)
+    |[^/]*\.tftest\.hcl|\.env\.test[^/]*)$""",
+    re.X,
+)
+_NAMED_LIKE_A_TEST = re.compile(r"(?:^|/)(?:test[_-][^/]*|tests?\.\w+|[^/]*[._-](?:tests?|spec|e2e|cy)\.\w+)$")
+_RUN_BY_CI = re.compile(r"(?:^|/)\.(?:github|circleci|buildkite|gitlab)/|\.(?:sh|bash|ps1)$")
+_SIGN_OF_TESTS = re.compile(
+    rb"\b(?:assert|pytest|unittest|TestCase|vitest|jest|mocha)|\b(?:expect|describe|it|test)\(|#\[test|@test", re.I
+)
+_PROGRAM = re.compile(r"\.(?:py|ipynb|[cm]?[jt]sx?|rb|php|rs|go)$")
 _RECORDING = re.compile(
     r"(?:^|/)_*(?:cassettes|vcr_cassettes|recordings|snapshots)_*/|\.(?:snap|ambr|har|golden)$", re.I
 )
 _RESULT = re.compile(
     r"""(?:(?:^|/)(?:[\w.]+[-_])?(?:results?|outputs?|logs?|runs|reports|traces|transcripts|trajectories|leaderboards?)/.*
     |[/_.-](?:results?|leaderboard|scores)(?:[-_.][^/]*)?|^results?(?:[-_.][^/]*)?)\.(?:json|ya?ml|xml|html?)$
-    |\.(?:jsonl|ndjson)$|(?:^|[/_.-])(?:cache|datasets?|responses)\.json$""",
+    |\.(?:jsonl|ndjson)$|(?:\d{4}-?\d\d-?\d\d[T_-]\d\d|[0-9a-f]{32})[^/]*\.json$
+    |(?:^|[/_.-])(?:cache|datasets?|responses)\.json$""",
     re.I | re.X,
 )
 _MIGRATION = re.compile(
     r"(?:^|/)(?:migrations?|migrate|alembic/versions|drizzle)/(?:.*/)?(?:[Vv]?\d|[0-9a-f]{12}_)"
-    r"|(?:^|/)(?:alembic|migrations)/versions/",
+    r"|(?:^|/)(?:alembic|migrations|db)/versions/|(?:^|/)(?:db/changelog|liquibase|flyway)/|(?:^|/)V\d[\d._]*__\w",
     re.I,
 )
+_SCHEMA_DUMP = re.compile(r"(?:^|/)db/\w*(?:schema\.rb|structure\.sql)$|ModelSnapshot\.cs$")
+_CHANGE_SET = re.compile(rb"databaseChangeLog|-- ?liquibase formatted sql")
+_DUMP_HEADING = re.compile(rb"-- (?:PostgreSQL database|MySQL|MariaDB) dump")
 _FRAMEWORK_CONFIG = re.compile(r"(?:^|/)(?:application[\w-]*\.ya?ml|appsettings[\w.]*\.json)$")
 _TRANSLATION = re.compile(r"(?:^|/)_?(?:locales?|i18n|translations?|lang)/.*\.(?:json|ya?ml|properties)$", re.I)
 _GENERATED = re.compile(
@@ -35,7 +49,17 @@ _HEADING_BYTES = 1000
 
 @lru_cache(maxsize=4096)
 def is_test(path: str) -> bool:
-    return bool(_TEST.search(path))
+    if _TEST_FOLDER.search(path) or _TEST_FILE.search(path):
+        return True
+    return bool(_NAMED_LIKE_A_TEST.search(path)) and not _RUN_BY_CI.search(path)
+
+
+def holds_tests(path: str, code: bytes) -> bool:
+    """Like `is_test`, but a program that only has "test" in its name and checks nothing is a script that people run."""
+    if not is_test(path):
+        return False
+    is_only_named_so = _PROGRAM.search(path) and not _TEST_FOLDER.search(path) and not _TEST_FILE.search(path)
+    return not is_only_named_so or bool(_SIGN_OF_TESTS.search(code))
 
 
 def is_cassette(path: str) -> bool:
@@ -46,6 +70,14 @@ def is_migration(path: str) -> bool:
     return bool(_MIGRATION.search(path))
 
 
+def database_history(path: str, code: bytes) -> str:
+    """What kind of record of a database this is, if it is one. Tools checksum these files, or write them anew."""
+    heading = code[:_HEADING_BYTES]
+    if is_migration(path) or _CHANGE_SET.search(heading):
+        return "an applied migration"
+    return "a dump of a database" if _SCHEMA_DUMP.search(path) or _DUMP_HEADING.search(heading) else ""
+
+
 @lru_cache(maxsize=4096)
 def record_kind(path: str) -> str:
     """What kind of record of the past this file is, if it is one."""
@@ -53,6 +85,8 @@ def record_kind(path: str) -> str:
         return "a recording"
     if is_migration(path):
         return "an applied migration"
+    if _SCHEMA_DUMP.search(path):
+        return "a dump of a database"
     return "a file of results" if _RESULT.search(path) else ""
 
 

@@ -4,13 +4,18 @@ import re
 from itertools import islice
 
 from registry.platforms import words_of
+from rewriters.files.kinds import is_test
 from rewriters.flow.names import calls, classes
+from rewriters.languages.document import Family
 from rewriters.languages.nodes import Kind, Node
 from rewriters.results import Role
 from rewriters.scan import naming
 from rewriters.scan.sighting import Sighting, Verdict
 
 _FIGURES = frozenset(["price", "pricing", "cost", "context", "window", "score"])
+_REQUEST_KEYS = frozenset(["messages", "prompt", "route", "extra_body", "extraBody", "body", "providerOptions"])
+_LONGEST_LABEL = 40
+_LONGEST_OPTION = 100  # a picker's label may go on to describe the model
 _SEVERAL = 3
 _LONGEST_COMMAND = 100
 
@@ -19,16 +24,18 @@ def listed(sighting: Sighting) -> Verdict | None:
     outer = naming.expression_around(sighting.node)
     own = sighting.names[0] if sighting.names else ""
     pair = outer.within(Kind.PAIR, "value")
+    if _is_a_proxys_name(sighting):
+        return Role.CATALOG, "the name that a proxy offers"
     if outer.within(Kind.LIST, "item") and not any(map(naming.names_a_model, sighting.names)):
         return _in_list(sighting, outer)
     row = naming.row_of(pair or outer)
+    if pair and not row and own == "value" and any(map(naming.names_a_model, sighting.names[1:])):
+        return None  # a setting that keeps its label beside it
     if pair and _is_described(pair, sighting, is_row=row is not None):
         return Role.CATALOG, "described for a picker or a price list"
     if row and (not pair or not naming.names_a_model(own)) and not _makes_a_client(row):
         is_setting = pair and own in ("value", "default") and any(map(naming.names_a_model, sighting.names[1:]))
         return None if is_setting or (not pair and _is_only_row(row)) else (Role.CATALOG, "a row of a table of models")
-    if pair and pair.parent and any(item.name == "litellm_params" for item in pair.parent.children[:20]):
-        return Role.CATALOG, "the name that a proxy offers"
     if pair and pair.parent and pair.form == "member" and not own.lower().startswith("default"):
         return Role.CATALOG, "a member of an enum"
     holder = pair.parent if pair else outer.parent.within(Kind.CLASS) if outer.parent else None
@@ -41,6 +48,60 @@ def listed(sighting: Sighting) -> Verdict | None:
     ):
         return Role.CATALOG, "a constant named after the model"
     return None
+
+
+def taken_from_its_list(sighting: Sighting) -> Verdict | None:
+    """What is listed is in use all the same where code picks out this very entry, or reads it as a table's value."""
+    onward = {
+        place: trail
+        for place, trail in sighting.reach.places.items()
+        if not place.contains(sighting.node) and not trail.is_guess and not is_test(place.document.path)
+    }
+    settings = [(place, name) for place in onward if (name := _setting_given(place))]
+    is_looped_over = any(holder.within(Kind.LOOP, "target") for holder in sighting.reach.holders)
+    chosen = next(((place, name) for place, name in settings if not onward[place].is_picked), None)
+    if chosen and not is_looped_over:
+        return Role.USE, f"chosen as {chosen[1]} at {chosen[0].place}"
+    pair = sighting.node.within(Kind.PAIR, "value")
+    if not pair or pair.form == "member" or any(one.kind is Kind.LIST for one in pair.ancestors()):
+        return None
+    if readers := [*(one.request.call for one in sighting.visits if not one.trail.is_guess), *dict(settings)]:
+        return Role.USE, f"the value of a table, which is read at {readers[0].place}"
+    is_for_figures = any(map(naming.is_not_sent, naming.names_above(sighting.node)))
+    if _is_a_model(pair.name) and not _is_one_model(pair.name, sighting.written.name) and not is_for_figures:
+        return Role.USE, "what a table puts in the place of another model"
+    return None
+
+
+def _setting_given(place: Node) -> str:
+    """The name of the model setting or argument that this expression is the value of, if it is one."""
+    outer = naming.expression_around(place)
+    pair = outer.within(Kind.PAIR, "value")
+    if outer.slot != "value" or (pair and (naming.row_of(pair) or _is_in_a_keyed_row(pair))):
+        return ""
+    return next(
+        (one for one in naming.own_names(place) if naming.names_a_model(one) and not naming.is_offered(one)), ""
+    )
+
+
+def _is_in_a_keyed_row(pair: Node) -> bool:
+    row = pair.parent.within(Kind.PAIR, "value") if pair.parent else None
+    return row is not None and (not row.name or _is_a_model(row.name))
+
+
+def _is_one_model(first: str, second: str) -> bool:
+    """Whether two IDs may be spellings of one model, as an alias and its snapshot are."""
+    shorter, longer = sorted((set(words_of(first)), set(words_of(second))), key=len)
+    return shorter - {"latest"} <= longer
+
+
+def _is_a_proxys_name(sighting: Sighting) -> bool:
+    """In a LiteLLM proxy's config, fallbacks and aliases name its own groups. Only `litellm_params` names models."""
+    document = sighting.document
+    if not document.holds("litellm_params") or "litellm_params" in naming.names_above(sighting.node):
+        return False
+    group = rf"""model_name["']?\s*[:=]\s*["']?{re.escape(sighting.node.name)}(?![\w.:/-])"""
+    return bool(re.search(group.encode(), document.code.utf8))
 
 
 def _is_described(pair: Node, sighting: Sighting, is_row: bool) -> bool:
@@ -63,9 +124,9 @@ def label_beside(sighting: Sighting) -> Node | None:
     return next((one for one in labels if any(map(str.isdigit, one.name))), None)
 
 
-def _is_its_label(value: Node | None, sighting: Sighting) -> bool:
+def _is_its_label(value: Node | None, sighting: Sighting, longest: int = _LONGEST_LABEL) -> bool:
     text = value.name if value and value.kind is Kind.STRING else ""
-    if len(text) >= 40 or "$" in text or text == text.lower():
+    if len(text) >= longest or "$" in text or text == text.lower():
         return False
     brand = re.split(r"[^a-z]", sighting.written.name.rpartition("/")[2].lower())[0]
     is_its_name = any(map(str.isdigit, text)) or len(set(words_of(text)) & set(words_of(sighting.written.name))) > 1
@@ -105,10 +166,22 @@ def _in_list(sighting: Sighting, item: Node) -> Verdict | None:
         sighting.names = [flag]
         return Role.USE, f"the value of {flag} in a command"
     is_default = naming.expression_around(listed).kind is Kind.CHOICE and any(map(naming.names_a_model, above[:1]))
-    if any(map(naming.is_tried_in_turn, above[:2])) or is_default or _is_each_called(sighting):
+    has_a_label = any(_is_its_label(one, sighting, _LONGEST_OPTION) for one in listed.children[:3])
+    is_looped = not has_a_label and _is_each_called(sighting)
+    if any(map(naming.is_tried_in_turn, above[:2])) or is_default or is_looped or _is_sent_whole(listed, above):
         sighting.names = ["model", *above]
         return None
     return Role.CATALOG, "in a list of models"
+
+
+def _is_sent_whole(listed: Node, above: list[str]) -> bool:
+    """Whether the list is a setting: a gateway's `models` in a request, or a config's list of one."""
+    pair = listed.within(Kind.PAIR, "value")
+    if not pair or not pair.parent or not naming.names_a_model(pair.name):
+        return False
+    is_in_a_request = not _REQUEST_KEYS.isdisjoint([*above[1:3], *(item.name for item in pair.parent.children[:40])])
+    is_a_list_of_one = len(listed.children) == 1 and listed.document.family is Family.DATA and len(above) <= 2
+    return is_in_a_request or is_a_list_of_one
 
 
 def _flag_before(item: Node, command: Node) -> str:

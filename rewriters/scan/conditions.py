@@ -39,6 +39,8 @@ _ASSERTS_EQUAL = re.compile(
     r"(?i)(?:assert_?eq(?:uals?)?|assertsame|tobe|to(?:strict)?equal|(?:strict|deep|deepstrict)?equal|areequal)"
 )
 _ORDERINGS = frozenset(["<", "<=", ">", ">=", "comparison_operator"])  # the last is a chain of comparisons
+_BRANCHES = ("if_statement", "elif_clause", "if_expression", "if", "if_modifier")
+_LONGEST_UPGRADE = 600
 _MAKES_A_ROW = re.compile(rb"\s*(?:\?\?|\|\|)=")
 
 
@@ -95,6 +97,17 @@ def checks_on(node: Node) -> list[Test]:
     """A look-up counts as a test of whether the table has the key."""
     table = table_keyed_by(node)
     return [*tests_on(node), *([Test(node.parent or node, "in", node, (table,), is_inside=True)] if table else [])]
+
+
+def replaces_its_match(test: Node, subject: Node) -> bool:
+    """Whether the code puts another value in the place of one that passes this test, as an upgrade of settings does."""
+    branching = next((one for one in test.ancestors() if one.kind is Kind.CHOICE or one.name in _BRANCHES), None)
+    if not branching or subject.kind in (Kind.STRING, Kind.CONSTANT) or branching.end - test.end > _LONGEST_UPGRADE:
+        return False
+    if branching.kind is Kind.CHOICE:
+        return any(option.text == subject.text for option in branching.all("option"))
+    assigned = (one.get("target") for one in branching.walk() if one.kind is Kind.ASSIGN and one.start > test.end)
+    return any(target is not None and target.text == subject.text for target in assigned)
 
 
 def is_ordered(node: Node) -> bool:

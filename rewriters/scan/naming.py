@@ -51,6 +51,7 @@ _NOT_SENT = frozenset(
         "header",
         "keywords",
         "tags",
+        "used",
     ]
 )
 _NEVER_SENT = frozenset(
@@ -79,6 +80,10 @@ _OFFERED = frozenset(
         "suggestions",
     ]
 )
+# These are not enough to overrule a model's name, as in `model_path` or `model_slug`.
+_FOR_SHOW = frozenset(
+    ["alt", "author", "badge", "category", "class", "dir", "file", "filename", "folder", "icon", "logo", "slug", "tag"]
+)
 _TRIED_IN_TURN = frozenset(["fallback", "fallbacks", "backup", "backups", "matrix"])
 _STANDS_FOR_PARENT = frozenset(
     [
@@ -91,6 +96,7 @@ _STANDS_FOR_PARENT = frozenset(
         "fallback",
         "defaultValue",
         "default_value",
+        "server_default",
         "name",
         "id",
     ]
@@ -112,6 +118,10 @@ def is_not_sent(name: str) -> bool:
         words.pop()
     is_a_model = bool(words) and (words[-1] in _MODEL_WORDS or (words[0] in _MODEL_WORDS and "for" in words))
     return not (_NEVER_SENT if is_a_model else _NOT_SENT).isdisjoint(words)
+
+
+def is_for_show(name: str) -> bool:
+    return is_not_sent(name) or not _FOR_SHOW.isdisjoint(words_of(name))
 
 
 def is_offered(name: str) -> bool:
@@ -139,9 +149,18 @@ def expression_around(value: Node) -> Node:
             node = call
         elif method and method.name in calls.KEEPERS and method.within(Kind.CALL, "callee") and method.parent:
             node = method.parent
+        elif call and calls.method_name(call) == "default" and calls.receiver(call):
+            node = _end_of_chain(call)
         else:
             break
     return node
+
+
+def _end_of_chain(call: Node) -> Node:
+    """The last call of a schema such as `string().default(x).describe(y)`."""
+    method = call.within(Kind.MEMBER, "object")
+    following = method.within(Kind.CALL, "callee") if method else None
+    return _end_of_chain(following) if following else call
 
 
 def _is_getter(call: Node) -> bool:

@@ -4,15 +4,16 @@ import re
 
 from registry.index import Registry
 from registry.platforms import words_of
-from rewriters.files.kinds import is_migration, is_test, is_translation, record_kind
+from rewriters.files.kinds import database_history, holds_tests, is_translation, record_kind
 from rewriters.flow.names import calls
 from rewriters.flow.names.environment import variable_set_by
 from rewriters.flow.values import is_a_sentence
 from rewriters.languages.document import Family
 from rewriters.languages.nodes import Kind, Node
 from rewriters.requests.recognise import Recogniser
+from rewriters.requests.sinks import Sink
 from rewriters.results import Role
-from rewriters.scan import catalogs, embedded, idioms, naming
+from rewriters.scan import catalogs, embedded, idioms, naming, not_sent
 from rewriters.scan.conditions import tests_on
 from rewriters.scan.sighting import Sighting, Verdict, follow
 
@@ -21,10 +22,9 @@ IN_A_PICKER = "in a picker"
 _TEMPLATE_TEST = re.compile(rb"\{[{%]-? *(?:else |el)?if [^}\n]*\Z")  # Helm and Jinja
 _CLIENT_WORDS = ("chat", "llm", "completion", "embedder", "embedding", "embeddings")
 _ROUTED = frozenset(["lm", "provider", "agent", "client"])
+_ADDERS = frozenset(["add", "append", "push", "put", "set", "setdefault", "insert", "register", "tryadd"])
 _MODEL_SLOTS = (("#0",), ("id",), ("name",), ("#0", "id"))
 _DEFAULT_BEFORE = re.compile(r"(?i)default\w*(?:\W+(?:sa\.)?text)?\W+\Z")
-_QUERY = re.compile(r"\.(?:filter|filter_by|exclude|where|find_?[Oo]ne|find_by|count_?[Dd]ocuments)$")
-_LOGGER = re.compile(r"(?i)(?:^|[._])(?:log|logger|logging|console)\.(?:log|debug|info|warn|warning|error)$")
 # What may stand around an ID (the NUL) that is still the whole value: a shell or workflow default, or NAME= in a list.
 _DEFAULTED = re.compile(r"\$\{[^{}]*\0\}|\$\{\{[^{}]*\|\|\s*'\0'\s*\}\}")
 _ASSIGNED = re.compile(rf"\w+=(?:\0|{_DEFAULTED.pattern})")
@@ -33,14 +33,16 @@ _PICKER_TAGS = re.compile(r"(?i)option|item|radio")
 
 def judge(sighting: Sighting, recogniser: Recogniser) -> Verdict:
     path, node = sighting.document.path, sighting.node
+    if history := database_history(path, sighting.document.code.utf8):
+        sighting.is_stored_default = _is_a_default(sighting)
+        return Role.MENTION, f"in {history}"
     if record := record_kind(path):
-        sighting.is_stored_default = is_migration(path) and _is_a_default(sighting)
         return Role.MENTION, f"in {record}"
     if sighting.document.is_comment(sighting.start):
         return Role.PROSE, "in a comment"
     if node.kind is Kind.PROSE or _is_docstring(node) or is_translation(path):
         return Role.PROSE, "in a docstring" if _is_docstring(node) else "in text for people"
-    if is_test(path) or idioms.is_in_tests(node):
+    if holds_tests(path, sighting.document.code.utf8) or idioms.is_in_tests(node):
         return Role.TEST, "in a test"
     if node.kind is Kind.PATTERN:
         return Role.CONDITION, "in a pattern"
@@ -66,7 +68,8 @@ def _is_a_default(sighting: Sighting) -> bool:
 
 def _is_docstring(node: Node) -> bool:
     is_statement = node.slot == "body" and node.parent and node.parent.kind in (Kind.MODULE, Kind.CLASS, Kind.BLOCK)
-    return node.kind is Kind.STRING and bool(is_statement) and node.document.family is Family.PYTHON
+    is_assigned = node.parent is not None and node.parent.kind is Kind.ASSIGN and naming.own_names(node) == ["__doc__"]
+    return node.kind is Kind.STRING and bool(is_statement or is_assigned) and node.document.family is Family.PYTHON
 
 
 def _key(node: Node) -> Verdict:
@@ -117,11 +120,9 @@ def _offered(node: Node) -> Verdict | None:
 
 
 def _by_flow(sighting: Sighting, recogniser: Recogniser) -> Verdict:
-    node = sighting.node
     follow(sighting, recogniser)
-    found = sighting.destinations
     listed = catalogs.listed(sighting)
-    visits = [visit for visit in found.visits if not (listed and (visit.trail.is_picked or visit.trail.is_guess))]
+    visits = [visit for visit in sighting.visits if not (listed and (visit.trail.is_picked or visit.trail.is_guess))]
     if visits:
         more = len({visit.request.call for visit in visits}) - 1
         others = f" and {more} more" if more else ""
@@ -130,42 +131,14 @@ def _by_flow(sighting: Sighting, recogniser: Recogniser) -> Verdict:
         return Role.MENTION, "part of a path"
     if sighting.written.is_url:
         return Role.USE, "in the URL of a request"
-    call = naming.expression_around(node).enclosing(Kind.CALL, Kind.FUNCTION, Kind.ASSIGN)
-    is_stored = any(holder.kind is not Kind.NAME for holder in sighting.reach.holders if holder.form != "keyword")
-    is_local = not is_stored and not _has_override(sighting)
-    is_only_looked_up = found.lookups and not found.strangers and is_local
-    if is_only_looked_up or (call and call.kind is Kind.CALL and _is_a_lookup(call, sighting, recogniser)):
-        return Role.MENTION, "only looked up for a tokenizer or a cost"
-    pair = node.within(Kind.PAIR, "value")
-    if pair and pair.parent and naming.is_a_reply(pair.parent):
-        return Role.MENTION, "in a recorded reply"
-    return _not_sent(node) or listed or _by_name(sighting, recogniser.registry)
+    if verdict := not_sent.judge(sighting, recogniser):
+        return verdict
+    if listed:
+        return catalogs.taken_from_its_list(sighting) or listed
+    return _by_name(sighting, recogniser.registry) or _presumed(sighting)
 
 
-def _is_a_lookup(call: Node, sighting: Sighting, recogniser: Recogniser) -> bool:
-    """A function of the repository's own may go by its name, as long as the value is followed to its end there."""
-    if recogniser.sinks.is_lookup(call):
-        return True
-    return recogniser.sinks.sounds_like_a_lookup(calls.method_name(call)) and not sighting.destinations.strangers
-
-
-def _not_sent(node: Node) -> Verdict | None:
-    """A field called `model` that is only an example, a filter or something to log."""
-    call = node.enclosing(Kind.CALL, Kind.FUNCTION, Kind.ASSIGN)
-    callee = calls.dotted(call.get("callee")) if call and call.kind is Kind.CALL else ""
-    above = naming.names_above(node)
-    if any(name.lower() in ("example", "examples") for name in above):
-        return Role.PROSE, "in an example"
-    if node.slot == "value" and ("where" in above or _QUERY.search(callee)):
-        return Role.CONDITION, "in a query"
-    return (Role.MENTION, "only logged") if _LOGGER.search(callee) else None
-
-
-def _has_override(sighting: Sighting) -> bool:
-    return naming.expression_around(sighting.node) is not sighting.node
-
-
-def _by_name(sighting: Sighting, registry: Registry) -> Verdict:
+def _by_name(sighting: Sighting, registry: Registry) -> Verdict | None:
     names = sighting.names
     if names and naming.is_not_sent(names[0]):
         return Role.MENTION, f"the value of {names[0]}"
@@ -192,6 +165,26 @@ def _by_name(sighting: Sighting, registry: Registry) -> Verdict:
         )
         if arrival.path in _MODEL_SLOTS and takes_models:
             return Role.USE, f"given to {callee} at {arrival.call.place}"
-    if any(tests_on(place) for place in sighting.reach.places):
+    return None
+
+
+def _presumed(sighting: Sighting) -> Verdict:
+    """A whole value is in use unless something shows that it is not."""
+    found = sighting.destinations
+    is_followed_to_its_end = not found.gaps_in_code and found.sinks <= {Sink.SHOWS}
+    if is_followed_to_its_end and any(tests_on(place) for place in sighting.reach.places):
         return Role.CONDITION, "only compared or matched"
-    return Role.MENTION, "no sign that it is sent"
+    if is_followed_to_its_end and found.sinks:
+        return Role.MENTION, "only logged"
+    if not found.strangers[1:] and any(map(_makes_an_entry, sighting.reach.places)):
+        return Role.MENTION, "an entry of a table or a list"
+    if name := next(filter(naming.is_for_show, [*sighting.names[:1], *naming.names_above(sighting.node)[:1]]), None):
+        return Role.MENTION, f"the value of {name}"
+    sighting.is_presumed = True
+    return Role.USE, "a whole value, with no sign that it is only a name"
+
+
+def _makes_an_entry(place: Node) -> bool:
+    call = place.within(Kind.CALL, "arg")
+    is_added = call is not None and call.get("arg") is place and calls.method_name(call).lower() in _ADDERS
+    return is_added or place.slot == "key"

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from registry.index import Match
 from rewriters.analysis import Analysis
+from rewriters.diagnostics import Code, report
 from rewriters.files.model_ids import Hit
 from rewriters.languages.choose import parse_as_text
 from rewriters.languages.document import Document, Family
@@ -24,9 +25,11 @@ def sightings_in(document: Document, hits: list[Hit], analysis: Analysis) -> Ite
             continue
         sighting = locate(document, hit)
         sighting.role, sighting.detail = roles.judge(sighting, analysis.recogniser)
-        if sighting.role is Role.MENTION and document.code is document.source and document.errors:
+        is_unexplained = sighting.role is Role.MENTION or sighting.is_presumed
+        if is_unexplained and document.code is document.source and document.errors:
             sighting = _by_line_rules(document, hit, analysis) or sighting
-        if hit.is_plain_word and not (sighting.role is Role.USE and _is_whole_value(sighting)):
+        is_shown_in_use = sighting.role is Role.USE and not sighting.is_presumed
+        if hit.is_plain_word and not (is_shown_in_use and _is_whole_value(sighting)):
             continue
         settle(sighting, analysis)
         yield sighting
@@ -56,6 +59,10 @@ def settle(sighting: Sighting, analysis: Analysis) -> None:
         sighting.match, sighting.is_local_namesake = Match(platform), True
     elif model:
         sighting.severity = model.severity(analysis.calendar)
+    if sighting.is_presumed and not model:  # many words are shaped like an ID
+        sighting.role, sighting.detail = Role.MENTION, "no sign that it is sent"
+    elif sighting.is_presumed:
+        sighting.diagnostics.append(report(Code.PRESUMED_USE, sighting))
 
 
 def _is_whole_value(sighting: Sighting) -> bool:

@@ -39,6 +39,7 @@ class Sighting:
     frame: tuple[str, str] | None = None  # when the node is no plain string: the code to put around a new ID
     text: LongText | None = None  # the request, command or config that it is a setting of, inside a string
     is_stored_default: bool = False  # a column's default in an applied migration
+    is_presumed: bool = False  # taken for a use only because nothing shows otherwise
     is_local_namesake: bool = False  # a local server's model with a provider's name
     is_default: bool = False  # the node is a call that names no model
 

@@ -7,9 +7,8 @@ from functools import cached_property
 from rewriters.analysis import Analysis
 from rewriters.diagnostics import Code, Diagnostic, report
 from rewriters.flow.evidence import Evidence
-from rewriters.flow.names import calls
-from rewriters.languages.nodes import Kind, Node
-from rewriters.plan.dependents import choices, typescript_types
+from rewriters.languages.nodes import Node
+from rewriters.plan.dependents import choices, column_defaults, typescript_types
 from rewriters.plan.dependents.comparisons import Comparisons
 from rewriters.plan.dependents.merged_models import Collisions
 from rewriters.plan.dependents.old_id_index import OldIdIndex
@@ -41,7 +40,7 @@ class DependentChecks:
             draft.add(use, typescript_types.closed_types(use, analysis))
             draft.add(use, Collisions(analysis.origins, moving).check(use))
             draft.add(use, _names_and_labels(use.sighting))
-            draft.add(use, _django_defaults(use.sighting))
+            draft.add(use, column_defaults.needs_a_migration(use.sighting))
         for use in draft.one_use_per_move:
             typescript_types.cover(draft, use, self._old_ids.others(use.old_text), analysis.project)
             draft.add(use, self._policies(draft, use))
@@ -71,10 +70,3 @@ def _names_and_labels(sighting: Sighting) -> Iterator[Diagnostic]:
         yield report(Code.NAMED_AFTER_MODEL, sighting)
     if label := catalogs.label_beside(sighting):
         yield report(Code.NAMED_AFTER_MODEL, label)
-
-
-def _django_defaults(sighting: Sighting) -> Iterator[Diagnostic]:
-    pair = naming.expression_around(sighting.node).within(Kind.PAIR, "value")
-    field = pair.within(Kind.CALL, "arg") if pair and pair.name == "default" else None
-    if field and calls.method_name(field).endswith("Field") and field.document.holds("django"):
-        yield report(Code.MAKE_MIGRATIONS, field)

@@ -14,7 +14,7 @@ from rewriters.plan.dependents.old_id_index import OldIdIndex
 from rewriters.plan.draft import Draft, Use
 from rewriters.plan.test_code import assertions
 from rewriters.results import Role
-from rewriters.scan.conditions import Test, table_keyed_by, tests_on
+from rewriters.scan.conditions import Test, replaces_its_match, table_keyed_by, tests_on
 from rewriters.scan.sighting import Sighting
 
 _MAKES_ITS_ROWS = ("defaultdict()", "Counter()")
@@ -80,6 +80,8 @@ class Comparisons:
                 self._keep_outcome(use, test, value, old, new)
 
     def _keep_outcome(self, use: Use, test: Test, value: Node, old: str, new: str) -> None:
+        if _is_an_upgrade(test, value, old):
+            return  # stored values still have the old ID, and the new one needs no upgrade
         other = self._old_ids.at.get(value)
         is_written_here = test.how == "==" and value.name == old and test.node.contains(value)
         if is_written_here and other and other.role is not Role.USE:
@@ -106,6 +108,17 @@ class Comparisons:
         self._draft.linked.append((other, use))
         if not is_an_assertion:
             self._draft.report(use, Code.COMPARISON_MOVED, test.node)
+
+
+def _is_an_upgrade(test: Test, value: Node, old: str) -> bool:
+    """Whether the code replaces the old ID where it meets it. `not in` and `!=` replace all the others instead."""
+    names_the_old_id = old in (value.name, *(item.name for item in value.children))
+    is_negated = "not" in test.node.name or "!" in test.node.name or _is_under_a_not(test.node)
+    return names_the_old_id and not is_negated and replaces_its_match(test.node, test.subject)
+
+
+def _is_under_a_not(node: Node) -> bool:
+    return node.parent is not None and node.parent.name in ("not_operator", "unary_expression")
 
 
 def _needs_a_row(key: Node) -> bool:
