@@ -58,9 +58,8 @@ def taken_from_its_list(sighting: Sighting) -> Verdict | None:
         if not place.contains(sighting.node) and not trail.is_guess and not is_test(place.document.path)
     }
     settings = [(place, name) for place in onward if (name := _setting_given(place))]
-    is_looped_over = any(holder.within(Kind.LOOP, "target") for holder in sighting.reach.holders)
     chosen = next(((place, name) for place, name in settings if not onward[place].is_picked), None)
-    if chosen and not is_looped_over:
+    if chosen and _can_be_singled_out(sighting):
         return Role.USE, f"chosen as {chosen[1]} at {chosen[0].place}"
     pair = sighting.node.within(Kind.PAIR, "value")
     if not pair or pair.form == "member" or any(one.kind is Kind.LIST for one in pair.ancestors()):
@@ -71,6 +70,14 @@ def taken_from_its_list(sighting: Sighting) -> Verdict | None:
     if _is_a_model(pair.name) and not _is_one_model(pair.name, sighting.written.name) and not is_for_figures:
         return Role.USE, "what a table puts in the place of another model"
     return None
+
+
+def _can_be_singled_out(sighting: Sighting) -> bool:
+    """A loop takes every item of a list, and a default is taken from its start."""
+    item = naming.expression_around(sighting.node)
+    listed = item.within(Kind.LIST, "item")
+    is_looped_over = any(holder.within(Kind.LOOP, "target") for holder in sighting.reach.holders)
+    return not is_looped_over and (not listed or listed.children[0] is item)
 
 
 def _setting_given(place: Node) -> str:
@@ -171,6 +178,9 @@ def _in_list(sighting: Sighting, item: Node) -> Verdict | None:
     if any(map(naming.is_tried_in_turn, above[:2])) or is_default or is_looped or _is_sent_whole(listed, above):
         sighting.names = ["model", *above]
         return None
+    has_other_names = any(one.kind is Kind.STRING and one is not item for one in listed.children)
+    if listed.within(Kind.CALL, "arg") and listed.children[1:] and not has_other_names:
+        return None  # the parameters of a statement, say
     return Role.CATALOG, "in a list of models"
 
 

@@ -145,12 +145,12 @@ def expression_around(value: Node) -> Node:
             or (parent.kind is Kind.ASSIGN and node.slot == "value" and node.document.language == "yaml")
         ):
             node = parent
+        elif call and calls.method_name(call) == "default" and calls.receiver(call):
+            node = _end_of_chain(call)
         elif call and node in (*calls.wrapped(call), *(calls.fallbacks(call) if _is_getter(call) else ())):
             node = call
         elif method and method.name in calls.KEEPERS and method.within(Kind.CALL, "callee") and method.parent:
             node = method.parent
-        elif call and calls.method_name(call) == "default" and calls.receiver(call):
-            node = _end_of_chain(call)
         else:
             break
     return node
@@ -256,6 +256,14 @@ def names_above(value: Node) -> list[str]:
     if node.parent and node.parent.kind is Kind.ASSIGN and (cls := node.parent.within(Kind.CLASS)):
         names.append(cls.name)
     return names
+
+
+def outermost_container(value: Node) -> Node:
+    """The largest literal table or list that the value lies in, or else the value itself."""
+    node = value
+    while node.parent and node.parent.kind in (Kind.PAIR, Kind.MAP, Kind.LIST):
+        node = node.parent
+    return node
 
 
 def row_of(node: Node) -> Node | None:

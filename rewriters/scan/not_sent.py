@@ -19,7 +19,6 @@ _QUERY = re.compile(
 )
 _WHERE = re.compile(r"(?i)\bwhere\b")
 _PLACEHOLDER = re.compile(r"\?|%s|\$\d")
-_CONTAINERS = (Kind.PAIR, Kind.MAP, Kind.LIST)
 _SERIALISERS = ("stringify", "dumps", "dict")
 _RESPONDER = re.compile(
     r"(?:res|resp|response|reply|c|ctx|\w*Response)(?:\.\w+\(\))*\.(?:json|send|JSON)|jsonify|(?:JSON|Json)Response"
@@ -72,7 +71,7 @@ def _is_in_a_query(value: Node) -> bool:
     """Whether it picks the rows that have this model, and is not written to them."""
     if value.slot == "value" and "where" in naming.names_above(value):
         return True
-    argument = _outermost_container(value)
+    argument = naming.outermost_container(value)
     call = argument.within(Kind.CALL, "arg")
     if not call:
         return False
@@ -85,13 +84,6 @@ def _is_in_a_query(value: Node) -> bool:
     if not where or value not in listed:
         return False
     return listed.index(value) >= len(_PLACEHOLDER.findall(first.text, 0, where.start()))
-
-
-def _outermost_container(value: Node) -> Node:
-    node = value
-    while node.parent and node.parent.kind in _CONTAINERS:
-        node = node.parent
-    return node
 
 
 def _is_the_old_side(sighting: Sighting) -> bool:
@@ -153,5 +145,5 @@ def _as_a_label(sighting: Sighting, recogniser: Recogniser) -> Verdict | None:
 
 def _consumer(value: Node) -> Node | None:
     """The call that is given this value, however it is wrapped in objects and serialised."""
-    call = _outermost_container(value).within(Kind.CALL, "arg")
+    call = naming.outermost_container(value).within(Kind.CALL, "arg")
     return _consumer(call) if call and calls.method_name(call) in _SERIALISERS else call

@@ -14,7 +14,7 @@ from rewriters.requests.recognise import Recogniser
 from rewriters.requests.sinks import Sink
 from rewriters.results import Role
 from rewriters.scan import catalogs, embedded, idioms, naming, not_sent
-from rewriters.scan.conditions import tests_on
+from rewriters.scan.conditions import is_ordered, tests_on
 from rewriters.scan.sighting import Sighting, Verdict, follow
 
 IN_A_PICKER = "in a picker"
@@ -172,7 +172,7 @@ def _presumed(sighting: Sighting) -> Verdict:
     """A whole value is in use unless something shows that it is not."""
     found = sighting.destinations
     is_followed_to_its_end = not found.gaps_in_code and found.sinks <= {Sink.SHOWS}
-    if is_followed_to_its_end and any(tests_on(place) for place in sighting.reach.places):
+    if _is_matched(sighting.node) or (is_followed_to_its_end and any(map(_is_matched, sighting.reach.places))):
         return Role.CONDITION, "only compared or matched"
     if is_followed_to_its_end and found.sinks:
         return Role.MENTION, "only logged"
@@ -182,6 +182,12 @@ def _presumed(sighting: Sighting) -> Verdict:
         return Role.MENTION, f"the value of {name}"
     sighting.is_presumed = True
     return Role.USE, "a whole value, with no sign that it is only a name"
+
+
+def _is_matched(place: Node) -> bool:
+    """Whether it is compared or ordered, or is part of a list or a `case` pattern that is."""
+    outer = naming.outermost_container(place)
+    return bool(tests_on(outer)) or is_ordered(outer) or any(one.slot == "operand" for one in outer.ancestors())
 
 
 def _makes_an_entry(place: Node) -> bool:

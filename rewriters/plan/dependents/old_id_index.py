@@ -36,7 +36,8 @@ class OldIdIndex:
             if not record_kind(path) and not is_test(path):
                 if one.node.kind is Kind.STRING:
                     self._literals[one.written.text].append(one.node)
-                if one.role in (Role.CATALOG, Role.CONDITION, Role.MENTION) or _is_data_in_a_text(one):
+                may_stay = one.role in (Role.CATALOG, Role.CONDITION, Role.MENTION) or one.is_presumed
+                if may_stay or _is_data_in_a_text(one):
                     self._first.setdefault(one.written.text, one.location)
 
     def others(self, model: str) -> list[Sighting]:
