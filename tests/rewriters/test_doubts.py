@@ -40,4 +40,6 @@ def test_a_fix_says_each_thing_once(tmp_path):
 def test_a_django_default_lists_its_migration(tmp_path):
     field = 'from django.db import models\nmodel = models.CharField(max_length=64, default="claude-3-haiku-20240307")\n'
     (fix,) = plan_of(tmp_path, {"models.py": field}).fixes
-    assert fix.by_hand == ("models.py:2: Run makemigrations, since the default of this field changes.",)
+    (to_do,) = fix.ranked(Rank.TO_DO)
+    assert (fix.safety, to_do.at.place) == ("safe", "models.py:2")
+    assert "manage.py makemigrations" in to_do.message
