@@ -129,8 +129,9 @@ class Checkout:
             self._outcomes.append(Outcome(name, draft, False, tuple(notices)))
             paths = sorted({path for commit in draft.commits for path in commit.paths})
             move = Switch(git.shielded(), self.git_dir, base, name, paths)
-            moved = move.hand_over(own)
-            switched, remark = move.make() if switch else (False, None)
+            with move.keeping_permissions(notices):
+                moved = move.hand_over(own)
+                switched, remark = move.make() if switch else (False, None)
             if remark:
                 notices.append(remark)
             if moved and not switched:

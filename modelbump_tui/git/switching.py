@@ -3,8 +3,9 @@
 git does neither for sure. It writes the files, then the index, then HEAD, and a failure undoes none of that.
 """
 
-from collections.abc import Iterable, Sequence
-from contextlib import suppress
+import stat
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -34,6 +35,15 @@ class Switch:
     base: str
     branch: str
     paths: Sequence[str]
+
+    @contextmanager
+    def keeping_permissions(self, notices: list[str]) -> Iterator[None]:
+        """git knows only whether a file is executable, and writes each one anew with the default mode."""
+        files = [_Kept.read(self.git.folder, path) for path in self.paths]
+        try:
+            yield
+        finally:
+            notices.extend(filter(None, (file.restore_permissions() for file in files)))
 
     def hand_over(self, own: Sequence[Change]) -> list[str]:
         """Takes the user's edits out of the working files, since the branch holds them and git would not switch."""
@@ -109,14 +119,14 @@ class _Kept:
     file: Path
     path: str
     data: bytes | None  # None if there was none
-    mode: int
+    permissions: saving.Permissions | None
 
     @classmethod
     def read(cls, root: Path, path: str) -> "_Kept":
         try:
-            return cls(root / path, path, (root / path).read_bytes(), (root / path).stat().st_mode)
+            return cls(root / path, path, (root / path).read_bytes(), saving.Permissions.read(root / path))
         except OSError:
-            return cls(root / path, path, None, 0)
+            return cls(root / path, path, None, None)
 
     def is_unfinished(self, wanted: bytes | None) -> bool:
         now = self._now()
@@ -131,9 +141,20 @@ class _Kept:
                 if self.data is not None:
                     self.file.parent.mkdir(parents=True, exist_ok=True)
                     self.file.touch(0o600)
-                    self.file.chmod(self.mode)
+                    self.restore_permissions()
                     saving.save_file(self.file, self.data)
         return self._now() == self.data
+
+    def restore_permissions(self) -> str | None:
+        """Returns a notice if the file could not get its mode back."""
+        if self.permissions is None or self.file.is_symlink():
+            return None
+        try:
+            self.permissions.give_to(self.file)
+        except OSError as error:
+            mode = stat.S_IMODE(self.permissions.status.st_mode)
+            return f"{self.path} had the mode {mode:04o}, which could not be set again: {error.strerror}."
+        return None
 
     def _now(self) -> bytes | None:
         try:

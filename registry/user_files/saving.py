@@ -6,10 +6,43 @@ import shutil
 import stat
 import sys
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 
 # /dev/stdout may lead to a real file, which the shell holds open.
 _STREAM_FOLDERS = (Path("/dev"), Path("/dev/fd"), Path("/proc/self/fd"))
+
+
+@dataclass(frozen=True)
+class Permissions:
+    """A file's mode, owner, group and extended attributes, which it loses when another file takes its place."""
+
+    status: os.stat_result
+    attributes: dict[str, bytes]
+
+    @classmethod
+    def read(cls, file: Path) -> "Permissions":
+        attributes: dict[str, bytes] = {}
+        if sys.platform == "linux":
+            with suppress(OSError):
+                for name in os.listxattr(file):
+                    with suppress(OSError):
+                        attributes[name] = os.getxattr(file, name)
+        return cls(file.stat(), attributes)
+
+    def give_to(self, file: Path) -> None:
+        """Raises OSError if the mode cannot be set. The rest is set as far as we may."""
+        if sys.platform != "win32":
+            for owner, group in ((-1, self.status.st_gid), (self.status.st_uid, -1)):
+                with suppress(OSError):
+                    os.chown(file, owner, group)
+        if sys.platform == "linux":
+            for name, value in self.attributes.items():
+                with suppress(OSError):
+                    os.setxattr(file, name, value)
+        # Some file systems have one mode for all, and refuse to set it.
+        if file.stat().st_mode != self.status.st_mode:
+            file.chmod(stat.S_IMODE(self.status.st_mode))
 
 
 def save_output(file: Path, data: bytes) -> None:
@@ -38,26 +71,15 @@ def save_file(file: Path, data: bytes) -> None:
 
 
 def write_draft(draft: Path, data: bytes, target: Path) -> None:
-    """With the mode and extended attributes of `target`, and its owner and group as far as we may set them."""
-    old = target.stat() if target.exists() else None
+    """With the permissions of `target`."""
+    old = Permissions.read(target) if target.exists() else None
     # Private until it has the old file's mode, since it may hold secrets.
     with open(draft, "xb", opener=lambda path, flags: os.open(path, flags, 0o600 if old else 0o666)) as stream:
         stream.write(data)
         stream.flush()
         os.fsync(stream.fileno())
-    if old is None:
-        return
-    if sys.platform != "win32":
-        for owner, group in ((-1, old.st_gid), (old.st_uid, -1)):
-            with suppress(OSError):
-                os.chown(draft, owner, group)
-    if sys.platform == "linux":
-        with suppress(OSError):
-            for name in os.listxattr(target):
-                with suppress(OSError):
-                    os.setxattr(draft, name, os.getxattr(target, name))
-    if draft.stat().st_mode != old.st_mode:  # some file systems have one mode for all, and refuse to set it
-        shutil.copymode(target, draft)
+    if old:
+        old.give_to(draft)
 
 
 def put_in_place(draft: Path, target: Path) -> None:
