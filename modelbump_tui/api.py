@@ -81,7 +81,7 @@ def _scan_result(scanned: Scan, warnings: Iterable[str]) -> ScanResult:
         failed=scanned.failed,
         files_scanned=planned.files_scanned,
         files_skipped={skipped.path: skipped.reason for skipped in planned.skipped},
-        warnings=tuple(filter(None, (scanned.data_warning, *warnings))),
+        warnings=tuple(filter(None, (scanned.data_warning, scanned.unread_warning, *warnings))),
     )
 
 

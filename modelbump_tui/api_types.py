@@ -75,7 +75,7 @@ class Fix:
 
 @dataclass(frozen=True, kw_only=True)
 class ScanResult:
-    """What a repository names. Show `warnings` before calling it clean: they say when the data is old."""
+    """What a repository names. Show `warnings` before calling it clean: they tell of old data and unread files."""
 
     root: Path  # every path is relative to this
     checked_on: date

@@ -22,6 +22,7 @@ from rewriters.plan.verify import check_files
 from rewriters.repository import read_repository
 from rewriters.results import Fix, FixKind, Move, Plan, Role
 from rewriters.scan.sighting import Sighting
+from rewriters.scan.unread import read_in_part
 
 
 def check_options(options: Options) -> None:
@@ -127,6 +128,8 @@ class Survey:
             path: ignore_file(project) if path == IGNORE_FILE else project.source(path) for path in sorted(shown)
         }
         is_new = IGNORE_FILE in sources and not project.lock_file(IGNORE_FILE)
+        reasons = (*self._analysis.manifests.broken, *read_in_part(project), *reading.skipped)
+        skipped = {one.path: one for one in reasons}
         return Plan(
             root=project.selection.root,
             calendar=self._options.calendar,
@@ -134,7 +137,7 @@ class Survey:
             findings=tuple(sorted(findings, key=lambda finding: (finding.path, finding.line, finding.column))),
             fixes=tuple(sorted(fixes, key=_urgency)),
             files_scanned=reading.files_scanned,
-            skipped=(*reading.skipped, *self._analysis.manifests.broken),
+            skipped=tuple(skipped[path] for path in sorted(skipped)),
             sources={path: source for path, source in sources.items() if source},
             new_files=frozenset([IGNORE_FILE] if is_new else []),
         )

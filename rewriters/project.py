@@ -2,15 +2,16 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from functools import cached_property
 from typing import Any
 
-from rewriters.files import select
 from rewriters.files.applications import Applications
 from rewriters.files.kinds import is_test
+from rewriters.files.reading import Kind, Unread, read
 from rewriters.files.select import Selection
 from rewriters.files.text_search import matcher
-from rewriters.languages import choose
+from rewriters.languages import choose, limits
 from rewriters.languages.document import Document, Family
 from rewriters.source import Source
 
@@ -27,9 +28,11 @@ class Project:
         """`words` gives, for some strings, the `sources` that hold them."""
         self.selection = selection
         self.excluded = frozenset(selection.excluded)
-        self.paths = frozenset((*selection.scanned, *selection.nearby, *selection.excluded))
+        self.paths = selection.paths
         self._sources: dict[str, Source | None] = dict(sources)
         self._documents: dict[str, Document] = {}
+        self._unread: dict[str, Unread] = {}
+        self._faults: dict[str, str] = {}
         self._locks: dict[str, Source | None] = {}
         self._holding: dict[tuple[str, Family], list[str]] = {}
         self.memo: dict[object, Any] = {}
@@ -38,9 +41,34 @@ class Project:
 
     def source(self, path: str) -> Source | None:
         if path not in self._sources:
-            read = select.read(self.selection.root, path)
-            self._sources[path] = read if isinstance(read, Source) else None
+            file = read(self.selection, path)
+            self._sources[path] = file if isinstance(file, Source) else None
+            if isinstance(file, Unread):
+                self._unread[path] = file
         return self._sources[path]
+
+    @property
+    def closed_folders(self) -> list[Unread]:
+        return [Unread(path, "the folder cannot be read", Kind.CLOSED_FOLDER) for path in self.selection.closed]
+
+    @cached_property
+    def unread(self) -> list[Unread]:
+        """The code and config that cannot be read, also outside the scanned paths."""
+        missing = [path for path in sorted(self.paths) if not self.source(path)]
+        return [*self.closed_folders, *(self._unread[path] for path in missing if path in self._unread)]
+
+    @property
+    def refusals(self) -> dict[str, str]:
+        """For each file that has met a limit or a fault so far, which one."""
+        return self._faults | {path: one.refusal for path, one in self._documents.items() if one.refusal}
+
+    @contextmanager
+    def reading(self, path: str) -> Iterator[None]:
+        """One file must never stop the others. A fault ends the block, and is kept among the `refusals`."""
+        try:
+            yield
+        except Exception as error:
+            self._faults.setdefault(path, limits.fault_of(error))
 
     def document(self, path: str) -> Document | None:
         if path not in self._documents and (source := self.source(path)):
@@ -103,8 +131,8 @@ class Project:
     def lock_file(self, path: str) -> Source | None:
         """Lock files are never scanned, and are often larger than the limit."""
         if path not in self._locks:
-            read = select.read(self.selection.root, path, whatever_it_is=True)
-            self._locks[path] = read if isinstance(read, Source) else None
+            file = read(self.selection, path, whatever_it_is=True)
+            self._locks[path] = file if isinstance(file, Source) else None
         return self._locks[path]
 
 

@@ -21,6 +21,7 @@ from rewriters.scan.indirect.search import indirect_words, with_indirect
 from rewriters.scan.scanner import sightings_in
 from rewriters.scan.sighting import Sighting
 from rewriters.scan.text_pass import sweep
+from rewriters.scan.unread import unread_with_uses
 from rewriters.source import Source
 
 
@@ -47,7 +48,7 @@ def read_repository(paths: Sequence[Path], options: Options, registry: Registry,
         sightings += _sightings(swept.sources[path], found, analysis)
     sightings = with_indirect(sightings, swept, analysis)
     fixes = notices.fixes(swept, analysis.project, analysis.manifests)
-    return Reading(analysis, sightings, fixes, len(swept.sources), (*selection.skipped, *swept.skipped))
+    return Reading(analysis, sightings, fixes, len(swept.sources), tuple(unread_with_uses(swept, analysis)))
 
 
 @lru_cache(maxsize=1)
@@ -56,14 +57,15 @@ def _finder_for(registry: Registry) -> IdFinder:
 
 
 def _sightings(source: Source, hits: list[Hit], analysis: Analysis) -> list[Sighting]:
-    try:
-        document = analysis.project.document(source.path)
+    project = analysis.project
+    with project.reading(source.path):
+        document = project.document(source.path)
         if not document:
             return []
         found = list(sightings_in(document, hits, analysis))
         # A Python file is parsed as it is looked at, so a statement that is over a limit shows only now.
-        if not (trouble := document.refusal if document.language == "python" else ""):
+        if not (document.refusal and document.language == "python"):
             return found
-    except Exception as error:  # one file must never stop the others
-        trouble = f"reading it failed ({type(error).__name__})"
-    return list(sightings_in(parse_as_text(source, trouble), hits, analysis))
+    with project.reading(source.path):
+        return list(sightings_in(parse_as_text(source, project.refusals[source.path]), hits, analysis))
+    return []

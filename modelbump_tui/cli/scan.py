@@ -69,6 +69,8 @@ def scan(
         console.say(report)
     if result.data_warning and (file or form not in _READ_IN_PLACE):
         console.complain(result.data_warning)
+    if result.unread_warning and file:
+        console.complain(result.unread_warning)
     return int(result.failed)
 
 

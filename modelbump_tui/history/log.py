@@ -12,7 +12,7 @@ from datetime import date
 from pathlib import Path
 from typing import IO
 
-from rewriters.files.select import MAX_BYTES
+from rewriters.files.reading import MAX_BYTES
 from rewriters.options import InputError
 
 _SETTINGS = (

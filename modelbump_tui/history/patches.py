@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import date
 
+from rewriters.files.build_output import BUILD_FOLDERS
 from rewriters.files.kinds import is_test, record_kind
 from rewriters.files.listing import FOREIGN_FOLDERS
 from rewriters.files.select import NEITHER_CODE_NOR_CONFIG
@@ -79,7 +80,8 @@ def _path(raw: bytes) -> str:
 
 def _is_live_code(path: str) -> bool:
     *folders, name = path.split("/")
-    is_skipped = NEITHER_CODE_NOR_CONFIG.search(name.lower()) or not FOREIGN_FOLDERS.isdisjoint(folders)
+    is_foreign = not (FOREIGN_FOLDERS | BUILD_FOLDERS).isdisjoint(folders)
+    is_skipped = is_foreign or NEITHER_CODE_NOR_CONFIG.search(name.lower())
     return not (is_skipped or is_test(path) or record_kind(path))
 
 

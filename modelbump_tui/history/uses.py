@@ -13,7 +13,8 @@ from modelbump_tui.history.patches import Hunk, Patch
 from registry.model import Calendar
 from rewriters.analysis import Analysis
 from rewriters.files.model_ids import Hit
-from rewriters.files.select import MAX_BYTES, Selection
+from rewriters.files.reading import MAX_BYTES
+from rewriters.files.select import Selection
 from rewriters.languages.choose import parse_as_text
 from rewriters.languages.nodes import Kind
 from rewriters.options import Options
@@ -109,7 +110,7 @@ class UseReader:
 
     def _sightings(self, source: Source, hits: list[Hit]) -> list[Sighting]:
         # No folder lies under the null device, so today's files cannot leak into the past.
-        selection = Selection(Path(os.devnull), (source.path,), frozenset(), (), (), (), ())
+        selection = Selection(Path(os.devnull), (source.path,), frozenset(), (), (), ())
         project = Project(selection, {source.path: source})
         analysis = Analysis(project, self._names.registry, self._names, self._options, _MOST_STEPS)
         try:

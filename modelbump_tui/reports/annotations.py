@@ -13,8 +13,9 @@ _IN_PROPERTY = _IN_MESSAGE | str.maketrans({":": "%3A", ",": "%2C"})
 
 def github_report(scan: Scan) -> str:
     """Text from the repository appears only inside a command, where it cannot start another."""
-    # GitHub shows only the first few annotations of each level, and this one must be among them.
+    # GitHub shows only the first few annotations of each level, and these must be among them.
     lines = [command("warning", scan.data_warning, title="Old model data")] if scan.data_warning else []
+    lines += [command("warning", scan.unread_warning, title="Files not read")] if scan.unread_warning else []
     lines += map(_annotation, alerts(scan))
     lines += (command("notice", f"{one.path} was not scanned: {one.reason}.") for one in scan.plan.skipped)
     return "\n".join([*lines, *filter(None, [scan.all_clear, scan.extent, scan.failure])]) + "\n"

@@ -31,6 +31,8 @@ _OTHER_KINDS = {
     FixKind.IGNORE: "Kept on purpose, and ignored by ModelBump from now on",
 }
 
+_MOST_UNREAD = 20
+
 
 @dataclass
 class _Row:
@@ -215,6 +217,7 @@ def _unverified(plan: Plan, check: Check | None) -> Iterator[str]:
     if not check:
         yield "The project's tests were not run."
     yield "Models that are set outside this repository, such as in deployed settings or a database, were not seen."
-    if plan.skipped:
-        names = some((skipped.path for skipped in plan.skipped), 3, code)
-        yield f"{phrases.count(len(plan.skipped), 'file')} could not be scanned: {names}."
+    for skipped in plan.skipped[:_MOST_UNREAD]:
+        yield f"{code(skipped.path)} could not be scanned: {prose(skipped.reason)}."
+    if more := len(plan.skipped[_MOST_UNREAD:]):
+        yield f"{phrases.count(more, 'more file')} could not be scanned. {code('modelbump scan')} lists them."

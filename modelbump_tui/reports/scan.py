@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from modelbump_tui.config.model_data import data_age_warning
 from modelbump_tui.text import phrases
+from modelbump_tui.text.diagnostics import some
 from registry.model import Severity
 from rewriters.results import Finding, Plan, Role, Safety
 
@@ -43,7 +44,19 @@ class Scan:
         if any(map(self.is_urgent, self.plan.findings)):
             return None
         doubt = f", as far as old data from {self.plan.registry_as_of} can tell" if self.data_warning else ""
+        if self.plan.skipped:
+            return f"No retired or retiring model was found{doubt}, but {phrases.not_read(self.plan.skipped)}."
         return f"No retired or retiring model is in use{doubt}."
+
+    @property
+    def is_in_doubt(self) -> bool:
+        return bool(self.data_warning or self.plan.skipped)
+
+    @property
+    def unread_warning(self) -> str | None:
+        if not self.plan.skipped:
+            return None
+        return f"{phrases.not_read(self.plan.skipped)}: {some(one.path for one in self.plan.skipped)}."
 
     @property
     def extent(self) -> str:

@@ -18,7 +18,7 @@ def commit_summary(
     """`passed_over` holds the review fixes that a run with no screen did not take."""
     draft = outcome.draft
     if outcome.branch is None:
-        headline = _nothing_done("commit", bool(draft.held or draft.work or passed_over))
+        headline = _nothing_done("commit", bool(draft.held or draft.work or passed_over), plan)
     else:
         switched = ", and switched to it" if outcome.switched else ""
         headline = f"Committed {contents(draft)} to the branch {outcome.branch}{switched}."
@@ -61,14 +61,16 @@ def edit_summary(
     extent = f"{phrases.fix_count(len(made))} in {phrases.count(len(paths), 'file')}"
     headline = f"Made {extent}. Nothing was committed." if written else f"The patch holds {extent}."
     return paragraphs(
-        section(headline, paths) or [styled(_nothing_done("change", bool(work or passed_over)), bold=True)],
+        section(headline, paths) or [styled(_nothing_done("change", bool(work or passed_over), plan), bold=True)],
         *_aftermath(made, passed_over, work, width),
         skipped_files(plan),
         data_date(plan.registry_as_of, plan.calendar.today),
     )
 
 
-def _nothing_done(verb: str, something_is_left: bool) -> str:
+def _nothing_done(verb: str, something_is_left: bool, plan: Plan | None) -> str:
+    if plan and plan.skipped and not something_is_left:
+        return f"Nothing to {verb}: no fix was found, but {phrases.not_read(plan.skipped)}."
     return f"Nothing to {verb}." if something_is_left else f"Nothing to {verb}: there are no fixes to make."
 
 

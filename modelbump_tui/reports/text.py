@@ -31,7 +31,7 @@ def text_report(scan: Scan) -> str:
     unlisted = [] if scan.list_all else [finding for finding in findings if not scan.is_urgent(finding)]
     moves, lister = _moves_by_place(scan.plan), DiagnosticLister(scan.width)
     return paragraphs(
-        [styled(scan.all_clear, "yellow" if scan.data_warning else "green", bold=True)] if scan.all_clear else [],
+        [styled(scan.all_clear, "yellow" if scan.is_in_doubt else "green", bold=True)] if scan.all_clear else [],
         *(block for severity in Severity for block in _severity_blocks(severity, listed, moves, scan.plan, lister)),
         _rest(unlisted),
         skipped_files(scan.plan),

@@ -1,13 +1,13 @@
 """Wording that the screen, the reports and the commit messages share."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from datetime import date
 
 from registry.compare import compare
 from registry.model import Model, Severity
 from rewriters.diagnostics.wording import listed
-from rewriters.results import Finding, Fix, FixKind, Move
+from rewriters.results import Finding, Fix, FixKind, Move, Skipped
 
 UNKNOWN = "unknown"
 SAFE_MEANS = '"safe" means that the request stays valid. It says nothing about the quality of the answers.'
@@ -193,3 +193,8 @@ def cost_line(move: Move) -> str:
 
 def _change(old: str, new: str) -> str:
     return old if old == new else f"{old} → {new}"
+
+
+def not_read(skipped: Sequence[Skipped]) -> str:
+    """What qualifies a result that would otherwise be clean."""
+    return f"{count(len(skipped), 'file')} that may hold a use could not be read in full"

@@ -44,7 +44,7 @@ class Aside(Enum):
         "These look like model IDs, but the registry has no record of them. Check them with their provider.",
     )
     ACTIVE = ("Up to date", "These models are in use, and no shutdown has been announced for them.")
-    NOT_READ = ("Files not read", "A model that is named in one of these files has not been found.")
+    NOT_READ = ("Files not read", "These were not read in full, so a use in one of them may have been missed.")
     OWN = ("Made in your editor", "You changed these files during the review, so they are committed with it.")
 
     def __init__(self, title: str, explanation: str) -> None:

@@ -376,6 +376,11 @@ class Code(StrEnum):
         Rank.DOUBT,
         "Nothing shows what this ID is for, so it is taken for a model that is sent. If it is only a name, ignore it.",
     )
+    FILE_UNREAD = (
+        "file-unread",
+        Rank.DOUBT,
+        "This was not read ({reason}), and may set the model or send it. Check that what it does suits {target}.",
+    )
     UNTRACED_REQUEST = (
         "untraced-request",
         Rank.DOUBT,

@@ -1,18 +1,24 @@
-"""Choose the files to scan, and read them."""
+"""Choose the files to scan."""
 
 import os
 import re
-import stat
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
-from rewriters.files.listing import FOREIGN_FOLDERS, ignore_spec, list_files, read_patterns, work_tree
+from rewriters.files.build_output import BUILD_FOLDERS, BuildOutput
+from rewriters.files.listing import (
+    FOREIGN_FOLDERS,
+    FOREIGN_MARKS,
+    State,
+    ignore_spec,
+    list_files,
+    read_patterns,
+    work_tree,
+)
 from rewriters.options import InputError
-from rewriters.results import Skipped
-from rewriters.source import Source
 
-MAX_BYTES = 2 * 1024 * 1024
 IGNORE_FILES = (".modelbumpignore", ".arolignore")
 
 NEITHER_CODE_NOR_CONFIG = re.compile(
@@ -24,6 +30,7 @@ NEITHER_CODE_NOR_CONFIG = re.compile(
     re.X,
 )
 _COMMONEST = (".py", ".ts", ".tsx", ".go", ".java")  # told apart without the slow pattern
+_MINIFIED = (".min.js", ".min.mjs", ".min.cjs")
 _DOCS = (".md", ".mdx", ".markdown", ".rst", ".adoc")
 _REQUIREMENTS = re.compile(r"(?:^|/)(?:[^/]*(?:requirements|constraints)[^/]*|requirements/[^/]+)\.(?:txt|in)$", re.I)
 
@@ -38,8 +45,15 @@ class Selection:
     nearby: tuple[str, ...]  # outside the scanned paths: a fix may still lead into them
     excluded: tuple[str, ...]  # never edited, but a fix must know if it reaches them
     docs: tuple[str, ...]  # under the scanned paths; read only when their edits are asked for
-    skipped: tuple[Skipped, ...]
     unread: tuple[str, ...] = ()  # neither code nor config
+    built: tuple[str, ...] = ()  # build output under the scanned paths
+    closed: tuple[str, ...] = ()  # folders under the scanned paths that cannot be opened
+    sparse: frozenset[str] = frozenset()  # files that a sparse checkout may have left out
+
+    @cached_property
+    def paths(self) -> frozenset[str]:
+        """All the code and config."""
+        return frozenset((*self.scanned, *self.nearby, *self.excluded))
 
 
 def is_requirements_file(path: str) -> bool:
@@ -75,37 +89,80 @@ def select(
     named = frozenset(path.relative_to(root).as_posix() for path in given if not path.is_dir())
     prefixes = tuple(_prefix(path, root) for path in given if path.is_dir())
     offered, named = (named, frozenset[str]()) if force_exclude else (frozenset[str](), named)
-    unreadable: list[Path] = []
-    # Outside a repository the root may be any large folder, so only the given ones are listed.
-    tops = [""] if offered or work_tree(root) else []
-    tops += [prefix for prefix in prefixes if not tops or not FOREIGN_FOLDERS.isdisjoint(prefix.split("/"))]
-    found = {top + name: top for top in tops for name in list_files(root / top, unreadable)}
-    environments = tuple(name.removesuffix("pyvenv.cfg") for name in found if name.endswith("/pyvenv.cfg"))
-    listed = sorted(
-        name
-        for name, top in found.items()
-        if FOREIGN_FOLDERS.isdisjoint(name[len(top) :].split("/")[:-1]) and not name.startswith(environments)
-    )
+    found = _found(root, prefixes, whole_root=bool(offered or work_tree(root)))
+    listed = sorted(found)
     is_excluded = _exclusion(root, listed, prefixes, exclude, exclude_in)
-    scanned, nearby, excluded, unread = sorted(named), list[str](), list[str](), list[str]()
+    build_output = BuildOutput(root, listed)
+    scanned, nearby, excluded = sorted(named), list[str](), list[str]()
+    unread, built, closed = list[str](), list[str](), list[str]()
     for name in listed:
-        is_readable = (
-            name.endswith(_COMMONEST)
-            or not NEITHER_CODE_NOR_CONFIG.search(name.rpartition("/")[2].lower())
-            or is_requirements_file(name)
-        )
-        if is_readable and name not in named:
-            is_wanted = name.startswith(prefixes) or name in offered
-            (excluded if is_excluded(name) else scanned if is_wanted else nearby).append(name)
-        elif not is_readable:
+        below, state = found[name]
+        is_wanted = name.startswith(prefixes) or name in offered
+        if name in named:
+            continue
+        if state is State.CLOSED:
+            closed += [name] if is_wanted and not is_excluded(name) else []
+        elif not _is_code_or_config(root, name):
             unread.append(name)
+        elif name.endswith(_MINIFIED) or build_output.holds(name, below, state is not State.UNTRACKED):
+            built += [name] if is_wanted and not is_excluded(name) else []
+        else:
+            (excluded if is_excluded(name) else scanned if is_wanted else nearby).append(name)
     docs = [
-        name for name in listed if name.lower().endswith(_DOCS) and name.startswith(prefixes) and not is_excluded(name)
+        name
+        for name in unread
+        if name.lower().endswith(_DOCS) and name.startswith(prefixes) and not is_excluded(name)
+        if found[name][1] is State.TRACKED or BUILD_FOLDERS.isdisjoint(found[name][0].split("/"))
     ]
-    skipped = tuple(Skipped(_prefix(path, root) or "./", "the folder cannot be read") for path in unreadable)
     return Selection(
-        root, tuple(sorted(scanned)), named, tuple(nearby), tuple(excluded), tuple(docs), skipped, tuple(unread)
+        root,
+        scanned=tuple(sorted(scanned)),
+        named=named,
+        nearby=tuple(nearby),
+        excluded=tuple(excluded),
+        docs=tuple(docs),
+        unread=tuple(unread),
+        built=tuple(built),
+        closed=tuple(closed),
+        sparse=frozenset(name for name in listed if found[name][1] is State.SPARSE),
     )
+
+
+def _found(root: Path, prefixes: tuple[str, ...], whole_root: bool) -> dict[str, tuple[str, State]]:
+    """Each path that is no dependency's, with its part below the folder that was listed, and its state."""
+    # Outside a repository the root may be any large folder, so only the given ones are listed.
+    tops = [""] if whole_root else []
+    # A folder that is asked for is read, whatever it is called.
+    tops += [one for one in prefixes if not tops or not (FOREIGN_FOLDERS | BUILD_FOLDERS).isdisjoint(one.split("/"))]
+    found = {top + name: (name, state) for top in tops for name, state in list_files(root / top)}
+    marks = tuple(f"/{mark}" for mark in FOREIGN_MARKS)
+    marked = tuple(name.rpartition("/")[0] + "/" for name, (below, _) in found.items() if below.endswith(marks))
+    return {
+        name: (below, state)
+        for name, (below, state) in found.items()
+        if FOREIGN_FOLDERS.isdisjoint(below.split("/")[:-1]) and not name.startswith(marked)
+    }
+
+
+def _is_code_or_config(root: Path, path: str) -> bool:
+    if path.endswith(_COMMONEST):
+        return True
+    name = path.rpartition("/")[2].lower()
+    if not NEITHER_CODE_NOR_CONFIG.search(name) or name.endswith(_MINIFIED) or is_requirements_file(path):
+        return True
+    if "." in name:
+        return name.endswith(".env.txt")  # as Notepad saves it
+    return _is_a_script(root / path)  # `news` and `history` are commands as well as documents
+
+
+def _is_a_script(path: Path) -> bool:
+    try:
+        if path.is_symlink() or not path.is_file():
+            return False
+        with path.open("rb") as file:
+            return file.read(2) == b"#!"
+    except OSError:
+        return False
 
 
 def _prefix(folder: Path, root: Path) -> str:
@@ -122,24 +179,3 @@ def _exclusion(
     lists += [(_prefix(folder, root), list(patterns)) for folder, patterns in exclude_in]
     specs = [(base, ignore_spec(patterns)) for base, patterns in lists if patterns]
     return lambda name: any(name.startswith(base) and spec.match_file(name[len(base) :]) for base, spec in specs)
-
-
-def read(root: Path, name: str, whatever_it_is: bool = False) -> Source | Skipped | None:
-    """None for what is passed over in silence: links, devices, binaries, and files that are gone."""
-    path = os.path.join(root, name)  # noqa: PTH118 (pathlib costs as much as the read itself)
-    try:
-        status = os.lstat(path)
-        if not stat.S_ISREG(status.st_mode):
-            return Skipped(name, "not a regular file") if whatever_it_is else None
-        if status.st_size > MAX_BYTES and not whatever_it_is:
-            with open(path, "rb") as file:  # noqa: PTH123
-                return None if Source(name, file.read(8000)).is_binary else Skipped(name, "larger than 2 MB")
-        with open(path, "rb", buffering=0) as file:  # noqa: PTH123
-            source = Source(name, file.read())
-    except (FileNotFoundError, NotADirectoryError):
-        return None
-    except OSError as error:
-        return Skipped(name, f"cannot be read: {error.strerror}")
-    if source.is_binary:
-        return Skipped(name, "not a text file") if whatever_it_is else None
-    return source

@@ -125,6 +125,12 @@ def family_of(source: Source) -> Family:
     return _language(source).family
 
 
+def family_by_name(path: str) -> Family | None:
+    """For a file that cannot be read. None if its name does not say."""
+    language = _by_name(path)
+    return language.family if language else None
+
+
 def may_hide_ids(source: Source) -> bool:
     """Some notebook writers spell quotes as `\\u0022`, which runs into the ID that follows."""
     return source.path.endswith(".ipynb") and b"\\u00" in source.utf8
@@ -149,6 +155,10 @@ def _parse_as(language: Language, source: Source, in_pieces: bool = False) -> Do
             from rewriters.languages.python import pieces
 
             document = pieces.parse(source)
+        elif language is YAML and source.line(len(source.utf8)) > limits.MOST_YAML_LINES:
+            from rewriters.languages.config.long_yaml import read_in_parts
+
+            document = read_in_parts(source)
         else:
             document = reader.parse(source) if isinstance(reader, Grammar) else reader(source)
     except limits.OverLimitError as error:

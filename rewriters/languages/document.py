@@ -61,7 +61,8 @@ class Document:
 
     @property
     def trouble(self) -> str:
-        return self.refusal or ("it does not parse" if self.errors else "")
+        is_broken = not self.refusal and self.errors  # counting them may meet a limit
+        return self.refusal or ("it does not parse" if is_broken else "")
 
     def at(self, offset: int) -> Node:
         """The innermost node over `offset`."""

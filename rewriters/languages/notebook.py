@@ -20,11 +20,12 @@ _TIMED = re.compile(rb"([ \t]*)%time[ \t]+")
 _OTHER_CELL = re.compile(rb"\s*%%(?!time|capture|prun|debug|(?:write)?file.*\.py\b)(\w+)")
 _TEXT_CELLS = (b"markdown", b"html", b"latex")
 _LONG_QUOTE = re.compile(rb"\"\"\"|'''")
+_OUTPUTS = re.compile(r'"(?<!\\")(?:outputs|attachments|widgets)"\s*:\s*(?=[\[{])')
 _UNQUOTED = bytes.maketrans(b'"\\\r\n', b"'   ")
 
 
 def read_notebook(source: Source, parser_for: Callable[[str], Callable[[Source], Document]]) -> Document:
-    host = JSON.parse(source)
+    host = JSON.parse(Source.of_utf8(source.path, _without_outputs(source.utf8)))
     top = next(iter(host.root.children), None)
     metadata = _field(top, "metadata")
     named = _field(_field(metadata, "kernelspec"), "language") or _field(_field(metadata, "language_info"), "name")
@@ -40,6 +41,19 @@ def read_notebook(source: Source, parser_for: Callable[[str], Callable[[Source],
     root = Node(Kind.MODULE, host.root, body=Node(Kind.OTHER, host.root, body=prose))
     rest = Document(source, "notebook", host.family, root, lambda offset: False, count_errors=lambda: host.errors)
     return Embedded(rest, extract, parser_for(language))
+
+
+def _without_outputs(code: bytes) -> bytes:
+    """Spaces stand in for plots and printed results, which are nearly all of a large notebook."""
+    text, visible = code.decode("latin-1"), bytearray(code)  # one character a byte, so offsets carry over
+    end = 0
+    while key := _OUTPUTS.search(text, end):
+        try:
+            end = json.JSONDecoder().raw_decode(text, key.end())[1]
+        except (ValueError, RecursionError):
+            break  # the parser makes what it can of the rest
+        visible[key.end() + 1 : end - 1] = b" " * (end - key.end() - 2)
+    return bytes(visible)
 
 
 def _field(table: Node | None, key: str) -> Node | None:

@@ -48,9 +48,11 @@ class NoticeFinder:
                 written[path] += [literal] if any(literal.spans(swept.sources[path].utf8)) else []
         fixes: list[Fix] = []
         for path, source in swept.sources.items():
-            spots = list(packages.spots(source, self._notices, manifests)) if reader_for(path) else []
-            if (named.get(path) or written.get(path)) and (document := project.document(path)):
-                spots += [*names.spots(document, named[path]), *literals.spots(document, written[path])]
+            spots: list[Spot] = []
+            with project.reading(path):
+                spots += packages.spots(source, self._notices, manifests) if reader_for(path) else ()
+                if (named.get(path) or written.get(path)) and (document := project.document(path)):
+                    spots += [*names.spots(document, named[path]), *literals.spots(document, written[path])]
             fixes += self._fixes_in(source, sorted(spots, key=lambda spot: spot.start), manifests) if spots else ()
         return fixes
 

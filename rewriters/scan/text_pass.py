@@ -12,10 +12,10 @@ from threading import Thread
 
 from rewriters.files import select
 from rewriters.files.model_ids import Hit, IdFinder
+from rewriters.files.reading import Unread, read
 from rewriters.files.text_search import Found, Matcher, matcher
 from rewriters.languages.choose import may_hide_ids
 from rewriters.options import Progress
-from rewriters.results import Skipped
 from rewriters.scan.own_settings import outside_own_settings
 from rewriters.source import Source
 
@@ -28,7 +28,7 @@ _NEEDLE, _END = itemgetter(0), itemgetter(2)
 @dataclass
 class Sweep:
     sources: dict[str, Source] = field(default_factory=dict)
-    skipped: list[Skipped] = field(default_factory=list)
+    unread: list[Unread] = field(default_factory=list)
     hits: dict[str, list[Hit]] = field(default_factory=dict)
     holding: dict[str, list[str]] = field(default_factory=dict)  # for each word, its files in order
 
@@ -37,7 +37,7 @@ def sweep(selection: select.Selection, finder: IdFinder, words: Iterable[str], p
     first_word, needles = len(finder.needles), (*finder.needles, *sorted(set(words)))
     result = Sweep()
     holding: dict[int, list[str]] = defaultdict(list)
-    for source, start, found in _matched(_batches(selection, result.skipped, progress), _matcher_for(needles)):
+    for source, start, found in _matched(_batches(selection, result.unread, progress), _matcher_for(needles)):
         result.sources[source.path] = source
         present = set(map(_NEEDLE, found))
         for index in present:
@@ -56,16 +56,16 @@ def _matcher_for(needles: tuple[str, ...]) -> Matcher:
     return matcher(needles)
 
 
-def _batches(selection: select.Selection, skipped: list[Skipped], progress: Progress) -> Iterator[list[Source]]:
+def _batches(selection: select.Selection, unread: list[Unread], progress: Progress) -> Iterator[list[Source]]:
     batch, size = list[Source](), 0
     for done, path in enumerate(selection.scanned):
         progress("Reading files", done, len(selection.scanned))
-        read = select.read(selection.root, path, whatever_it_is=path in selection.named)
-        if isinstance(read, Skipped):
-            skipped.append(read)
-        elif read:
-            batch.append(read)
-            size += len(read.data)
+        file = read(selection, path, whatever_it_is=path in selection.named)
+        if isinstance(file, Unread):
+            unread.append(file)
+        elif file:
+            batch.append(file)
+            size += len(file.data)
         if size > _BATCH_BYTES:
             yield batch
             batch, size = [], 0

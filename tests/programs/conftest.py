@@ -6,4 +6,4 @@ from rewriters.files import listing
 @pytest.fixture(autouse=True)
 def outside_any_repository(monkeypatch):
     """Gives git's answer for these folders without starting git, which each plan would do three times."""
-    monkeypatch.setattr(listing, "git_output", lambda folder, *arguments: None)
+    monkeypatch.setattr(listing, "_git", lambda folder, *arguments: None)

@@ -86,7 +86,19 @@ def test_a_request_after_other_scripts_is_found_and_fixed(tmp_path, words, encod
 
 @pytest.mark.parametrize(
     "text",
-    ["", "é", "設定/\n", "café/\n", "# 🚀🚀🚀 ✨ → ★\n", "# ────────\n", "# Привет\n", '# coding: latin-1\na = "é"\n'],
+    [
+        "",
+        "*\n",
+        "*.log\n",
+        "#*" * 40 + "\nA=gpt-4o\n\n",
+        "é",
+        "設定/\n",
+        "café/\n",
+        "# 🚀🚀🚀 ✨ → ★\n",
+        "# ────────\n",
+        "# Привет\n",
+        '# coding: latin-1\na = "é"\n',
+    ],
 )
 def test_short_utf8_is_not_taken_for_something_else(text):
     assert decode(text.encode()) == (text, "utf-8", b"")

@@ -26,7 +26,7 @@ def test_docs_locks_dependencies_and_binaries_are_passed_over(folder):
     names = ["README.md", "notes.txt", "uv.lock", "pnpm-lock.yaml", "node_modules/x/a.js", "dist/a.js", "a.min.js"]
     files = dict.fromkeys([*names, "env/lib/a.py", "app.py"], USE) | {
         "env/pyvenv.cfg": "",
-        "blob": b"\0\1" + USE.encode(),
+        "blob": bytes(range(256)),
     }
     plan = plan_of(folder, files)
     assert (paths(plan), plan.skipped) == (["app.py"], ())

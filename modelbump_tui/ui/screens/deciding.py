@@ -67,6 +67,7 @@ class DecidingScreen(Screen[None]):
         safe = sum(fix.safety is Safety.SAFE for fix in plan.fixes)
         found = f"{phrases.fix_count(len(plan.fixes))}, {safe:,} safe. Nothing changes until you commit."
         scanned = f"Scanned {phrases.count(plan.files_scanned, 'file')}"
+        scanned += f", {len(plan.skipped):,} not read in full" if plan.skipped else ""
         self.say(f"{scanned}: {found if plan.fixes else 'nothing to fix.'}", MUTED)
 
     def on_fix_list_moved(self) -> None:

@@ -18,6 +18,8 @@ from modelbump_tui.ui.outline import Aside, aside_groups
 from modelbump_tui.ui.widgets.review_bar import ReviewBar
 from rewriters.results import Plan
 
+_MOST_NAMED = 3  # the list has them all
+
 
 class NothingScreen(Screen[None]):
     CSS_PATH = "nothing.tcss"
@@ -55,11 +57,14 @@ def _report(plan: Plan) -> list[Content]:
         verdict = plain("Retiring models are in use, but this run plans no fix for them. Check --model.", CAUTION)
     elif warning := data_age_warning(plan.registry_as_of, plan.calendar.today):
         verdict = plain(f"Nothing to fix was found in {files}. {warning}", CAUTION)
+    elif plan.skipped:
+        verdict = plain(f"Nothing to fix was found in {files}, but {phrases.not_read(plan.skipped)}.", CAUTION)
     elif plan.findings:
         verdict = plain(f"✓ No retired or retiring model is in use in {files}.", f"bold {GOOD}")
     else:
         verdict = plain(f"✓ No model ID was found in {files}.", f"bold {GOOD}")
     tally = [plain(f"{size:>6,}  {aside.title}") for aside, size in sizes.items()]
+    tally += (plain(f"{'':8}{one.path}: {one.reason}", MUTED) for one in plan.skipped[:_MOST_NAMED])
     limits = (
         f"Judged on {plan.calendar.today}, by announcements up to {plan.registry_as_of}. "
         "A model that is named only outside the repository, such as in a deployed environment variable, is not seen."

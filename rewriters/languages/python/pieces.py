@@ -40,7 +40,7 @@ def parse(source: Source) -> Document:
     limits.check_python(code)
     pieces = _Pieces(code, statements)
     module = Node(Kind.MODULE, (0, len(code)), body=statements)
-    errors = cache(lambda: PYTHON.parse(source).errors) if len(code) <= _CHECKED_WHOLE else lambda: pieces.errors
+    errors = cache(lambda: pieces.errors_in_whole(source)) if len(code) <= _CHECKED_WHOLE else lambda: pieces.errors
     pieces.document = Document(source, PYTHON.language, PYTHON.family, module, pieces.is_comment, pieces.read, errors)
     return pieces.document
 
@@ -52,6 +52,13 @@ class _Pieces:
         self.errors = 0
         self._code = code
         self._starts = [0, *(statement.start_byte for statement in statements)]
+
+    def errors_in_whole(self, source: Source) -> int:
+        try:
+            return PYTHON.parse(source).errors
+        except limits.OverLimitError as error:
+            self.document.refusal = str(error)
+            return self.errors
 
     def is_comment(self, offset: int) -> bool:
         code = self._code

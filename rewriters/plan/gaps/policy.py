@@ -5,7 +5,7 @@ from itertools import islice
 
 from registry.rules.rulebook import Action, Rule
 from rewriters.analysis import Analysis
-from rewriters.diagnostics import Assumption, Code, Diagnostic, report
+from rewriters.diagnostics import Assumption, Code, Diagnostic, Location, report
 from rewriters.flow.evidence import Evidence, Search, Topic
 from rewriters.flow.gaps import Gap, GapKind
 from rewriters.flow.reach import Reach
@@ -16,6 +16,7 @@ from rewriters.plan.draft import Draft, Use
 from rewriters.plan.gaps import ordinary_request
 from rewriters.plan.gaps.left_behind import LeftBehind
 from rewriters.plan.gaps.spelled import Spelled
+from rewriters.plan.gaps.unread_files import UnreadFiles
 from rewriters.plan.gaps.untraced_requests import UntracedRequests
 from rewriters.plan.parameters.rulings import Rulings
 from rewriters.requests import destinations
@@ -43,11 +44,14 @@ class GapPolicy:
         self._untraced = UntracedRequests(analysis, rulings)
         self._left_behind = LeftBehind(analysis, old_ids)
         self._spelled = Spelled(analysis.recogniser)
+        self._unread = UnreadFiles(analysis)
 
     def judge(self, draft: Draft, evidence: Evidence) -> None:
         """Judge the search for each value, those behind each of its requests, and those in `evidence`."""
         for use in draft.uses:
             draft.add(use, self._of_the_value(draft, use))
+            for file in self._unread.touched_by(use):
+                draft.report(use, Code.FILE_UNREAD, Location(file.group or file.path or "./", 1), reason=file.reason)
             for visit in use.sighting.visits:
                 draft.add(use, self._of_a_request(draft, use, visit))
         for search, reach in evidence.searches.items():

@@ -41,14 +41,18 @@ def _find(swept: Sweep, analysis: Analysis) -> Iterator[Sighting]:
     ]
     for path, source in swept.sources.items():
         for search, paths in searches:
-            document = analysis.project.document(path) if path in paths and search.may_hold(source.utf8) else None
-            for sighting in search.find(document) if document else ():
-                own = sighting.document
-                if own.path in swept.sources and own.source.line(sighting.file_offset) not in silenced_lines(
-                    own.source
-                ):
-                    _judge(sighting, analysis)
-                    yield sighting
+            if path in paths and search.may_hold(source.utf8):
+                with analysis.project.reading(path):
+                    yield from list(_found_in(path, search, swept, analysis))
+
+
+def _found_in(path: str, search: Built | Constants | Defaults, swept: Sweep, analysis: Analysis) -> Iterator[Sighting]:
+    document = analysis.project.document(path)
+    for sighting in search.find(document) if document else ():
+        own = sighting.document
+        if own.path in swept.sources and own.source.line(sighting.file_offset) not in silenced_lines(own.source):
+            _judge(sighting, analysis)
+            yield sighting
 
 
 def _judge(sighting: Sighting, analysis: Analysis) -> None:

@@ -191,10 +191,13 @@ def test_related_locations_are_cut_with_the_most_serious_kept():
 
 def test_annotations_are_escaped():
     scan = scan_of(finding(HOSTILE, 2, diagnostics=(note("100%\r::x"),)), skipped=(Skipped(HOSTILE, "too large"),))
-    error, notice, closing = github_report(scan).splitlines()
+    warning, error, notice, closing = github_report(scan).splitlines()
     file = "a%2Cb%3A%250A%0A%3A%3Aerror%3A%3A|<img src=x> @all.py"
     assert error.startswith(f"::error file={file},line=2,col=10,endColumn=15,title=Retired%3A old-1::a,b:%250A%0A")
     assert "%0A100%25%0D::x [behaviour-changes]%0A" in error
+    assert warning.startswith(
+        "::warning title=Files not read::1 file that may hold a use could not be read in full: a,"
+    )
     assert notice.startswith("::notice::a,b:%250A%0A")
     assert closing.startswith("Scanned 1 file")
 
