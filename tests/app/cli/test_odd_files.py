@@ -2,6 +2,7 @@
 
 import json
 import os
+import subprocess
 import sys
 
 import pytest
@@ -111,7 +112,10 @@ def test_odd_names_and_things_that_are_not_files(repo, tmp_path, mode):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs file modes")
-def test_what_cannot_be_read_is_named(tmp_path):
+@pytest.mark.parametrize("in_git", [False, True])
+def test_what_cannot_be_read_is_named(tmp_path, in_git):
+    if in_git:
+        subprocess.run(["git", "init", "-q", tmp_path], check=True)
     write_files(tmp_path, dict.fromkeys(["open.py", "shut.py", "closed/a.py"], SAFE))
     for name in ("shut.py", "closed"):
         (tmp_path / name).chmod(0)

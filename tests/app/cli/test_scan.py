@@ -72,5 +72,5 @@ def test_output_goes_to_the_file_alone_and_keeps_the_exit_code(project, tmp_path
 
 
 def test_names_a_skipped_file(project):
-    project.write({"big.json": "[" + "1, " * 800_000 + "1]"})
+    project.write({"big.json": "[" + "1, " * 800_000 + '"gpt-4o"]'})
     assert "Skipped 1 file\n  big.json" in modelbump(project.root, "scan").out
