@@ -59,7 +59,7 @@ async def test_findings_that_need_no_fix_can_be_browsed():
     build.finding("a.py", RETIRED, Role.PROSE, "in a comment")
     build.finding("a.py", LIVE)
     async with reviewing(build.plan(skipped=(Skipped("big.json", "over 2 MB"),)), size=SMALL) as pilot:
-        assert "No retired or retiring model is in use" in shown(pilot)
+        assert "but 1 file that may hold" in shown(pilot)
         assert "1  Files not read" in shown(pilot)
         await pilot.press("enter", "y", "A", "c")
         assert "in a comment" in shown(pilot)
