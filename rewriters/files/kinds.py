@@ -87,6 +87,8 @@ def record_kind(path: str) -> str:
         return "an applied migration"
     if _SCHEMA_DUMP.search(path):
         return "a dump of a database"
+    if path.endswith((".orig", ".rej", ".bak", ".backup", "~")):
+        return "a backup"
     return "a file of results" if _RESULT.search(path) else ""
 
 

@@ -16,6 +16,7 @@ _FIGURES = frozenset(["price", "pricing", "cost", "context", "window", "score"])
 _REQUEST_KEYS = frozenset(["messages", "prompt", "route", "extra_body", "extraBody", "body", "providerOptions"])
 _LONGEST_LABEL = 40
 _LONGEST_OPTION = 100  # a picker's label may go on to describe the model
+_CASE = re.compile(rb"[ \t]*case \w+ *=")
 _SEVERAL = 3
 _LONGEST_COMMAND = 100
 
@@ -33,13 +34,14 @@ def listed(sighting: Sighting) -> Verdict | None:
         return None  # a setting that keeps its label beside it
     if pair and _is_described(pair, sighting, is_row=row is not None):
         return Role.CATALOG, "described for a picker or a price list"
-    if row and (not pair or not naming.names_a_model(own)) and not _makes_a_client(row):
+    is_named_in_its_row = naming.names_a_model(own) and (pair or (row and row.get("arg") not in (None, outer)))
+    if row and not is_named_in_its_row and not _makes_a_client(row):
         is_setting = pair and own in ("value", "default") and any(map(naming.names_a_model, sighting.names[1:]))
         return None if is_setting or (not pair and _is_only_row(row)) else (Role.CATALOG, "a row of a table of models")
     if pair and pair.parent and pair.form == "member" and not own.lower().startswith("default"):
         return Role.CATALOG, "a member of an enum"
     holder = pair.parent if pair else outer.parent.within(Kind.CLASS) if outer.parent else None
-    if holder and holder.kind is Kind.CLASS and classes.is_enum(holder):
+    if (holder and holder.kind is Kind.CLASS and classes.is_enum(holder)) or _is_a_case_of_an_enum(sighting):
         return Role.CATALOG, "a member of an enum"
     if (pair and _is_a_model(pair.name)) or (_in_row_keyed_by_model(pair, sighting) and not _is_secondary(own)):
         return Role.CATALOG, "in a table keyed by model"
@@ -109,6 +111,13 @@ def _is_a_proxys_name(sighting: Sighting) -> bool:
         return False
     group = rf"""model_name["']?\s*[:=]\s*["']?{re.escape(sighting.node.name)}(?![\w.:/-])"""
     return bool(re.search(group.encode(), document.code.utf8))
+
+
+def _is_a_case_of_an_enum(sighting: Sighting) -> bool:
+    """Swift is read line by line, so its enums are known by their keyword."""
+    code = sighting.document.code
+    line_start = code.line_span(code.line(sighting.start))[0]
+    return sighting.document.language == "text" and bool(_CASE.match(code.utf8, line_start))
 
 
 def _is_described(pair: Node, sighting: Sighting, is_row: bool) -> bool:

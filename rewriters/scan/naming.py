@@ -212,7 +212,8 @@ def _given_names(node: Node) -> Iterator[str]:
     elif parent.kind is Kind.CALL and node.slot == "arg":
         before = [arg.name for arg in calls.positional(parent) if arg.kind is Kind.STRING and arg.end <= node.start]
         before = before[:1] if len(before) == 2 and len(before[1]) == 1 else before  # a flag and its short form
-        yield calls.option_name(parent) or (before[0] if len(before) == 1 and " " not in before[0] else "")
+        is_its_key = bool(before) and " " not in before[0] and (len(before) == 1 or _is_key_and_title(before))
+        yield calls.option_name(parent) or (before[0] if is_its_key else "")
         if calls.positional(parent)[:1] == [node] and not _LISTER.fullmatch(calls.method_name(parent)):
             yield calls.method_name(parent)
             yield _annotated_name(parent) if calls.method_name(parent).endswith("Value") else ""
@@ -221,6 +222,11 @@ def _given_names(node: Node) -> Iterator[str]:
     elif parent.kind is Kind.LIST and len(parent.children) < 100 and (index := parent.children.index(node)):
         flag = _FLAG.fullmatch(parent.children[index - 1].name)
         yield flag[1] if flag else ""
+
+
+def _is_key_and_title(texts: list[str]) -> bool:
+    """Whether a setting is declared as in `Setting("model", "The model", default)`."""
+    return len(texts) == 2 and all(map(names_a_model, texts))
 
 
 def _annotated_name(annotation: Node) -> str:

@@ -26,7 +26,7 @@ _RESPONDER = re.compile(
 _RECORDS = frozenset(["log", "track", "record", "capture", "labels", "counter", "histogram", "increment"])
 _LABELLING_KEYS = frozenset(["labels", "annotations", "tags", "attributes"])
 _LABELLING_KEYS_IN_CODE = frozenset(["metadata", "meta", "extra"])
-_OUTCOME_WORDS = frozenset(["status", "success", "ok", "event", "timestamp", "latency", "duration", "elapsed", "usage"])
+_OUTCOME_WORDS = frozenset(["success", "ok", "healthy", "event", "timestamp", "latency", "elapsed", "usage"])
 _SETTING_WORDS = frozenset(["messages", "prompt", "contents", "temperature", "max", "key", "system", "instructions"])
 _OLD_WORDS = frozenset(
     ["old", "legacy", "previous", "prev", "deprecated", "retired", "obsolete", "stale", "former", "outdated", "from"]
@@ -136,11 +136,19 @@ def _as_a_label(sighting: Sighting, recogniser: Recogniser) -> Verdict | None:
     holder = {name.lower() for name in naming.names_above(node)[:1]}
     if holder & _LABELLING_KEYS or (is_code and holder & _LABELLING_KEYS_IN_CODE):
         return Role.MENTION, "a label"
-    record = node.parent.parent if is_code and node.parent.kind is Kind.PAIR else None
-    siblings = {word for item in (record.children[:40] if record else ()) for word in words_of(item.name)}
-    if siblings & _OUTCOME_WORDS and not siblings & _SETTING_WORDS and "default" not in name_words:
+    if is_code and "default" not in name_words and _tells_of_an_outcome(node.parent.parent):
         return Role.MENTION, "a field of a record"
     return None
+
+
+def _tells_of_an_outcome(record: Node | None) -> bool:
+    """Whether an object says how something went, and has none of a request's settings."""
+    if not record or record.kind not in (Kind.MAP, Kind.CALL) or record.document.language == "text":
+        return False
+    fields = [item for item in record.children[:40] if item.kind is Kind.PAIR]
+    statuses = (value.name for item in fields if item.name == "status" and (value := item.get("value")))
+    words = {word for name in (*(item.name for item in fields), *statuses) for word in words_of(name)}
+    return bool(words & _OUTCOME_WORDS) and not words & _SETTING_WORDS
 
 
 def _consumer(value: Node) -> Node | None:

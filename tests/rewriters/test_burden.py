@@ -45,6 +45,9 @@ IN_USE = {
     "what an update writes": ("a.js", 'await bots.updateMany({ plan: "free" }, { $set: { model: "ID" } });'),
     "a legacy model that is still sent": ("a.py", ASK + 'LEGACY_MODEL = "ID"\nif x == LEGACY_MODEL: ask(LEGACY_MODEL)'),
     "a default that an answer gives to a page": ("a.js", 'app.get("/", (q, res) => res.json({ defaultModel: "ID" }));'),
+    "a setting with a key and a title": ("a.py", 'form = [Text("api_model", "API Model", "ID"), Text("key", "Key")]'),
+    "a row that is saved with a status": ("a.js", 'db.bot.create({ data: { model: "ID", status: "active" } });'),
+    "a Prisma default": ("schema.prisma", 'model Bot {\n  model String @default("ID")\n  usage Int @default(0)\n}'),
     "a proxy's real model": ("proxy.yaml", "model_list:\n  - model_name: main\n    litellm_params:\n      model: ID"),
 }
 NOT_IN_USE = {
@@ -85,6 +88,9 @@ NOT_IN_USE = {
     "an entry of a map": ("a.js", 'const limits = new Map();\nlimits.set("ID", 4096);'),
     "a later item of a list whose first is the default": ("a.js", 'const ALL = ["a", "ID"];\nconst model = ALL[0];'),
     "a picker's pair": ("a.py", 'OPTIONS = [("Claude 3 Haiku - quick", "ID"), ("B", "b")]'),
+    "a label in a health check": ("a.py", 'def health(): return {"status": "ok", "model": "ID"}'),
+    "a case of a Swift enum": ("a.swift", 'enum Choice: String {\n    case quick = "ID"\n}'),
+    "a backup": ("a.py.orig", 'MODEL = "ID"'),
     "a trace": ("trace_2026-06-11_15.02.14.json", '{"entity": "ID"}'),
     "a real test beside the code": ("test_key.py", ASK + 'def test_it(): assert ask("ID")'),
 }
