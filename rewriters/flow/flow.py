@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
+from rewriters.files.kinds import is_test
 from rewriters.flow.backward.members import changes_among
 from rewriters.flow.backward.origins import Callers, Origins
 from rewriters.flow.backward.receivers import Answer, has_method
@@ -143,13 +144,13 @@ class Flow:
         return uses
 
     def _met_forward(self, method: Node, answers: dict[Node, Answer], uses: _Uses) -> list[Node]:
-        """Some ways can be followed only forward. A site that neither direction settles is a gap in `uses`."""
+        """Some ways can be followed only forward. Outside tests, a site that neither way settles is a gap."""
         others = {read: answer for read, answer in answers.items() if answer is not Answer.YES}
         if not others:
             return []
         reach = Tracer(self.origins, self._links, _SHORT_SEARCH, is_model=False).run(method, ())
         for read, answer in others.items():
-            if read in reach.places or answer is Answer.NO:
+            if read in reach.places or answer is Answer.NO or is_test(read.document.path):
                 continue
             uses.escapes = True
             if reach.stop or answer is Answer.CUT_SHORT:
