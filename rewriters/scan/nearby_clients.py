@@ -1,6 +1,8 @@
 """Tell the platform from the client code around a model, in the languages whose clients are known only by name."""
 
 import re
+from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -65,11 +67,19 @@ def platform_near(sighting: Sighting, platforms: Platforms) -> str | None:
 def _of_sections(value: Node, platforms: Platforms) -> str | None:
     """`spring.ai.openai.base-url` is the address for `spring.ai.openai.chat.options.model`."""
     for section in (node for node in value.ancestors() if node.kind is Kind.MAP):
-        for pair in section.children:
-            address = pair.get("value") if bundled_sdk_signs().address.fullmatch(pair.name.replace("-", "")) else None
-            if address and (host := platforms.of_url(address.name)):
-                return None if platforms[host].api else host
+        memo, key = section.document.memo, (section, "host")
+        if key not in memo:
+            memo[key] = _host_of(section, platforms)
+        host: str | None = memo[key]
+        if host:
+            return None if platforms[host].api else host
     return next(filter(None, map(platforms.of_name, naming.names_above(value))), None)
+
+
+def _host_of(section: Node, platforms: Platforms) -> str | None:
+    pairs = (pair for pair in section.children if bundled_sdk_signs().address.fullmatch(pair.name.replace("-", "")))
+    addresses = filter(None, (pair.get("value") for pair in pairs))
+    return next(filter(None, (platforms.of_url(address.name) for address in addresses)), None)
 
 
 def _statement(node: Node) -> Node:
@@ -105,13 +115,20 @@ def _signs_in(nodes: list[Node], platforms: Platforms) -> dict[str, Location]:
     for node in nodes:
         document = node.document
         if "client signs" not in document.memo:
-            document.memo["client signs"] = [
-                sign for sign in _read_signs(document, platforms) if _is_code(document, sign.offset)
-            ]
-        for sign in document.memo["client signs"]:
-            if node.start <= sign.offset < node.end:
-                found[sign.platform] = document.location(sign.offset)
+            document.memo["client signs"] = _offsets_by_platform(document, platforms)
+        for platform, offsets in document.memo["client signs"].items():
+            before_end = bisect_left(offsets, node.end)
+            if before_end and offsets[before_end - 1] >= node.start:
+                found[platform] = document.location(offsets[before_end - 1])
     return found
+
+
+def _offsets_by_platform(document: Document, platforms: Platforms) -> dict[str, list[int]]:
+    found = defaultdict(list)
+    for sign in _read_signs(document, platforms):
+        if _is_code(document, sign.offset):
+            found[sign.platform].append(sign.offset)
+    return {platform: sorted(offsets) for platform, offsets in found.items()}
 
 
 def _is_code(document: Document, offset: int) -> bool:

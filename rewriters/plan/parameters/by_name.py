@@ -42,8 +42,10 @@ class NamedView:
         found = self._find(name.partition(".")[0])
         if not found and name in self._assumed:
             return Param((Given(None, is_open=True),))
+        if not found:
+            return Param(())
         wanted = list(_values_in(self._rules, name))
-        held = [one for one in wanted if self._settings.holds(one)] if found and _is_a_list(self._rules, name) else []
+        held = [one for one in wanted if self._settings.holds(one)] if _is_a_list(self._rules, name) else []
         if "." in name:
             found = [one for one in found if held or _spelled(one, wanted)]
         return Param(tuple(Given(one, tuple(held) or _constants(one, wanted)) for one in found))

@@ -1,8 +1,9 @@
 """Find the request parameters that are set near a model, in files whose requests are known only by name."""
 
 import re
+from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from registry.sdk_signs import bundled_sdk_signs
@@ -20,6 +21,8 @@ _VERB = re.compile(r"(?:[sS]et|[wW]ith|[aA]dd)(?:_|(?=[A-Z]))")
 _VALUE = re.compile(rb"""[\\"'\]\s]*(?:=>|:=|[=:(,>]|\.Add\(|to\b)?\s*([^,;\r\n]{0,80})""")
 _QUOTED_KEY = re.compile(rb"""\\*["']{0,2}\s*[:=]""")
 WORDS_OF_STRINGS = ("prefill", "uses_strict_version")  # facts that a value shows, and not a key
+_LEADING_NUMBER = re.compile(r"-?\d[\d.]*")
+_MOST_NEAR = 20
 _SETTINGS_FILES = ("properties", "xml")
 _SHORTEST_TELLING = 10  # below this, a name of one word such as `stop` or `n` can mean anything
 
@@ -44,6 +47,7 @@ class Nearby:
         self._analysis = analysis
         self._maker = maker
         self._own = [sighting.node, *sighting.reach.places, *sighting.reach.passages]
+        self._around = _with_ancestors(self._own)
         self._documents = [one for one in dict.fromkeys(node.document for node in self._own) if is_known_by_name(one)]
         self._reached = frozenset(self._documents)
         self.has_requests = bool(self._documents)
@@ -59,58 +63,74 @@ class Nearby:
 
     def find(self, parameter: str) -> list[Setting]:
         """Nearest first."""
-        found = (one for document in self._documents for one in _settings(document, parameter))
-        kept = [one for one in found if not self._is_anothers(one.node) and self._is_telling(one, parameter)]
-        kept.sort(key=lambda one: not self._shares_a_function(one.node))
-        return [replace(one, is_reached=one.node.document in self._reached) for one in kept]
+        found = [one for document in self._documents for one in self._find_in(document, parameter)]
+        found.sort(key=lambda one: one.node.enclosing(Kind.FUNCTION, Kind.MODULE) not in self._around)
+        return [replace(one, is_reached=one.node.document in self._reached) for one in found]
 
     def holds(self, text: str) -> bool:
-        return any(text.encode() in document.code.utf8 for document in self._documents)
+        return any(document.holds(text) for document in self._documents)
 
-    def _shares_a_function(self, node: Node) -> bool:
-        scope = node.enclosing(Kind.FUNCTION, Kind.MODULE)
-        return scope is not None and any(map(scope.contains, self._own))
+    def _find_in(self, document: Document, parameter: str) -> list[Setting]:
+        key = ("settings by home", parameter, self._is_local, document in self._reached)
+        if key not in document.memo:
+            document.memo[key] = self._sorted_by_home(document, parameter)
+        by_home: dict[Node | None, _Settings] = document.memo[key]
+        offsets = [node.start for node in self._own if node.document is document] or [0]
+        found = (one for home in (None, *self._around) if home in by_home for one in by_home[home].near(offsets))
+        return sorted(found, key=lambda one: one.node.start)
 
-    def _is_telling(self, setting: Setting, parameter: str) -> bool:
-        if (
-            setting.node.kind is Kind.NAME
-            and setting.node.slot == "target"
-            and setting.node.document not in self._reached
-        ):
-            return setting.node.document.language == "kotlin"  # whose builders are blocks of assignments
+    def _sorted_by_home(self, document: Document, parameter: str) -> dict[Node | None, "_Settings"]:
+        """A setting's home is the code that a model must be in to get it. With none, any model may."""
+        by_home: dict[Node | None, _Settings] = defaultdict(_Settings)
+        for setting in _settings(document, parameter):
+            node = setting.node
+            scopes = [self._request_of_a_model(node)]
+            if not self._is_telling(node, parameter):
+                if node.kind is not Kind.MEMBER:
+                    continue
+                scopes.append(node.enclosing(Kind.FUNCTION, Kind.MODULE))
+            home = min(filter(None, scopes), key=lambda scope: scope.end - scope.start, default=None)
+            by_home[home].add(setting)
+        return by_home
+
+    def _is_telling(self, node: Node, parameter: str) -> bool:
+        """Whether it is taken for the parameter even outside the functions that hold the model."""
+        if node.kind is Kind.NAME and node.slot == "target" and node.document not in self._reached:
+            return node.document.language == "kotlin"  # whose builders are blocks of assignments
         if parameter in WORDS_OF_STRINGS or "_" in parameter or len(parameter) >= _SHORTEST_TELLING:
             return True
-        node = setting.node
-        is_key = node.kind in (Kind.STRING, Kind.PAIR) or node.slot == "target"
-        return (is_key and node.kind is not Kind.NAME) or (node.kind is Kind.MEMBER and self._shares_a_function(node))
+        return node.kind in (Kind.STRING, Kind.PAIR) or (node.slot == "target" and node.kind is not Kind.NAME)
 
-    def _is_anothers(self, node: Node) -> bool:
-        """Whether the nearest request around it spells out another model."""
+    def _request_of_a_model(self, node: Node) -> Node | None:
+        """The nearest request around it that spells out a model."""
         for scope in node.ancestors():
-            if any(map(scope.contains, self._own)) or scope.kind in (Kind.CLASS, Kind.MODULE):
-                return False
+            if scope.kind in (Kind.CLASS, Kind.MODULE):
+                return None
             is_request = scope.kind in (Kind.MAP, Kind.FUNCTION) or (scope.kind is Kind.CALL and scope.slot != "object")
             if is_request and self._spells_a_model(scope):
-                return True
-        return False
+                return scope
+        return None
 
     def _spells_a_model(self, scope: Node) -> bool:
         """If ours can get there, a default or one branch of a choice does not count: ours could stand in for it."""
         document = scope.document
-        if self._is_local and scope.kind is Kind.FUNCTION:
-            return any(scope.contains(one.node) for one in _settings(document, "model"))
-        if "plain models" not in document.memo:
-            nodes = (document.at(hit.start) for hit in self._analysis.finder.find(document.code.utf8))
-            given = (node for node in nodes if node.kind is Kind.STRING and node.slot in ("value", "arg"))
-            document.memo["plain models"] = [
-                node
-                for node in given
-                if not node.within(Kind.ASSIGN)
-                and not node.within(Kind.PARAM)
-                and naming.expression_around(node) is node
-                and any(map(naming.names_a_model, naming.own_names(node)))
-            ]
-        return any(map(scope.contains, document.memo["plain models"]))
+        any_counts = self._is_local and scope.kind is Kind.FUNCTION
+        if (key := ("around models", any_counts)) not in document.memo:
+            models = [one.node for one in _settings(document, "model")] if any_counts else self._plain_models(document)
+            document.memo[key] = _with_ancestors(models)
+        return scope in document.memo[key]
+
+    def _plain_models(self, document: Document) -> list[Node]:
+        nodes = (document.at(hit.start) for hit in self._analysis.finder.find(document.code.utf8))
+        given = (node for node in nodes if node.kind is Kind.STRING and node.slot in ("value", "arg"))
+        return [
+            node
+            for node in given
+            if not node.within(Kind.ASSIGN)
+            and not node.within(Kind.PARAM)
+            and naming.expression_around(node) is node
+            and any(map(naming.names_a_model, naming.own_names(node)))
+        ]
 
     def _other_files(self) -> Iterator[Document]:
         """Code that speaks of a model, unless it is plainly for another maker."""
@@ -125,6 +145,34 @@ class Nearby:
                 named = [maker for maker in makers if maker in text]
                 if not named or self._maker.encode() in named:
                     yield from project.documents([path])
+
+
+class _Settings:
+    """Settings of one parameter, in the order of their file."""
+
+    def __init__(self) -> None:
+        self._all: list[Setting] = []
+        self._first_with_value: dict[str, int] = {}
+
+    def add(self, setting: Setting) -> None:
+        number = _LEADING_NUMBER.match(setting.value)
+        self._first_with_value.setdefault(number[0] if number else setting.value, len(self._all))
+        self._all.append(setting)
+
+    def near(self, offsets: list[int]) -> list[Setting]:
+        """Of very many: the nearest to each offset, and one with each value, since the rules judge values."""
+        if len(self._all) <= _MOST_NEAR:
+            return self._all
+        chosen = set(self._first_with_value.values())
+        for offset in offsets:
+            middle = bisect_left(self._all, offset, key=lambda one: one.node.start)
+            first = max(min(middle - _MOST_NEAR // 2, len(self._all) - _MOST_NEAR), 0)
+            chosen.update(range(first, first + _MOST_NEAR))
+        return [self._all[index] for index in sorted(chosen)]
+
+
+def _with_ancestors(nodes: Iterable[Node]) -> dict[Node, None]:
+    return dict.fromkeys(one for node in nodes for one in (node, *node.ancestors()))
 
 
 def _leaves_its_file(sighting: Sighting) -> bool:
