@@ -11,11 +11,11 @@ from rewriters.files.kinds import is_test
 from rewriters.files.reading import Kind, Unread, read
 from rewriters.files.select import Selection
 from rewriters.files.text_search import matcher
-from rewriters.languages import choose, limits
+from rewriters.languages import bulky, choose, limits
 from rewriters.languages.document import Document, Family
 from rewriters.source import Source
 
-_SMALLEST_BUNDLE, _LONGEST_MEAN_LINE = 50_000, 500
+_SMALLEST_BUNDLE = 50_000
 
 
 class Project:
@@ -125,7 +125,7 @@ class Project:
         """Whether it is minified. Such a script is built from other files, and its short names are slow to follow."""
         if (key := ("is bundle", path)) not in self.memo:
             code = self.code(Family.JAVASCRIPT).get(path, b"")
-            self.memo[key] = len(code) > _SMALLEST_BUNDLE and len(code) > _LONGEST_MEAN_LINE * code.count(b"\n")
+            self.memo[key] = len(code) > _SMALLEST_BUNDLE and bulky.is_minified(code)
         return bool(self.memo[key])
 
     def lock_file(self, path: str) -> Source | None:

@@ -5,7 +5,7 @@ from importlib import import_module
 from typing import NamedTuple
 
 from rewriters.files.env_files import is_env_file
-from rewriters.languages import limits
+from rewriters.languages import bulky, limits
 from rewriters.languages.config.write import ConfigWriter
 from rewriters.languages.document import Document, Family
 from rewriters.languages.editing.text_writer import TextWriter
@@ -159,6 +159,8 @@ def _parse_as(language: Language, source: Source, in_pieces: bool = False) -> Do
             from rewriters.languages.config.long_yaml import read_in_parts
 
             document = read_in_parts(source)
+        elif isinstance(reader, Grammar) and bulky.is_bulky(reader, source.utf8):
+            document = bulky.parse(reader, source)
         else:
             document = reader.parse(source) if isinstance(reader, Grammar) else reader(source)
     except limits.OverLimitError as error:

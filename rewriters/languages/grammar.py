@@ -34,24 +34,23 @@ class Grammar:
 
     def parse(self, source: Source) -> Document:
         code = source.utf8
-        visible = LONE_CARRIAGE_RETURN.sub(b"\n", code) if b"\r" in code else code
-        limits.check_size(code)
-        visible = self.mask(visible) if self.mask else visible
-        if self.check:
-            self.check(visible)
-        root = self.parser().parse(visible).root_node
+        root = self.syntax_of(code)
         limits.check_tree(root)
-
-        def is_comment(offset: int) -> bool:
-            syntax = root.descendant_for_byte_range(offset, offset + 1)
-            return any(node is not None and "comment" in node.type for node in (syntax, syntax and syntax.parent))
-
+        is_comment = partial(is_in_comment, root)
         body = [self.top(root, code)] if self.top else named(root)
         module = Node(Kind.MODULE, (0, len(code)), body=body)
         errors = self.count_errors(root)
         return Document(
             source, self.language, self.family, module, is_comment, partial(self.read, code), lambda: errors
         )
+
+    def syntax_of(self, code: bytes) -> Syntax:
+        visible = LONE_CARRIAGE_RETURN.sub(b"\n", code) if b"\r" in code else code
+        limits.check_size(code)
+        visible = self.mask(visible) if self.mask else visible
+        if self.check:
+            self.check(visible)
+        return self.parser().parse(visible).root_node
 
     def parser(self) -> tree_sitter.Parser:
         return tree_sitter.Parser(_load(self.package, self.entry))
@@ -73,6 +72,11 @@ class Grammar:
 @cache
 def _load(package: str, entry: str) -> tree_sitter.Language:
     return tree_sitter.Language(getattr(importlib.import_module(package), entry)())
+
+
+def is_in_comment(root: Syntax, offset: int) -> bool:
+    syntax = root.descendant_for_byte_range(offset, offset + 1)
+    return any(node is not None and "comment" in node.type for node in (syntax, syntax and syntax.parent))
 
 
 def _errors(root: Syntax) -> Iterator[Syntax]:

@@ -88,14 +88,15 @@ class Node:
     __slots__ = (
         "_children",
         "_entries",
+        "_inner",
         "_parts",
         "document",
         "end",
         "form",
-        "inner",
         "kind",
         "name",
-        "outer",
+        "outer_end",
+        "outer_start",
         "parent",
         "slot",
         "start",
@@ -106,7 +107,8 @@ class Node:
     def __init__(self, kind: Kind, span: Span | tuple[int, int], name: str = "", form: str = "", **parts: Part) -> None:
         self.kind = kind
         self.start, self.end = span if isinstance(span, tuple) else (span.start_byte, span.end_byte)
-        self.outer = self.inner = (self.start, self.end)  # `inner` is a string without its quotes
+        self.outer_start, self.outer_end = self.start, self.end
+        self._inner: tuple[int, int] | None = None
         self.name = name
         self.form = form
         self.slot = ""
@@ -114,6 +116,15 @@ class Node:
         self._parts = parts or _NO_PARTS
         self._entries: list[list[Any]] | None = None
         self._children: list[Node] | None = None
+
+    @property
+    def outer(self) -> tuple[int, int]:
+        return self.outer_start, self.outer_end
+
+    @property
+    def inner(self) -> tuple[int, int]:
+        """A string without its quotes."""
+        return self._inner or (self.start, self.end)
 
     @property
     def start_byte(self) -> int:
@@ -147,8 +158,8 @@ class Node:
         child = part if isinstance(part, Node) else self.document.read(part)
         if not isinstance(part, Unread):
             end = part.end_byte
-            if child.outer != (start, end):
-                child.outer = (min(start, child.start), max(end, child.end))
+            if child.outer_start != start or child.outer_end != end:
+                child.outer_start, child.outer_end = min(start, child.start), max(end, child.end)
             entry[2] = None
         child.slot, child.parent, child.document = slot, self, self.document
         entry[3] = child
@@ -175,14 +186,22 @@ class Node:
             index = bisect_right(entries, offset, key=_START)
             if not index:
                 break
-            entry = entries[index - 1]
-            if isinstance(part := entry[2], Unread) and (offset >= part.end_byte or (skip and skip(part))):
+            _, _, part, child = entry = entries[index - 1]
+            if (skip or not child) and isinstance(part, Unread) and (offset >= part.end_byte or (skip and skip(part))):
                 break
-            child = entry[3] or node._adopt(entry)
-            if offset >= child.outer[1]:
+            child = child or node._adopt(entry)
+            if offset >= child.outer_end:
                 break
             node = child
         return node
+
+    def replace_parts(self, stand_in: Callable[[Span], Span]) -> None:
+        """Swap the parser's own nodes in a node that has just been read."""
+        for entry in self._entries or (self._list_entries() if self._parts else ()):
+            if isinstance(entry[2], Node):
+                entry[2].replace_parts(stand_in)
+            else:
+                entry[2] = stand_in(entry[2])
 
     def release(self) -> None:
         """Frees a tree that is done with. Its nodes point at each other, and the collector may be off."""
@@ -217,7 +236,7 @@ class Node:
                 pending += reversed(node.children)
 
     def contains(self, other: "Node") -> bool:
-        return self.document is other.document and self.outer[0] <= other.start and other.end <= self.outer[1]
+        return self.document is other.document and self.outer_start <= other.start and other.end <= self.outer_end
 
     @property
     def text(self) -> str:
@@ -241,7 +260,7 @@ _NO_PARTS: dict[str, Part] = {}
 
 def string(span: Span | tuple[int, int], code: bytes, start: int, end: int) -> Node:
     node = Node(Kind.STRING, span, code[start:end].decode(errors="replace"))
-    node.inner = (start, end)
+    node._inner = (start, end)
     return node
 
 

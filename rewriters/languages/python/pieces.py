@@ -83,7 +83,7 @@ class _Pieces:
                 return Node(Kind.OTHER, (part.start_byte, part.end_byte), "ERROR", body=found)
             syntax = found[0]
         node = PYTHON.read(self._code, syntax)
-        node.outer = (min(syntax.start_byte, node.start), max(syntax.end_byte, node.end))
+        node.outer_start, node.outer_end = min(syntax.start_byte, node.start), max(syntax.end_byte, node.end)
         return node
 
     def _without_blocks(self, statement: Unread) -> Syntax | None:
