@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from registry.compare import Candidate, candidates
 from registry.deployments import with_deployments
@@ -15,14 +16,14 @@ from registry.successors import ChoiceError, Selector, Targets, respell
 from rewriters.options import Choices, InputError, Options, Progress
 from rewriters.plan.draft import Draft, Use
 from rewriters.plan.optional.ignore import IGNORE_FILE, ignore_file, ignoring
-from rewriters.plan.optional.tests_and_docs import extras, in_docs
-from rewriters.plan.planner import Planner
 from rewriters.plan.publish import publish
-from rewriters.plan.verify import check_files
 from rewriters.repository import read_repository
 from rewriters.results import Fix, FixKind, Move, Plan, Role
 from rewriters.scan.sighting import Sighting
 from rewriters.scan.unread import read_in_part
+
+if TYPE_CHECKING:
+    from rewriters.plan.planner import Planner
 
 
 def check_options(options: Options) -> None:
@@ -57,8 +58,7 @@ class Survey:
         with collector_paused():
             self._reading = read_repository(paths, options, self._registry, progress or _silent)
             self._analysis = self._reading.analysis
-            self._planner = Planner(self._analysis, self._reading.sightings)
-            self._drafts = self._planner.plan(list(self._uses(Choices())), progress or _silent)
+            self._drafts = self._plan(list(self._uses(Choices())), progress or _silent)
             self.plan = self._publish(self._drafts)
 
     def candidates(self, move: Move) -> list[Candidate]:
@@ -67,7 +67,7 @@ class Survey:
     def replan(self, choices: Choices) -> Plan:
         with self._lock:
             is_as_scanned = not choices.targets and not choices.ignores
-            drafts = self._drafts if is_as_scanned else self._planner.plan(list(self._uses(choices)), _silent)
+            drafts = self._drafts if is_as_scanned else self._plan(list(self._uses(choices)), _silent)
             project = self._analysis.project
             ignored = filter(None, (ignoring(fix, choices.ignores, project) for fix in self.plan.fixes))
             accepted = [draft for draft in drafts if any(use.sighting.key in choices.extras_for for use in draft.uses)]
@@ -79,8 +79,17 @@ class Survey:
         keys = {finding.key for finding in fix.findings}
         with self._lock:
             uses = [use for use in self._uses(Choices({**choices.targets, **chosen})) if use.sighting.key in keys]
-            _, fixes = publish([use.sighting for use in uses], self._planner.plan(uses, _silent), self._analysis)
+            _, fixes = publish([use.sighting for use in uses], self._plan(uses, _silent), self._analysis)
         return next((one for one in fixes if any(finding.key == fix.lead.key for finding in one.findings)), fix)
+
+    def _plan(self, uses: Sequence[Use], progress: Progress) -> list[Draft]:
+        return self._planner.plan(uses, progress) if uses else []
+
+    @cached_property
+    def _planner(self) -> "Planner":
+        from rewriters.plan.planner import Planner  # a repository with nothing to fix is spared its many modules
+
+        return Planner(self._analysis, self._reading.sightings)
 
     def _uses(self, choices: Choices) -> Iterator[Use]:
         for sighting in self._reading.sightings:
@@ -107,12 +116,17 @@ class Survey:
     def _extras(self, accepted: list[Draft], drafts: list[Draft]) -> list[Draft]:
         if not accepted:
             return []
+        from rewriters.plan.optional.tests_and_docs import extras
+        from rewriters.plan.verify import check_files
+
         optional = extras(accepted, drafts, [*self._reading.sightings, *self._in_docs], self._analysis)
         check_files(optional, self._analysis)
         return [draft for draft in optional if not draft.is_blocked]
 
     @cached_property
     def _in_docs(self) -> list[Sighting]:
+        from rewriters.plan.optional.tests_and_docs import in_docs
+
         return list(in_docs(self._analysis))
 
     def _publish(self, drafts: Sequence[Draft], ignored: Sequence[Fix] = ()) -> Plan:

@@ -5,6 +5,8 @@ Work is counted in function calls, which a busy machine does not change.
 
 import cProfile
 import pstats
+import subprocess
+import sys
 
 import pytest
 
@@ -39,3 +41,17 @@ def test_among_very_many_settings_a_far_one_with_another_value_still_counts(tmp_
     text = f"first.model=gpt-5\n{others}last.reasoning-effort=minimal\n"
     (fix,) = plan_of(tmp_path, {"app.properties": text}, to={"gpt-5": "gpt-6-luna"}).fixes
     assert 62 in {place.line for one in fix.diagnostics for place in one.places}
+
+
+def test_the_planner_is_not_imported_when_nothing_needs_a_fix(tmp_path):
+    (tmp_path / "app.py").write_text("print(1)\n")
+    program = (
+        "import datetime, pathlib, sys\n"
+        "from registry.model import Calendar\n"
+        "from rewriters.engine import Options, survey\n"
+        "survey([pathlib.Path(sys.argv[1])], Options(Calendar(datetime.date(2026, 12, 25))))\n"
+        "print(*sys.modules)"
+    )
+    loaded = subprocess.check_output([sys.executable, "-c", program, tmp_path], text=True).split()
+    assert "rewriters.engine" in loaded
+    assert {"rewriters.plan.planner", "libcst"}.isdisjoint(loaded)
