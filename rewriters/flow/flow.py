@@ -19,7 +19,7 @@ from rewriters.languages.nodes import Kind, Node
 from rewriters.project import Project
 
 _DEEPEST_SEARCH = 6
-_SHORT_SEARCH = 500  # steps
+_SHORT_SEARCH = 200  # steps
 # These decorators leave a function to its own callers; any other may hand it to a framework.
 _PLAIN_DECORATORS = frozenset(
     [
@@ -64,6 +64,7 @@ class Flow:
         self._links = Links(self.origins)
         self._call_sites = CallSites(project)
         self._reaches: dict[tuple[Node, Path, bool], Reach] = {}
+        self._reaches_before_a_stop: dict[Node, Reach] = {}
         self._callers: dict[Node, Callers] = {}
         self._subclasses: dict[Node, list[Node]] = {}
         self._depth = 0
@@ -75,6 +76,14 @@ class Flow:
             self._reaches[key] = Tracer(self.origins, self._links, self._most_steps, is_model).run(node, path)
         return self._reaches[key]
 
+    def may_reach(self, start: Node, place: Node) -> bool:
+        """Whether the value gets there, or its search stops early."""
+        if start not in self._reaches_before_a_stop:
+            tracer = Tracer(self.origins, self._links, self._most_steps, is_model=False)
+            self._reaches_before_a_stop[start] = tracer.run_to_first_stop(start)
+        reach = self._reaches_before_a_stop[start]
+        return place in reach.places or reach.stop is not None
+
     def changes_to(self, made: Node) -> list[Node]:
         """The assignments and calls that alter a list or table, under whatever name it has there."""
         aliases = (one for one in self.reach(made).places if any(changes_among([one])) and made in self.origins.of(one))
@@ -84,7 +93,8 @@ class Flow:
         """Who calls a function or makes instances of a class."""
         if definition in self._callers:
             return self._callers[definition]
-        if self._depth >= _DEEPEST_SEARCH:
+        is_in_a_bundle = definition.within(Kind.CLASS) and self.project.is_bundle(definition.document.path)
+        if self._depth >= _DEEPEST_SEARCH or is_in_a_bundle:  # there, whole libraries would be read for one method
             return Callers(is_open=True, gaps=stopped_at(definition))
         self._callers[definition] = Callers(is_open=True)  # the answer for whoever asks during the search
         self._depth += 1
@@ -131,11 +141,12 @@ class Flow:
             uses.add(self.reach(definition))
             return uses
         uses.stops += sites.gaps
-        uses.escapes = definition.name.startswith("__") and definition.name.endswith("__")  # Python itself calls it
+        is_special = definition.name.startswith("__") and definition.name.endswith("__")
+        uses.escapes = is_special  # Python itself calls it, with no name written
         reads = list(scopes.uses_of(title))  # in the body of its class
         answers = {site.read: has_method(site.owner, definition, self.origins) for site in sites.items}
         reads += (read for read, answer in answers.items() if answer is Answer.YES)
-        reads += self._met_forward(definition, answers, uses)
+        reads += () if is_special else self._met_forward(definition, answers, uses)
         for read in reads:
             if read.slot == "callee":
                 uses.places[read] = None

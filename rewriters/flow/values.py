@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from rewriters.languages.document import Family
 from rewriters.languages.nodes import Kind, Node
 
 Stack = tuple[Node, ...]  # the calls that were entered, so that a helper's other callers stay out of it
@@ -88,6 +89,16 @@ def is_nothing(value: Value) -> bool:
     if isinstance(value, External):
         return value.name.rpartition(".")[2] in ("NOT_GIVEN", "omit", "not_given", "NotGiven()", "Omit()")
     return isinstance(value, Node) and value.kind is Kind.CONSTANT and value.name in _NOTHING
+
+
+def is_plain_container(value: Value) -> bool:
+    """Whether it is a Python dict or list, or an item that is put into one."""
+    if isinstance(value, Change):
+        is_item = value.node.kind is not Kind.MEMBER or bool(value.node.form)
+        return is_item and value.node.document.family is Family.PYTHON
+    if isinstance(value, Node):
+        return value.kind in (Kind.MAP, Kind.LIST) and value.document.family is Family.PYTHON
+    return isinstance(value, Keywords | Rest)
 
 
 def is_a_sentence(template: Node | None) -> bool:

@@ -92,6 +92,8 @@ class Recogniser:
         return api
 
     def _recognise(self, call: Node) -> tuple[CallForm, str, Path] | None:
+        if calls.is_of_a_string(call):
+            return None
         family = call.document.family
         values = self.flow.origins.of(calls.called(call))
         if family not in _CODE or (values and len(nodes(values, Kind.FUNCTION, Kind.CLASS)) == len(values)):

@@ -111,3 +111,9 @@ def test_a_file_that_is_not_parsed_is_a_gap(tmp_path):
     callers = callers_of_ask(tmp_path, {"agent.py": AGENT, "main.py": f"{MADE}agent.ask({deep})\n"})
     assert callers.is_open
     assert [gap.why for gap in callers.gaps] == [GapKind.UNPARSED_FILE]
+
+
+def test_a_method_in_a_bundle_is_a_gap(tmp_path):
+    callers = callers_of_ask(tmp_path, {"chunk.js": f"{SCRIPT}new Agent().ask(1);{'step();' * 10_000}"})
+    assert callers.is_open
+    assert [gap.why for gap in callers.gaps] == [GapKind.LIMIT]

@@ -186,7 +186,8 @@ class Members:
             return
         if not self._origins.constructor(instance.of) and not classes.is_enum(instance.of):
             fields = classes.positional_fields(lineage)
-            callers = None if instance.call else self._origins.callers(instance.of)
+            may_be_given = not instance.call and (bool(targets) or key in fields or self._is_ever_a_key(key, instance))
+            callers = self._origins.callers(instance.of) if may_be_given else None
             made = callers.calls if callers else tuple(filter(None, [instance.call]))
             if callers and callers.gaps:
                 yield Unknown(instance.of, gave_up=True)
@@ -206,6 +207,16 @@ class Members:
         yield from self._set_from_outside(lineage, key, at) if targets else self._inherited(instance, lineage, key, at)
         if targets and any(map(classes.sets_any_attribute, lineage)):
             yield Unknown(instance.of)
+
+    def _is_ever_a_key(self, name: str, instance: Instance) -> bool:
+        """Whether some file may give it as a keyword. If none does, no call of a class needs to be found for it."""
+        project, family = self._origins.project, instance.of.document.family
+        if family is not Family.PYTHON or not name.isidentifier():
+            return True
+        if (key := ("is a key", name)) not in project.memo:
+            sign, code = re.compile(rb"""%s(?:\s*=(?!=)|\\?["']\s*[:\]])""" % name.encode()), project.code(family)
+            project.memo[key] = any(sign.search(code[path]) for path in project.holding(name, family))
+        return bool(project.memo[key]) or bool(project.holding(name, Family.DATA))
 
     def _held_by(self, target: Node, at: Node) -> Values:
         method = target.within(Kind.FUNCTION)

@@ -23,6 +23,7 @@ from rewriters.flow.values import (
     Unknown,
     Value,
     Values,
+    is_plain_container,
     nodes,
 )
 from rewriters.languages.nodes import Kind, Node
@@ -190,7 +191,11 @@ class Origins:
             return [Reordered(whole, keeps_the_end=node.text.rstrip("] ").endswith(":"))]
         if node.kind in (Kind.MEMBER, Kind.INDEX):
             key = node.name if node.kind is Kind.MEMBER else ANY
-            return self.member(self.of(node.get("object"), stack), key, node) or [Unknown(node)]
+            owners = self.of(node.get("object"), stack)
+            if node.slot == "callee" and not node.form and key in calls.OF_CONTAINERS:
+                # `options.get` is no item of `options`, and looking for one would follow all that is put there.
+                owners = tuple(one for one in owners if not is_plain_container(one))
+            return self.member(owners, key, node) or [Unknown(node)]
         return [Unknown(node)]
 
     def _name(self, name: Node, stack: Stack) -> Iterator[Value]:

@@ -50,6 +50,17 @@ class Tracer:
             self._drain()
         return search.reach
 
+    def run_to_first_stop(self, start: Node) -> Reach:
+        """Ends as soon as a search that this one relies on stops early."""
+        self._search.go(start, ())
+        reach, checked = self._search.reach, 0
+        for node, path, is_target in self._search.steps():
+            (self._storing.store if is_target else self._step)(node, path)
+            if any(gap.stops_the_search for gap in reach.gaps[checked:]):
+                break
+            checked = len(reach.gaps)
+        return reach
+
     def run_to_bases(self, cls: Node) -> Reach:
         """Follows a class only as far as it can become a base, and so into few of the calls that it is given to."""
         self._search.go(cls, ())

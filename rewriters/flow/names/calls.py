@@ -9,6 +9,7 @@ SELF = ("self", "cls", "this")
 CONSTRUCTORS = ("__init__", "constructor")
 GETTERS = frozenset(["get", "pop", "setdefault", "fetch", "getOrDefault", "GetValueOrDefault", "unwrap_or"])
 CHANGERS = frozenset(["update", "setdefault", "append", "push", "extend", "insert", "unshift", "add"])
+OF_CONTAINERS = frozenset(["get", "pop", "keys", "values", "items", "copy", "remove", *CHANGERS])
 EACH = frozenset(
     ["map", "forEach", "flatMap", "each", "filter", "some", "every", "find", "findLast", "findIndex", "findLastIndex"]
 )

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 
 from rewriters.languages.document import Document, Family
-from rewriters.languages.nodes import Kind, Node, Skip
+from rewriters.languages.nodes import Kind, Node, Skip, Unread
 
 _TextTest = Callable[[bytes, int], object]  # of the code at an offset
 
@@ -17,6 +17,11 @@ _SHARING = [
     re.compile(word + rb" ([\w\x80-\xff]+(?:[ \t]*[,;][^\n#]*)?)[ \t]*(?=[#\r\n]|\Z)")
     for word in (b"global", b"nonlocal")
 ]
+# The start of a Python statement whose rest binds no name, unless with `:=`.
+_BEFORE_PLAIN_READS = re.compile(
+    rb"(?:return|raise|assert) "
+    rb"|(?!(?:if|while|for|with|match|case|try|else|elif)\b)(?:[\w.]++(?::[^=\n]++=| =) )?(?:await )?[\w.]++\("
+)
 _BRANCHING = (Kind.BLOCK, Kind.MODULE, Kind.CLASS)
 
 
@@ -118,24 +123,33 @@ def _bindings(scope: Node, name: str) -> list[Node]:
         if scope.kind not in _SCOPES and scope.form != "comprehension":
             return []
         owner = scope
+    elif document.family is Family.JAVASCRIPT:  # a bundle has thousands of functions with the same short names
+        owner = (scope if scope.kind is Kind.FUNCTION else scope.enclosing(Kind.FUNCTION)) or owner
     if (found := document.memo.get((owner, name))) is None:
         found = document.memo[owner, name] = defaultdict(list)
-        _gather(_own_targets(owner, name) if is_local else _names_at(document.offsets(name), owner, name), found)
+        _gather(_own_targets(owner, name) if is_local else _names_at(document.offsets(name, owner), owner, name), found)
     bindings: list[Node] = found.get(scope, [])
     return bindings
 
 
 def _own_targets(scope: Node, name: str) -> Iterator[Node]:
     """At least the names that a Python scope binds. Inner functions and plain reads are passed over as text."""
-    code, size = scope.document.code.utf8, len(name.encode())
+    code, word = scope.document.code.utf8, name.encode()
+    size = len(word)
 
     def may_be_bound(offset: int) -> bool:
         if code[offset + size : offset + size + 1] in (b"(", b".", b"["):
             return bool(_DECLARES.search(code, code.rfind(b"\n", 0, offset) + 1, offset))
         return code[offset - 1 : offset] != b"."
 
-    offsets = filter(may_be_bound, scope.document.offsets(name, scope))
-    return _names_at(offsets, scope, name, lambda statement: statement.defines not in ("", name))
+    def cannot_bind(statement: Unread) -> bool:
+        if statement.defines:
+            return statement.defines != name
+        start, end = statement.start_byte, statement.end_byte
+        head = _BEFORE_PLAIN_READS.match(code, start, end)
+        return head is not None and word not in head[0] and code.find(b":=", start, end) < 0
+
+    return _names_at(filter(may_be_bound, scope.document.offsets(name, scope)), scope, name, cannot_bind)
 
 
 def _gather(names: Iterable[Node], found: dict[Node, list[Node]]) -> None:

@@ -164,8 +164,7 @@ class GapPolicy:
         """Whether it comes from code that reads the model of an object which may be one of these replies."""
         for search, reach in lost_replies.items():
             for reader in self._spelled.readers(search.question.field, search.start, reach):
-                onward = self._analysis.flow.reach(reader)
-                if subject in onward.places or onward.stop:
+                if self._analysis.flow.may_reach(reader, subject):
                     return True
         return False
 
