@@ -11,7 +11,7 @@ from modelbump_tui.cli import console
 from modelbump_tui.cli.completion import model_ids
 from modelbump_tui.cli.options import PATH, configured, shared_flags
 from modelbump_tui.cli.reviewing import ScreenJob
-from rewriters.options import InputError
+from rewriters.options import InputError, Options
 
 _NO_TERMINAL = (
     "The review screen needs a terminal. Without one, use --yes to commit the safe fixes, "
@@ -87,13 +87,16 @@ def fix(
 
     from modelbump_tui.cli import fixing
 
-    job = fixing.Job(path, configured([path], **shared).options, include_review, finish)
+    def read_options() -> Options:
+        return configured([path], **shared).options
+
+    job = fixing.Job(path, read_options(), include_review, finish)
     if diff:
         fixing.print_patch(job)
     elif write:
         fixing.write_in_place(job, include_env)
     elif yes:
-        return fixing.conclude(fixing.commit_unseen(job))
+        return fixing.conclude(fixing.commit_unseen(job, read_options))
     else:
         raise InputError(_NO_TERMINAL)
     return 0
@@ -109,7 +112,7 @@ def _review(path: Path, finish: Finish, shared: dict[str, Any]) -> int:
             job.check()
         outcome = job.review()
     finally:
-        for warning in warnings:
+        for warning in dict.fromkeys(warnings):
             console.complain(warning)
 
     from modelbump_tui.cli.fixing import conclude

@@ -1,7 +1,7 @@
 """The three ways to make fixes with no screen: straight to a branch, as a patch, or in place."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from modelbump_tui.apply.after_commit import Delivery, check_finish
@@ -9,6 +9,7 @@ from modelbump_tui.apply.finish import Finish
 from modelbump_tui.apply.in_place import undo_killed_run, write_changes
 from modelbump_tui.cli import console
 from modelbump_tui.git.checkout import Checkout
+from modelbump_tui.git.head import HeadMovedError
 from modelbump_tui.git.outcome import Outcome
 from modelbump_tui.reports.patch import plan_patch
 from modelbump_tui.reports.summary import commit_summary, edit_summary
@@ -22,6 +23,7 @@ from rewriters.results import Fix, FixKind, Plan, Safety
 
 _ENV_LEFT_OUT = "env files may hold secrets, and only --write --include-env edits them"
 _CHECK_FAILED, _COULD_NOT_FINISH = 1, 2
+_MOST_REPLANS = 2
 
 
 @dataclass(frozen=True)
@@ -60,8 +62,20 @@ class Job:
         return plan, chosen, passed_over
 
 
-def commit_unseen(job: Job) -> Outcome:
+def commit_unseen(job: Job, read_options: Callable[[], Options]) -> Outcome:
+    """If HEAD moves meanwhile, it starts again. The settings may have moved with it."""
     checkout = job.open_checkout()
+    for _ in range(_MOST_REPLANS):
+        try:
+            return _plan_and_commit(job, checkout)
+        except HeadMovedError:
+            checkout, how = checkout.caught_up()
+            console.complain(f"HEAD moved during the scan, so the fixes are planned again. {how or ''}".strip())
+            job = replace(job, options=read_options())
+    return _plan_and_commit(job, checkout)
+
+
+def _plan_and_commit(job: Job, checkout: Checkout) -> Outcome:
     plan, chosen, passed_over = job.choose(checkout.held)
     delivery = None
     try:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -15,6 +14,7 @@ if TYPE_CHECKING:
     from modelbump_tui.git.checkout import Checkout
     from modelbump_tui.git.outcome import Outcome
     from modelbump_tui.review.session import Workbench
+    from rewriters.engine import Survey
 
 
 class ScreenJob:
@@ -23,6 +23,7 @@ class ScreenJob:
         self._read_options = read_options
         self._finish = finish
         self._checked: tuple[Options, Checkout] | None = None
+        self._has_scanned = False
 
     def check(self) -> tuple[Options, Checkout]:
         """Slow, the first time. Raises InputError for whatever would make a review a waste of time."""
@@ -58,9 +59,16 @@ class ScreenJob:
         progress("Starting", 0, 0)  # a chance to stop
 
         from modelbump_tui.review.session import Workbench
+
+        return Workbench(self._scan, checkout, progress, options.registry)
+
+    def _scan(self, progress: Progress) -> Survey:
         from rewriters.engine import Survey
 
-        return Workbench(partial(Survey, [self._path], options), checkout, progress, options.registry)
+        # A pull or an edit may have changed the settings since the first scan.
+        options = self._read_options() if self._has_scanned else self.check()[0]
+        self._has_scanned = True
+        return Survey([self._path], options, progress)
 
 
 def _report(outcome: Outcome | None) -> None:

@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
 from pathlib import Path
 
@@ -12,6 +12,7 @@ from modelbump_tui.git import adoption, branches
 from modelbump_tui.git.commits import build_commits
 from modelbump_tui.git.drafting import make_draft, reasons_to_hold
 from modelbump_tui.git.files import Entry, Obstacle, find_obstacles, read_tree
+from modelbump_tui.git.head import Head, HeadMovedError, describe_move, read_head
 from modelbump_tui.git.outcome import Draft, Outcome
 from modelbump_tui.git.runner import Git, GitError
 from modelbump_tui.git.switching import Switch
@@ -31,7 +32,7 @@ _ABOUT_IDENTITY = re.compile(r"\b(?:ident|identity|name|email)\b")
 class Checkout:
     root: Path
     name: str  # such as "acme/api"
-    branch: str | None  # None on a detached HEAD
+    head: Head  # as it was before the scan; nothing is committed on top of any other
     git_dir: Path  # this work tree's own, where a linked one shares the rest
     _adopted: set[str] = field(default_factory=set, compare=False, repr=False)
     _outcomes: list[Outcome] = field(default_factory=list, compare=False, repr=False)
@@ -50,11 +51,25 @@ class Checkout:
         if not top.ok:
             raise GitError(f"git cannot use {path.resolve()}: {top.complaint}")
         git = Git(Path(top.text).resolve())
-        _head(git)
+        head = read_head(git)
         _check_identity(git)
         remote = _OWNER_AND_NAME.search(git.ask("config", "remote.origin.url").text)
         git_dir = Path(git.run("rev-parse", "--absolute-git-dir").text)
-        return cls(git.folder, remote[1] if remote else git.folder.name, branches.current_branch(git), git_dir)
+        return cls(git.folder, remote[1] if remote else git.folder.name, head, git_dir)
+
+    @property
+    def branch(self) -> str | None:
+        """None on a detached HEAD."""
+        return self.head.branch
+
+    def caught_up(self) -> tuple["Checkout", str | None]:
+        """Call before scanning again. Returns the checkout at today's HEAD, and how that has moved, if it has."""
+        head = read_head(self._git)
+        return replace(self, head=head), None if head == self.head else describe_move(self._git, self.head, head)
+
+    def check_head(self) -> None:
+        if read_head(self._git) != self.head:
+            raise HeadMovedError("HEAD has moved since the scan, so no branch was made. Run the command again.")
 
     @property
     def _git(self) -> Git:
@@ -97,6 +112,7 @@ class Checkout:
 
     def draft(self, plan: Plan, fixes: Iterable[Fix]) -> Draft:
         """What `commit` would do now."""
+        self.check_head()
         return self._draft(plan, fixes, self._tree(), self.adopted_changes())
 
     def commit(self, plan: Plan, fixes: Iterable[Fix], branch: str | None, switch: bool) -> Outcome:
@@ -114,7 +130,8 @@ class Checkout:
         if branch is not None:
             self.check_branch_name(branch)
         with _before_the_branch():
-            base = _head(git)
+            self.check_head()
+            base = self.head.commit
             tree = read_tree(git, base)
             own = self.adopted_changes()
             draft = self._draft(plan, fixes, tree, own)
@@ -123,6 +140,7 @@ class Checkout:
             notices = [*_caveats(git)]
             tip = build_commits(git, base, tree, plan, draft.commits, own)
             name = branch or self.default_branch_name(plan.calendar.today)
+            self.check_head()  # signing may have waited for a passphrase
         with signals.uninterrupted():
             with _before_the_branch():
                 branches.create(git.shielded(), name, tip)
@@ -140,7 +158,7 @@ class Checkout:
         return self._outcomes[-1]
 
     def _tree(self) -> dict[str, Entry]:
-        return read_tree(self._git, _head(self._git))
+        return read_tree(self._git, read_head(self._git).commit)
 
     def _draft(self, plan: Plan, fixes: Iterable[Fix], tree: dict[str, Entry], own: Sequence[Change]) -> Draft:
         return make_draft(plan, fixes, self._obstacles(plan, tree, own), [change.after.path for change in own])
@@ -158,6 +176,8 @@ class Checkout:
 def _before_the_branch() -> Iterator[None]:
     try:
         yield
+    except HeadMovedError:
+        raise
     except GitError as error:
         raise GitError(f"No branch was made, and your files are as they were. {error}") from None
 
@@ -167,13 +187,6 @@ def _caveats(git: Git) -> Iterator[str]:
         yield f"This repository's commit hooks were not run: {', '.join(hooks)}."
     if git.ask("config", "--type=bool", "core.sparseCheckout").text == "true":
         yield "This is a sparse checkout. Files outside it were not scanned, and may depend on what has changed."
-
-
-def _head(git: Git) -> str:
-    reply = git.ask("rev-parse", "-q", "--verify", "HEAD^{commit}")
-    if not reply.ok:
-        raise GitError(f"{git.folder} has no commits to start a branch from. Commit first, or use --write or --diff.")
-    return reply.text
 
 
 def _check_identity(git: Git) -> None:

@@ -1,11 +1,12 @@
 """A review in progress: its scan, its repository and its saved copy. Methods marked slow belong in a thread."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from modelbump_tui.git.checkout import Checkout
 from modelbump_tui.git.files import Obstacle
 from modelbump_tui.review.after_edit import Carried, carry_over
+from modelbump_tui.review.after_move import AfterMove, after_move
 from modelbump_tui.review.decisions import Planned, Review, migrated
 from modelbump_tui.review.editing import breaks_syntax
 from modelbump_tui.review.resume import Restored, restore, snapshot
@@ -22,6 +23,14 @@ _BROKEN = "{}: your edit leaves a syntax error in this file. Mend it."
 _LACKING = "{}: the branch lacks your edit to this file, and its fixes may count on it. Commit it yourself."
 
 
+@dataclass(frozen=True)
+class Rescan:
+    survey: Survey
+    checkout: Checkout
+    carried: Carried
+    move: AfterMove | None  # None if HEAD is where it was
+
+
 class Workbench:
     def __init__(
         self,
@@ -32,7 +41,6 @@ class Workbench:
     ) -> None:
         """Slow: it scans, and works out what is left of a saved review. `registry` is the one that `scan` uses."""
         self.checkout = checkout
-        self.where = f"{checkout.name} on {checkout.branch or 'a detached HEAD'}"
         self.registry = registry or bundled_registry()
         self.survey = scan(progress)
         self.offer: Restored | None = None
@@ -57,6 +65,10 @@ class Workbench:
             progress("Reading the saved review", 0, 0)
             self.offer = restore(saved, scanned, self.planned)
             self._elsewhere = self.offer.elsewhere
+
+    @property
+    def where(self) -> str:
+        return f"{self.checkout.name} on {self.checkout.branch or 'a detached HEAD'}"
 
     def planned(self, choices: Choices) -> Planned:
         """Slow. Raises InputError."""
@@ -85,17 +97,19 @@ class Workbench:
         broken = (one.after.path for one in self.checkout.adopted_changes() if breaks_syntax(one.before, one.after))
         return [*map(_BROKEN.format, broken), *map(_LACKING.format, lacking)]
 
-    def rescan(self, progress: Progress) -> tuple[Survey, Carried]:
+    def rescan(self, progress: Progress) -> Rescan:
         """Slow. It leaves the review as it is, until `go_on` is called."""
         self._keep_edits()
+        checkout, how = self.checkout.caught_up()
         survey = self._scan(progress)
         progress("Carrying your decisions over", 0, 0)
         scanned = self._planned(survey.plan, Choices())
-        return survey, carry_over(self.review, scanned, lambda choices: self._planned(survey.replan(choices), choices))
+        carried = carry_over(self.review, scanned, lambda choices: self._planned(survey.replan(choices), choices))
+        return Rescan(survey, checkout, carried, after_move(how, self.review, carried) if how else None)
 
-    def go_on(self, survey: Survey, carried: Carried) -> None:
-        self.survey = survey
-        self.review.start_from(carried.planned, carried.decisions)
+    def go_on(self, rescan: Rescan) -> None:
+        self.survey, self.checkout = rescan.survey, rescan.checkout
+        self.review.start_from(rescan.carried.planned, rescan.carried.decisions)
 
     def resume(self, restored: Restored) -> None:
         self.review.start_from(restored.planned, restored.decisions)

@@ -110,7 +110,7 @@ class ReviewApp(App[None]):
             await self.switch_screen(screen)
             screen.offer_to_resume()
 
-    def on_review_screen_summary_wanted(self) -> None:
+    def on_editing_screen_summary_wanted(self) -> None:
         from modelbump_tui.ui.screens.review import ReviewScreen
         from modelbump_tui.ui.screens.summary import SummaryScreen
 
@@ -120,6 +120,14 @@ class ReviewApp(App[None]):
 
     def on_summary_screen_renamed(self, message: SummaryScreen.Renamed) -> None:
         self._finish = replace(self._finish, branch=message.branch)
+
+    async def on_summary_screen_outdated(self) -> None:
+        from modelbump_tui.ui.screens.review import ReviewScreen
+
+        if self.screen is self._summary:
+            await self.pop_screen()
+            if isinstance(self.screen, ReviewScreen):
+                self.screen.follow_head(wants_summary=True)
 
     def on_summary_screen_committed(self, message: SummaryScreen.Committed) -> None:
         from modelbump_tui.ui.screens.closing import ClosingScreen

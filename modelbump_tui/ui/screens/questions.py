@@ -9,6 +9,7 @@ from textual.content import Content
 from textual.screen import ModalScreen
 from textual.widgets import Static
 
+from modelbump_tui.review.after_move import AfterMove
 from modelbump_tui.review.decisions import Decision, Review
 from modelbump_tui.review.resume import Restored
 from modelbump_tui.text import phrases
@@ -18,6 +19,8 @@ from modelbump_tui.ui.widgets.key_bar import KeyBar
 from rewriters.diagnostics import some
 from rewriters.files.env_files import is_env_file
 from rewriters.results import Fix
+
+_MOST_REOPENED = 4  # with more, the dialog outgrows 24 lines
 
 
 class QuestionScreen(ModalScreen[str]):
@@ -86,6 +89,25 @@ def dropped(decisions: int) -> str:
     if decisions == 1:
         return "1 decision was dropped, because its code or its fix has changed."
     return f"{decisions:,} decisions were dropped, because their code or fix has changed." if decisions else ""
+
+
+def head_moved(move: AfterMove, *, leads_to_summary: bool) -> QuestionScreen:
+    reopened = [f"Decide again: {fix.lead.place} {why}." for fix, why in move.reopened[:_MOST_REOPENED]]
+    if more := len(move.reopened) - len(reopened):
+        reopened.append(f"Decide again: {more:,} more.")
+    lines = [
+        plain(move.how),
+        plain(f"The fixes were planned again, and {phrases.count(move.kept, 'decision')} carried over."),
+        *(plain(line, CAUTION) for line in reopened),
+    ]
+    if move.new:
+        lines.append(plain(f"New: {some(fix.lead.place for fix in move.new)}.", CAUTION))
+    if move.gone:
+        lines.append(plain(f"Gone from the plan: {some(fix.lead.place for fix in move.gone)}."))
+    if not move.to_decide and not move.gone:
+        lines.append(plain("No fix needs another look.", MUTED))
+    onwards = "see the commits" if leads_to_summary else "back to the review"
+    return QuestionScreen("HEAD has moved since the scan", lines, ("enter,escape", "Enter", "", onwards))
 
 
 def edit_env(fix: Fix) -> QuestionScreen:

@@ -1,4 +1,4 @@
-"""The main screen. To the keys that decide it adds those that change the plan or the files.
+"""The main screen. To the keys that decide and edit it adds those that change the plan.
 
 An action that waits for a thread holds back the keys typed after it, so they act on its result.
 """
@@ -6,47 +6,34 @@ An action that waits for a thread holds back the keys typed after it, so they ac
 import asyncio
 import gc
 from collections.abc import Sequence
-from contextlib import ExitStack, suppress
 from functools import partial
 
-from textual.app import SuspendNotSupported
-from textual.message import Message
-
-from modelbump_tui.apply.env_files import edit_env_in_place
 from modelbump_tui.apply.finish import Finish
 from modelbump_tui.history.precedents import Precedents
-from modelbump_tui.review.after_edit import Carried
 from modelbump_tui.review.decisions import Decision, Planned, is_optional
-from modelbump_tui.review.editing import Visit
 from modelbump_tui.review.resume import Restored
 from modelbump_tui.review.session import Workbench
 from modelbump_tui.review.targets import TargetSearch, models_of, target_of
-from modelbump_tui.system.editor import editor_command, run_editor
 from modelbump_tui.text import phrases
-from modelbump_tui.ui.look import BAD, CAUTION, GOOD, MUTED
+from modelbump_tui.ui.look import BAD, CAUTION, MUTED
 from modelbump_tui.ui.outline import ModelGroup, contents
 from modelbump_tui.ui.screens import questions
-from modelbump_tui.ui.screens.deciding import NO_FIX_HERE, DecidingScreen, name_of
+from modelbump_tui.ui.screens.deciding import name_of
+from modelbump_tui.ui.screens.editing import EditingScreen
 from modelbump_tui.ui.screens.ignore import IgnoreScreen
-from modelbump_tui.ui.screens.scan import ScanScreen
 from modelbump_tui.ui.screens.target import Pick, TargetScreen
 from registry.model import Model
-from rewriters.engine import Survey, collector_paused
-from rewriters.files.env_files import is_env_file
+from rewriters.engine import collector_paused
 from rewriters.options import Choices, Ignore, InputError
 from rewriters.results import Fix, FixKind, Safety
 
 
-class ReviewScreen(DecidingScreen):
+class ReviewScreen(EditingScreen):
     CSS_PATH = "review.tcss"
-
-    class SummaryWanted(Message):
-        """The person is ready to commit."""
 
     def __init__(self, bench: Workbench, finish: Finish) -> None:
         super().__init__(bench)
         self._included = {FixKind.TEST: finish.include_tests, FixKind.DOCS: finish.include_docs}
-        self._planning = asyncio.Lock()
         self._precedents: Precedents | None = None
 
     @property
@@ -136,69 +123,6 @@ class ReviewScreen(DecidingScreen):
                 self.review.replan(planned, about=[fix], accepting=new)
                 self._go_to(self.review.fix(fix.id))
                 self.say(f"Ignoring {name_of(new)}. It is committed with the rest.")
-
-    async def action_edit(self) -> None:
-        self._detail.show(row := self._list.row)
-        if not (stop := self._detail.stop):
-            self.say("There is no file on this row.", CAUTION)
-            return
-        checkout = self.bench.checkout
-        async with self._planning:
-            try:
-                command = editor_command(self.review.plan.root.resolve() / stop.path, stop.line)
-                obstacle = await asyncio.to_thread(checkout.adopt, stop.path)
-            except InputError as error:
-                self.say(str(error), BAD)
-                return
-            before = checkout.read(stop.path)
-            with ExitStack() as terminal:
-                with suppress(SuspendNotSupported):
-                    terminal.enter_context(self.app.suspend())
-                problem = run_editor(command)
-        fix = row if isinstance(row, Fix) else None
-        visit = Visit(stop.path, before, checkout.read(stop.path), obstacle, fix, self._detail.spot)
-        if obstacle and visit.before != visit.after:
-            self.bench.leave_out(stop.path)
-        self.app.push_screen(ScanScreen(self.bench.where, self.bench.rescan, partial(self._rescanned, visit, problem)))
-
-    def _rescanned(self, visit: Visit, problem: str, result: tuple[Survey, Carried] | Exception) -> None:
-        self.app.pop_screen()
-        if isinstance(result, InputError | OSError):
-            self.say(f"The scan failed, so this is still the earlier one. {result}", BAD)
-            return
-        if isinstance(result, Exception):
-            raise result
-        survey, carried = result
-        self.bench.go_on(survey, carried)
-        self._go_to(visit.successor(carried))
-        self._detail.show(self._list.row)
-        self._detail.go_to(visit.next_spot(carried), visit.joined(carried))
-        parts = (problem, "Scanned again.", visit.outcome(carried), questions.dropped(carried.dropped))
-        is_amiss = problem or carried.dropped or visit.obstacle or visit.broke_the_file
-        self.say(" ".join(filter(None, parts)), CAUTION if is_amiss else "")
-
-    async def action_edit_env(self) -> None:
-        fix = self._list.row
-        if not isinstance(fix, Fix):
-            self.say(NO_FIX_HERE, CAUTION)
-        elif not any(map(is_env_file, fix.paths)):
-            self.say("This fix changes no env file.", CAUTION)
-        else:
-            await self.app.push_screen(questions.edit_env(fix), partial(self._edit_env, fix))
-
-    async def _edit_env(self, fix: Fix, answer: str | None) -> None:
-        if answer != "edit":
-            return
-        try:
-            paths = await asyncio.to_thread(edit_env_in_place, self.review.plan, fix)
-        except InputError as error:
-            self.say(str(error), BAD)
-            return
-        self.review.env_written.add(fix.id)
-        self.review.accept([fix])
-        self._detail.show(self._list.row)
-        rest = " The rest of the fix is accepted: commit it." if set(fix.paths) - set(paths) else ""
-        self.say(f"Edited {', '.join(paths)} in place.{rest}", GOOD)
 
     def action_accept_safe(self) -> None:
         revision = self.review.revision

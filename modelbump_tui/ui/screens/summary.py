@@ -12,6 +12,7 @@ from textual.widgets import Footer, Input, Static
 
 from modelbump_tui.apply.after_commit import Delivery
 from modelbump_tui.apply.finish import Finish
+from modelbump_tui.git.head import HeadMovedError
 from modelbump_tui.git.outcome import Draft, Outcome
 from modelbump_tui.review.decisions import is_optional
 from modelbump_tui.review.session import Workbench
@@ -57,6 +58,9 @@ class SummaryScreen(Screen[None]):
     @dataclass
     class Failed(Message):
         reason: str
+
+    class Outdated(Message):
+        """HEAD has moved, so the review has to plan again."""
 
     def __init__(self, bench: Workbench, finish: Finish) -> None:
         super().__init__()
@@ -104,6 +108,10 @@ class SummaryScreen(Screen[None]):
         self._input.focus()
         self._say(f"{message.reason}\nYour decisions are kept. Enter tries again.", BAD)
 
+    def on_summary_screen_outdated(self) -> None:
+        self.committing = True  # no key acts on the stale plan while the app takes this screen away
+        self.app.post_message(self.Renamed(self._branch))
+
     def action_commit(self) -> None:
         if not self.committing:
             self.committing = self._input.disabled = True
@@ -134,6 +142,8 @@ class SummaryScreen(Screen[None]):
             self.own_work = self._bench.own_work()
             draft = self._checkout.draft(plan, self._review.accepted)
             self.post_message(self.Drafted(draft, self._checkout.default_branch_name(plan.calendar.today)))
+        except HeadMovedError:
+            self.post_message(self.Outdated())
         except (InputError, OSError) as error:
             if not self.committing:
                 self.post_message(self.Failed(str(error)))
@@ -144,6 +154,9 @@ class SummaryScreen(Screen[None]):
         try:
             self.own_work = self._bench.own_work()
             outcome = self._checkout.commit(plan, self._review.accepted, branch, self._finish.switch)
+        except HeadMovedError:
+            self.post_message(self.Outdated())
+            return
         except Exception as error:  # whatever it is, a crash here would take the decisions with it
             self.post_message(self.Failed(str(error) if isinstance(error, InputError) else f"Failed: {error!r}"))
             return

@@ -19,7 +19,7 @@ class TopBar(Widget):
 
     def __init__(self, where: str) -> None:
         super().__init__()
-        self._where = where
+        self.where = where
 
     def render(self) -> Content:
-        return Content.assemble(("ModelBump", KEY), "  ", plain(self._where))
+        return Content.assemble(("ModelBump", KEY), "  ", plain(self.where))

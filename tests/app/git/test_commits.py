@@ -6,6 +6,7 @@ from dataclasses import replace
 import pytest
 
 from modelbump_tui.git.checkout import Checkout
+from modelbump_tui.git.head import HeadMovedError
 from rewriters.source import Edit
 from tests.helpers.plans import as_one_fix, diagnosed, doubt, note, plan_for, swap, todo, together
 from tests.helpers.repos import Repo
@@ -157,9 +158,13 @@ def test_works_in_a_linked_worktree(repo, tmp_path, commit):
     assert (repo.current_branch(), repo.read("a.py")) == ("main", BEFORE)
 
 
-def test_starts_from_a_commit_made_during_the_review(repo):
+def test_starts_from_a_commit_made_during_the_review_only_with_a_new_plan(repo):
     repo.commit({"a.py": BEFORE})
     checkout, plan = Checkout.open(repo.root), plan_for(repo.root, "a.py")
     repo.commit({"later.txt": "more\n"})
+    with pytest.raises(HeadMovedError):
+        checkout.commit(plan, plan.fixes, "bump", False)
+    (checkout, how), plan = checkout.caught_up(), plan_for(repo.root, "a.py")
+    assert (repo.branches(), how) == (["main"], "main has 1 new commit. Changed: later.txt.")
     checkout.commit(plan, plan.fixes, "bump", False)
     assert repo.git("rev-parse", "bump~") == repo.git("rev-parse", "main")

@@ -3,6 +3,7 @@
 import pytest
 
 from modelbump_tui.git.checkout import Checkout, GitError
+from modelbump_tui.git.head import Head
 from tests.helpers.plans import CALENDAR
 
 
@@ -14,7 +15,8 @@ def started(repo):
 
 @pytest.mark.parametrize("start", [".", "src", "src/app.py"])
 def test_opens_from_anywhere_inside(started, start):
-    assert Checkout.open(started.root / start) == Checkout(started.root, "project", "main", started.root / ".git")
+    head = Head(started.git("rev-parse", "HEAD"), "main")
+    assert Checkout.open(started.root / start) == Checkout(started.root, "project", head, started.root / ".git")
 
 
 @pytest.mark.parametrize(
