@@ -2,12 +2,15 @@
 
 import re
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from packaging.version import InvalidVersion, Version
 
+if TYPE_CHECKING:
+    from packaging.ranges import VersionRange
+
 _NUMBER = r"\d{1,18}(?:\.\d{1,18})*"
-# The tail takes a pre-release or build label, whose digits are not a clause of their own.
-_CLAUSE = re.compile(rf"(\^|~=|~|[<>=!]=?=?)?\s*(?<![\w.+-])v?({_NUMBER})(\.[xX*])?[\w.+*-]*")
+_HIGHEST = Version("999!0")
 
 
 def python_name(written: str) -> str:
@@ -39,33 +42,29 @@ class Dependency:
     alias: str = ""  # the name that it is installed under, when that is not its own
     is_direct: bool = True  # False for a constraint, or for what only another dependency needs
 
-    def allows(self, found: Version) -> bool:
-        return any(low <= found and (high is None or found < high) for low, high in self.bounds())
+    @property
+    def _versions(self) -> "VersionRange":
+        from rewriters.manifests.ranges import read_range  # slow to import
 
-    def bounds(self) -> list[tuple[Version, Version | None]]:
-        """For each alternative of the range: the lowest version, and the first that is too high."""
-        return [self._bounds(alternative) for alternative in re.split(r"\|\|?", self.range)]
+        return read_range(self.range, self.ecosystem)
 
-    def _bounds(self, clauses: str) -> tuple[Version, Version | None]:
-        low, highs = Version("0"), []
-        if span := re.fullmatch(r"\s*(\S+)\s+-\s+(\S+)\s*", clauses):
-            clauses = f">={span[1]} <={span[2]}"
-        for operator, number, wildcard in () if re.search("[:/@]", clauses) else _CLAUSE.findall(clauses):
-            parts = [int(part) for part in number.split(".")]
-            is_partial = wildcard or (self.ecosystem == "javascript" and len(parts) < 3)
-            after = _bumped(parts, len(parts) - 1) if is_partial else Version(f"{number}.post0")
-            if operator not in ("<", "<=", "!="):
-                low = max(low, after if operator == ">" else Version(number))
-            if operator == "<":
-                highs.append(Version(number))
-            elif operator == "^":
-                highs.append(_bumped(parts, next((i for i, part in enumerate(parts) if part), len(parts) - 1)))
-            elif operator in ("~", "~="):
-                highs.append(_bumped(parts, min(1, len(parts) - 1) if operator == "~" else max(len(parts) - 2, 0)))
-            elif operator in ("", "=", "==", "===", "<="):
-                highs.append(after)
-        return low, min(highs, default=None)
+    def allows(self, locked: str) -> bool:
+        found = version(locked) if self.ecosystem == "python" else release(locked)
+        return found is not None and self._versions.contains(found, prereleases=True)
+
+    def stays_below(self, needed: Version) -> bool:
+        return self._versions.is_disjoint(_from(needed))
+
+    def is_at_least(self, needed: Version) -> bool:
+        return self._versions.is_subset(_from(needed))
+
+    @property
+    def has_a_ceiling(self) -> bool:
+        return self.stays_below(_HIGHEST)
 
 
-def _bumped(parts: list[int], index: int) -> Version:
-    return Version(".".join(map(str, [*parts[:index], parts[index] + 1])))
+def _from(lowest: Version) -> "VersionRange":
+    """A pre-release has its release's interface."""
+    from rewriters.manifests.ranges import read_range
+
+    return read_range(f">={lowest.base_version}.dev0", "python")

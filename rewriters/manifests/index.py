@@ -36,7 +36,7 @@ class Manifests:
         for source in sources:
             if source.path not in self._broken:
                 self._broken[source.path] = not is_test(source.path) and self._is_broken(source)
-        reason = "it does not parse, so dependencies and their versions may be missed"
+        reason = "ModelBump cannot parse it, so dependencies and their versions may be missed"
         return [Skipped(path, reason) for path, is_broken in sorted(self._broken.items()) if is_broken]
 
     def _is_broken(self, source: Source) -> bool:
@@ -95,19 +95,19 @@ class Manifests:
                 if source := self._project.lock_file("/".join([*folders[:depth], name])):
                     self._opened_locks[source.path] = source
                     written = read(re.sub(r"\r\n?", "\n", source.text), dependency, "/".join(folders[depth:]))
-                    if allowed := [one for one in map(release, written) if one and dependency.allows(one)]:
+                    if allowed := [one for text in written if (one := release(text)) and dependency.allows(text)]:
                         return max(allowed), source.path
         return None
 
     def stays_below(self, dependency: Dependency, needed: Version) -> bool:
         if locked := self.locked(dependency):
             return locked[0] < needed
-        return all(high is not None and high <= needed for _, high in dependency.bounds())
+        return dependency.stays_below(needed)
 
     def is_at_least(self, dependency: Dependency, needed: Version) -> bool:
         if locked := self.locked(dependency):
             return locked[0] >= needed
-        return all(low >= needed for low, _ in dependency.bounds())
+        return dependency.is_at_least(needed)
 
 
 def _named(dependencies: Iterable[Dependency], ecosystem: str, name: str) -> list[Dependency]:

@@ -51,7 +51,7 @@ def pin_of(call: Node, origins: Origins, manifests: Manifests) -> Pin | None:
         steps = re.split(r"[.(]", value.name) if isinstance(value, External) and value.is_imported else []
         for name in dict.fromkeys(python_name("-".join(steps[:count])) for count in (2, 1) if steps):
             for one in manifests.installed(document.family.value, name, document.path):
-                if manifests.locked(one) or all(high for _, high in one.bounds()):
+                if manifests.locked(one) or one.has_a_ceiling:
                     return _pin(one, manifests)
     return None
 

@@ -23,4 +23,4 @@ CONFLICT = "<<<<<<< ours\n{\n=======\n{\n>>>>>>> theirs\n"
 def test_it_is_listed_with_the_skipped_files(files, named, tmp_path):
     skipped = plan_of(tmp_path, files).skipped
     assert [one.path for one in skipped] == named
-    assert all("does not parse" in one.reason for one in skipped)
+    assert all("cannot parse" in one.reason for one in skipped)

@@ -32,6 +32,14 @@ def manifests(folder, files, save=str.encode):
         ("python", "~=0.27.2", "0.27.9", "0.28"),
         ("python", "!=0.5,<1,>0.2", "0.3", "0.2 1"),
         ("python", ">=1.0.0rc2", "1 3", "0.28"),
+        ("python", "!=1.2.*,>=1", "1.1 1.3", "1.2.5 0.9"),
+        ("python", "==1.0.0rc2", "1.0.0rc2", "1.0.1"),
+        ("python", ">=1!1", "1!2", "5"),
+        ("python", "^1.2, !=1.4.0", "1.3", "1.4.0 2"),
+        ("python", ">=1.2 <2", "1.3", "1.1 2"),
+        ("python", "~1.2", "1.2.9", "1.3"),
+        ("python", "1.2", "1.2.0", "1.2.1"),
+        ("python", "*", "0 99", ""),
         ("python", "^0.27 | ^2", "0.27.4 2.5", "0.28 1 3"),
         ("javascript", "^1.2.3", "1.9", "1.2.2 2"),
         ("javascript", "^0.0.3", "0.0.3", "0.0.4"),
@@ -51,7 +59,7 @@ def manifests(folder, files, save=str.encode):
 )
 def test_ranges(ecosystem, written, inside, outside):
     dependency = Dependency(ecosystem, "sdk", written, "", 0, 0)
-    assert [one for one in f"{inside} {outside}".split() if dependency.allows(Version(one))] == inside.split()
+    assert [one for one in f"{inside} {outside}".split() if dependency.allows(one)] == inside.split()
 
 
 FORMATS = [
