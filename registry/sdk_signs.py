@@ -13,6 +13,7 @@ class SdkSigns:
     takes_model: re.Pattern[str]
     address: re.Pattern[str]
     direct: re.Pattern[str]
+    azure_deployment: re.Pattern[str]
     clients: Mapping[str, re.Pattern[str]]  # by platform
     parameters: Mapping[str, re.Pattern[str]]  # by their names in the rules
     phrases: Mapping[str, re.Pattern[bytes]]  # likewise
@@ -25,6 +26,7 @@ def bundled_sdk_signs() -> SdkSigns:
         _compile(table["takes_model"]),
         _compile(table["address"]),
         _compile(table["direct"]),
+        _compile(table["azure_deployment"]),
         {platform: _compile(rf"\b(?:{pattern})") for platform, pattern in table["clients"].items()},
         {name: _compile(pattern) for name, pattern in table["parameters"].items()},
         {name: re.compile(pattern.encode(), re.I | re.X) for name, pattern in table["phrases"].items()},

@@ -8,7 +8,7 @@ from registry.platforms import IdForms, Platforms
 
 WELL_FORMED_ID = re.compile(r"[A-Za-z0-9](?:[A-Za-z0-9._:/@-]{0,198}[A-Za-z0-9])?")
 
-_PREFIX = re.compile(r"[\w.:/@%*~-]*\Z", re.A)
+_PREFIX = re.compile(r"(?:[\w.:/@%*~-]|\\/)*+\Z", re.A)  # PHP writes a slash in JSON as \/
 _SEGMENT = re.compile(r"[^/:]*[/:]")
 _DEFAULT_OF = re.compile(r"\$\{(?:env[:.])?([\w@*][\w.]*)(?::[-=]?|[-=]|, ?)", re.A)
 _VERSION_TAIL = re.compile(r"(?::|%3[Aa])\d+(?![A-Za-z0-9])")
@@ -68,7 +68,7 @@ class Speller:
         if not located:
             return None
         start, end, name, region, platform = located
-        prefix = text[outer_start:start]
+        prefix = _unescaped(text[outer_start:start])
         tag = match[0] if (match := _TAG.match(text, end)) else ""
         segments = _SEGMENT.findall(prefix)
         routed = self._platforms.of_url(prefix) or self._route(segments)
@@ -110,8 +110,8 @@ class Speller:
         if (tag := _TAG.match(text, end)) and name + tag[0] in self._names:
             return start, tag.end(), name + tag[0], "", None
         owner = _SEGMENT.findall(text, floor, start)[-1:]
-        if owner and owner[0] + name in self._names:
-            return start - len(owner[0]), end, owner[0] + name, "", None
+        if owner and _unescaped(owner[0]) + name in self._names:
+            return start - len(owner[0]), end, _unescaped(owner[0]) + name, "", None
         return (start, end, name, "", None) if name in self._names or self._shape.fullmatch(name) else None
 
     def _route(self, segments: list[str]) -> str | None:
@@ -120,3 +120,7 @@ class Speller:
 
     def _is_neutral(self, segment: str) -> bool:
         return segment == "ft:" or segment[:-1] in self._forms.neutral_prefixes
+
+
+def _unescaped(text: str) -> str:
+    return text.replace("\\/", "/")

@@ -3,6 +3,8 @@
 import re
 from functools import lru_cache
 
+from rewriters.files import front_matter
+
 _TEST_FOLDER = re.compile(
     r"""(?:^|/)(?:_*(?i:tests?|specs?|e2e|mocks?|fixtures?|test[-_]?(?:data|cases?|utils?|helpers?)|cypress)_*
     |[\w.-]*[._-](?i:tests?)|(?i:tests?)[-_][\w-]+|(?:android|integration|unit)Test)/""",
@@ -58,6 +60,8 @@ def holds_tests(path: str, code: bytes) -> bool:
     """Like `is_test`, but a program that only has "test" in its name and checks nothing is a script that people run."""
     if not is_test(path):
         return False
+    if path.lower().endswith(front_matter.SUFFIXES):  # an agent that runs tests is no test
+        return bool(_TEST_FOLDER.search(path))
     is_only_named_so = _PROGRAM.search(path) and not _TEST_FOLDER.search(path) and not _TEST_FILE.search(path)
     return not is_only_named_so or bool(_SIGN_OF_TESTS.search(code))
 

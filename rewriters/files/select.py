@@ -8,6 +8,7 @@ from functools import cached_property
 from pathlib import Path
 
 from rewriters.files.build_output import BUILD_FOLDERS, BuildOutput
+from rewriters.files.front_matter import opens_with_settings
 from rewriters.files.listing import (
     FOREIGN_FOLDERS,
     FOREIGN_MARKS,
@@ -151,7 +152,7 @@ def _is_code_or_config(root: Path, path: str) -> bool:
     if not NEITHER_CODE_NOR_CONFIG.search(name) or name.endswith(_MINIFIED) or is_requirements_file(path):
         return True
     if "." in name:
-        return name.endswith(".env.txt")  # as Notepad saves it
+        return name.endswith(".env.txt") or opens_with_settings(root, path)  # Notepad adds the .txt
     return _is_a_script(root / path)  # `news` and `history` are commands as well as documents
 
 

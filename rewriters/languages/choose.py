@@ -4,6 +4,7 @@ import re
 from importlib import import_module
 from typing import NamedTuple
 
+from rewriters.files import front_matter
 from rewriters.files.env_files import is_env_file
 from rewriters.languages import bulky, limits
 from rewriters.languages.config.write import ConfigWriter
@@ -36,13 +37,18 @@ PHP = Language("php", "PHP")
 RUST = Language("rust", "RUST")
 SHELL = Language("shell", "SHELL")
 HCL = Language("config.hcl", "HCL")
+BICEP = Language("config.bicep", "BICEP")
+POWERSHELL = Language("windows_scripts", "read_powershell")
+BATCH = Language("windows_scripts", "read_batch")
 JSON = Language("config.json", "JSON", Family.DATA)
+JSON5 = Language("config.json5", "JSON5", Family.DATA)
 YAML = Language("config.yaml", "YAML", Family.DATA)
 TOML = Language("config.toml", "TOML", Family.DATA)
+PROMPT_FILE = Language("config.prompt_file", "read_prompt_file", Family.DATA)
 XML = Language("markup", "read_xml", Family.DATA)
-ENV = Language("config.lines", "read_settings", Family.DATA)
-INI = Language("config.lines", "read_ini", Family.DATA)
-PROPERTIES = Language("config.lines", "read_properties", Family.DATA)
+ENV = Language("config.env", "read_env", Family.DATA)
+INI = Language("config.ini", "read_ini", Family.DATA)
+PROPERTIES = Language("config.ini", "read_properties", Family.DATA)
 DOCKERFILE = Language("config.lines", "read_dockerfile", Family.DATA)
 MAKE = Language("config.lines", "read_makefile", Family.DATA)
 SQL = Language("config.lines", "read_sql")
@@ -69,6 +75,9 @@ _BY_SUFFIX: dict[str, Language] = {
     "rs": RUST,
     **dict.fromkeys(["sh", "bash", "zsh", "ksh"], SHELL),
     **dict.fromkeys(["tf", "tfvars", "hcl", "tofu"], HCL),
+    **dict.fromkeys(["bicep", "bicepparam"], BICEP),
+    **dict.fromkeys(["ps1", "psm1", "psd1"], POWERSHELL),
+    **dict.fromkeys(["bat", "cmd"], BATCH),
     "ipynb": NOTEBOOK,
     **dict.fromkeys(["html", "htm", "vue", "svelte"], PAGE),
     **dict.fromkeys(["xml", "csproj", "props", "resx"], XML),
@@ -76,7 +85,9 @@ _BY_SUFFIX: dict[str, Language] = {
     "mk": MAKE,
     **dict.fromkeys(["json", "jsonc", "jsonl", "ndjson"], JSON),
     **dict.fromkeys(["yaml", "yml"], YAML),
+    "json5": JSON5,
     "toml": TOML,
+    **{suffix[1:]: PROMPT_FILE for suffix in front_matter.SUFFIXES},
     **dict.fromkeys(["ini", "cfg", "conf"], INI),
     "properties": PROPERTIES,
 }
@@ -91,6 +102,7 @@ _BY_INTERPRETER: dict[bytes, Language] = {
     **dict.fromkeys([b"node", b"nodejs"], JAVASCRIPT),
     **dict.fromkeys([b"deno", b"bun", b"tsx"], TYPESCRIPT),
     **dict.fromkeys([b"sh", b"bash", b"zsh", b"ksh", b"dash"], SHELL),
+    b"pwsh": POWERSHELL,
     b"ruby": RUBY,
     b"php": PHP,
 }

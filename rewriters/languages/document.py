@@ -50,6 +50,8 @@ class Document:
         self.is_comment = is_comment
         self.read = read or _already_read
         self._count_errors = count_errors
+        # Where the parser lost its way. A reader that can tell puts its own answer in place of "anywhere".
+        self.find_errors: Callable[[], list[tuple[int, int]]] = lambda: [(0, len(self.code.utf8))]
         self.refusal = ""  # why it was not given to its parser, or not all of it
         self._held: dict[str, bool] = {}
         self.memo: dict[object, Any] = {}
@@ -61,8 +63,8 @@ class Document:
 
     @property
     def trouble(self) -> str:
-        is_broken = not self.refusal and self.errors  # counting them may meet a limit
-        return self.refusal or ("it does not parse" if is_broken else "")
+        has_errors = not self.refusal and self.errors  # counting them may meet a limit
+        return self.refusal or ("ModelBump's parser cannot read some of its syntax" if has_errors else "")
 
     def at(self, offset: int) -> Node:
         """The innermost node over `offset`."""

@@ -45,6 +45,8 @@ class Embedded(Document):
             lambda: inner.errors + host.errors,
         )
         self.refusal = inner.refusal
+        if not host.errors:
+            self.find_errors = inner.find_errors
         self.code, self.host = inner.source, host
         self._pieces = extract.pieces or [_Piece(0, 0, 0, str)]
         self._written = [piece for piece in extract.pieces if piece.end > piece.start]

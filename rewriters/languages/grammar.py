@@ -39,10 +39,12 @@ class Grammar:
         is_comment = partial(is_in_comment, root)
         body = [self.top(root, code)] if self.top else named(root)
         module = Node(Kind.MODULE, (0, len(code)), body=body)
-        errors = self.count_errors(root)
-        return Document(
-            source, self.language, self.family, module, is_comment, partial(self.read, code), lambda: errors
+        errors = self._error_spans(root)
+        document = Document(
+            source, self.language, self.family, module, is_comment, partial(self.read, code), lambda: len(errors)
         )
+        document.find_errors = lambda: errors
+        return document
 
     def syntax_of(self, code: bytes) -> Syntax:
         visible = LONE_CARRIAGE_RETURN.sub(b"\n", code) if b"\r" in code else code
@@ -66,7 +68,10 @@ class Grammar:
         return syntax
 
     def count_errors(self, root: Syntax) -> int:
-        return sum(not (self.tolerates and self.tolerates(error)) for error in _errors(root))
+        return len(self._error_spans(root))
+
+    def _error_spans(self, root: Syntax) -> list[tuple[int, int]]:
+        return [error.byte_range for error in _errors(root) if not (self.tolerates and self.tolerates(error))]
 
 
 @cache

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import partial
 
 from rewriters.languages import limits
 from rewriters.languages.config.lines import Spans, inside
 from rewriters.languages.document import Document, Family
 from rewriters.languages.embedded import Embedded, Extract
+from rewriters.languages.grammar import Grammar, blank
 from rewriters.languages.javascript.read import JAVASCRIPT, TSX, TYPESCRIPT
 from rewriters.languages.nodes import FIXED, Kind, Node, string
 from rewriters.source import Source
@@ -19,6 +21,7 @@ _SCRIPT_END = re.compile(rb"(?i)</script\s*>|\Z")
 _NOT_CODE = re.compile(rb"""(?i)\btype\s*=\s*["']?(?!["']|module|\w+/(?:\w*script|babel|jsx))""")
 _TYPED = re.compile(rb"""\blang\s*=\s*["']?(?:ts|typescript)(x?)""")
 _TEXT = re.compile(rb"\s*(?:<!\[CDATA\[\s*)?(.*?)\s*(?:\]\]>\s*)?\Z", re.S)
+_TEMPLATE_TAG = re.compile(rb"\{\{.{0,300}?\}\}|\{%.{0,300}?%\}|\{#.{0,300}?#\}|<%.{0,300}?%>|<\?.{0,300}?\?>")
 _NAMING_ATTRIBUTES = ("name", "key")
 
 
@@ -57,7 +60,21 @@ def read_page(source: Source) -> Document:
         elif not tag[1]:
             items.append(_element(tag))
     host = _document(source, "html", Node(Kind.PROSE, (0, len(code)), body=items), comments)
-    return Embedded(host, extract, grammar.parse)
+    return Embedded(host, extract, partial(_parse_scripts, grammar))
+
+
+def _parse_scripts(grammar: Grammar, scripts: Source) -> Document:
+    """A server's template tags are hidden only where they are in the way, since `{{ a }}` is also JavaScript."""
+    as_written = grammar.parse(scripts)
+    if not as_written.errors or not _TEMPLATE_TAG.search(scripts.utf8):
+        return as_written
+    rendered = replace(grammar, mask=partial(_TEMPLATE_TAG.sub, _rendered)).parse(scripts)
+    return rendered if rendered.errors < as_written.errors else as_written
+
+
+def _rendered(tag: re.Match[bytes]) -> bytes:
+    """A tag that gives a value reads as a name, and any other as nothing."""
+    return b"_" * len(tag[0]) if tag[0].startswith((b"{{", b"<%=", b"<%-", b"<?=", b"<?php echo")) else blank(tag)
 
 
 def _element(tag: re.Match[bytes]) -> Node:

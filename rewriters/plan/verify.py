@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate
 
 from registry.rules.rulebook import Action
+from registry.spelling import WELL_FORMED_ID
 from rewriters.analysis import Analysis
 from rewriters.diagnostics import Code, Diagnostic, Location, report
 from rewriters.languages.choose import parse, parse_whole
@@ -84,11 +85,18 @@ def _fault(before: Document, edits: list[Edit]) -> str:
 def _fault_in(after: Document, before: Document, edits: list[Edit]) -> str:
     shift = _Shift(edits)
     shifted = [shift.before_insertions(edit.start) for edit in edits]
-    if _has_new_errors(before, after, [*shifted, *(shift.after_insertions(edit.end) for edit in edits)]):
+    changed = [*shifted, *(shift.after_insertions(edit.end) for edit in edits)]
+    # Where a parser is already lost, how many errors it counts can turn on the letters of an ID.
+    is_only_renamed = before.errors and all(_swaps_an_id(edit, before.source) for edit in edits)
+    if not is_only_renamed and _has_new_errors(before, after, changed):
         return "it breaks the syntax"
     if _repeats(after, shifted) > _repeats(before, [edit.start for edit in edits]):
         return "it repeats a key or an argument"
     return ""
+
+
+def _swaps_an_id(edit: Edit, source: Source) -> bool:
+    return all(map(WELL_FORMED_ID.fullmatch, (source.slice(edit.start, edit.end), edit.text)))
 
 
 def _has_new_errors(before: Document, after: Document, changed: list[int]) -> bool:

@@ -7,7 +7,7 @@ from rewriters.languages.nodes import Kind, Node
 
 _FILLER = b"\0"  # stands for bytes of the source that are no part of the text, so that offsets hold
 _HOLE = b"$"
-_ESCAPE = re.compile(rb"""\\+(?:\r?\n|["'$nrt/])|(?<=\w)""(?!")|(?<!")""(?=\w)|\r\n?""")
+_ESCAPE = re.compile(rb"""\\+(?:\r?\n|["'$nrt/])|`"(?=[\w:,}])|(?<=\w)""(?!")|(?<!")""(?=\w)|\r\n?""")
 _MEANINGS = {b"n": b"\n", b"r": _FILLER, b"t": b"\t", b"\r": b"\n"}
 _REACH = 8000  # how far from an ID its text is read
 

@@ -1,10 +1,12 @@
 """Decide which platform serves a sighting: by its spelling, its client, or the settings beside it."""
 
+import re
 from collections.abc import Iterator
 from itertools import chain
 
 from registry.index import Match
 from registry.platforms import GATEWAY, words_of
+from registry.sdk_signs import bundled_sdk_signs
 from rewriters.analysis import Analysis
 from rewriters.diagnostics import Code, report
 from rewriters.flow.names import scopes
@@ -21,6 +23,10 @@ _ADDRESS_WORDS = frozenset(["url", "base", "endpoint", "host"])
 _PROVIDER_WORDS = frozenset(["provider", "type", "platform", "backend", "vendor"])
 _SHARED_WORDS = frozenset(["model", "name", "id", "api", "default", "base", "url"])
 _MOST_SIBLINGS = 200
+_AZURE = "azure"
+_ARM_SCHEMA = re.compile(rb"(?i)/deployment(?:Template|Parameters)\.json")
+_HEADING_BYTES = 1000
+_TEMPLATES = (".bicep", "azuredeploy.json", "main.json", "template.json")
 
 
 class PlatformJudge:
@@ -29,6 +35,7 @@ class PlatformJudge:
         self._platforms = analysis.registry.platforms
         self._default = analysis.options.default_platform
         self._clients = analysis.clients
+        self._project = analysis.project
 
     def match(self, sighting: Sighting) -> Match:
         name, spelled = sighting.written.name, self._spelled(sighting)
@@ -41,6 +48,7 @@ class PlatformJudge:
             is_traced = any(self._clients.of(visit).is_traced for visit in sighting.visits)
             named = None if is_settled else self._of_setting(sighting, beside=not is_traced)
             named = named or (None if is_settled else platform_in_text(sighting, self._platforms))
+            named = named or (None if is_settled or is_traced else self._of_template(sighting))
             named = named or (None if is_settled or is_traced else platform_near(sighting, self._platforms))
             return self._registry.match(name, named or spelled or self._by_default(name, is_traced))
         if home not in signs and _is_passed_on(sighting) and self._names_its_provider(sighting, home):
@@ -49,6 +57,18 @@ class PlatformJudge:
         chosen = home if home in signs else signs[0]
         self._weigh_others(sighting, by_visit, chosen)
         return self._registry.match(name, chosen if chosen != home else spelled)
+
+    def _of_template(self, sighting: Sighting) -> str | None:
+        """A model in a Bicep or ARM file is a deployment's, if that file or another template makes deployments."""
+        document, signs = sighting.document, bundled_sdk_signs()
+        is_template = document.language == "bicep" or _ARM_SCHEMA.search(document.code.utf8, 0, _HEADING_BYTES)
+        if not is_template or any(map(str.isupper, sighting.names)):  # an application's variable can be for any host
+            return None
+        if signs.azure_deployment.search(document.code.text):
+            return _AZURE
+        others = (self._project.source(path) for path in self._project.paths if path.endswith(_TEMPLATES))
+        is_served = self._registry.serves(_AZURE, sighting.written.name)
+        return _AZURE if is_served and any(one and signs.azure_deployment.search(one.text) for one in others) else None
 
     def _by_default(self, name: str, is_traced: bool) -> str | None:
         """The team's own platform, if it can serve this model. A maker's client can still be pointed at a gateway."""

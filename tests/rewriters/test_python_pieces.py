@@ -90,4 +90,4 @@ def test_a_large_file_is_rewritten_and_a_broken_statement_near_the_value_is_a_do
     assert rewritten(plan)["a.py"].endswith(b'(model=MODEL, max_completion_tokens=5, reasoning_effort="none")\n')
     assert "parse" not in " ".join(plan.fixes[0].doubts)
     (fix,) = plan_of(tmp_path, {"a.py": f"{code}print(MODEL, = 1)\n"}).fixes
-    assert "does not parse" in " ".join(fix.doubts)
+    assert "cannot read some of its syntax" in " ".join(fix.doubts)

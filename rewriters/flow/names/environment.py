@@ -24,7 +24,7 @@ ENVIRONMENT_OBJECTS = ("os.environ", "process.env", "import.meta.env", ".env", "
 def variable_set_by(value: Node) -> str | None:
     """The environment variable that this value is given to, in an env, compose, workflow, Docker or shell file."""
     document, pair = value.document, value.within(Kind.PAIR, "value")
-    if document.language == "shell" and (statement := value.within(Kind.ASSIGN, "value")):
+    if document.language in ("shell", "powershell", "batch") and (statement := value.within(Kind.ASSIGN, "value")):
         target = statement.get("target")
         return target.name if target and _VARIABLE.fullmatch(target.name) else None
     if document.family is not Family.DATA:

@@ -1,4 +1,4 @@
-"""Read files by line rules: settings, Dockerfiles, Makefiles, SQL, and source with no usable grammar."""
+"""Read files by line rules: Dockerfiles, Makefiles, SQL, and source with no usable grammar."""
 
 import re
 from bisect import bisect_right
@@ -8,16 +8,13 @@ from rewriters.languages.document import Document, Family
 from rewriters.languages.nodes import Kind, Node, string
 from rewriters.source import Source
 
-_LINE = re.compile(rb"[^\r\n]+")
-_COMMENT_LINE = re.compile(rb"[ \t]*(?:[#;!]|//)")
-_SECTION = re.compile(rb"[ \t]*\[([^\]]+)\]")
-_SETTING = re.compile(rb"[ \t]*(?:(?:export|set|SET|-)[ \t]+|\$env:)?([\"']?)([\w.\[\]-]+)\1[ \t]*(?:[:?+]?=|:)[ \t]*")
-_SPACED_SETTING = re.compile(rb"[ \t]*()([\w.-]+)[ \t]+")
+LINE = re.compile(rb"[^\r\n]+")
+COMMENT_LINE = re.compile(rb"[ \t]*(?:[#;!]|//)")
+SPACED_SETTING = re.compile(rb"[ \t]*()([\w.-]+)[ \t]+")
 _VALUE = re.compile(rb"""(["'`])(.*?)(?<!\\)\1|(?:[^ \t\n]++|[ \t]++(?![#;]|$))*+""")
-_QUOTED_START = re.compile(rb"""[ \t]*(?:export[ \t]+)?[\w.]+[ \t]*=[ \t]*(["'])(?:(?!\1).)*$""")
 _DOCKER_VARIABLES = re.compile(rb"(?i)[ \t]*(?:ENV|ARG)[ \t]+")
-_VALUE_BELOW = re.compile(rb"\\[ \t]*(?:\r\n?|\n)[ \t]*([^\s#][^\r\n]*)")
-_DOCKER_KEY_ALONE = re.compile(rb"([\w.-]+)[ \t]+" + _VALUE_BELOW.pattern)
+VALUE_BELOW = re.compile(rb"\\[ \t]*(?:\r\n?|\n)[ \t]*([^\s#][^\r\n]*)")
+_DOCKER_KEY_ALONE = re.compile(rb"([\w.-]+)[ \t]+" + VALUE_BELOW.pattern)
 _DOCKER_PAIR = re.compile(rb"""([\w.-]+)=(?:(["'])(.*?)\2|([^\s]*))""")
 _TOKEN = re.compile(
     rb"""(?P<comment>/\*.*?\*/|<!--.*?-->|(?:(?<![:\w])//|(?<![^\s])(?:\#|--[ \t])|^[ \t]*(?:;|%|REM\b|::))[^\r\n]*)"""
@@ -45,47 +42,7 @@ _SQL_COMPARED = re.compile(rb"(?i)(?:[=>]|\b(?:LIKE|WHEN)|\bIN\s*\([^()]*)\s*\Z"
 Spans = list[tuple[int, int]]
 
 
-def read_settings(source: Source, language: str = "env") -> Document:
-    """Lines of `name=value`, under optional `[sections]`."""
-    code = source.utf8
-    comments: Spans = []
-    sections: list[tuple[re.Match[bytes] | None, list[Node]]] = [(None, [])]
-    inside_until = 0
-    for line in _LINE.finditer(code):
-        start, end = line.span()
-        if start < inside_until:
-            continue
-        if _COMMENT_LINE.match(code, start, end):
-            comments.append((start, end))
-        elif header := _SECTION.match(code, start, end):
-            sections.append((header, []))
-        elif key := _SETTING.match(code, start, end) or (
-            _SPACED_SETTING.match(code, start, end) if language == "properties" else None
-        ):
-            below = _VALUE_BELOW.match(code, key.end())
-            value = _long_value(code, start, end) or _value(code, *(below.span(1) if below else (key.end(), end)))
-            sections[-1][1].append(Node(Kind.PAIR, (start, value.end), _text(key[2]), key=_key(key, 2), value=value))
-            comments.append((value.end, max(end, value.end)))
-            inside_until = value.end
-    items = sections[0][1] + [_section(header, pairs) for header, pairs in sections if header and pairs]
-    return _document(source, language, Family.DATA, items, comments)
-
-
-def read_ini(source: Source) -> Document:
-    return read_settings(source, "ini")
-
-
-def read_properties(source: Source) -> Document:
-    return read_settings(source, "properties")
-
-
-def _long_value(code: bytes, start: int, end: int) -> Node | None:
-    opened = _QUOTED_START.match(code, start, end)
-    close = code.find(opened[1], end) if opened else -1
-    return string((opened.start(1), close + 1), code, opened.end(1), close) if opened and close >= 0 else None
-
-
-def _value(code: bytes, start: int, end: int) -> Node:
+def value_at(code: bytes, start: int, end: int) -> Node:
     match = _VALUE.match(code, start, end)
     if match and match[1]:
         return string(match.span(), code, *match.span(2))
@@ -93,17 +50,12 @@ def _value(code: bytes, start: int, end: int) -> Node:
     return string(span, code, *span)
 
 
-def _section(header: re.Match[bytes], pairs: list[Node]) -> Node:
-    table = Node(Kind.MAP, (pairs[0].start, pairs[-1].end), form="bare", item=pairs)
-    return Node(Kind.PAIR, (header.start(), table.end), _text(header[1]), key=_key(header, 1), value=table)
-
-
 def read_dockerfile(source: Source) -> Document:
     code = source.utf8
     comments: Spans = []
     items: list[Node] = []
     continues_variables, inside_until = False, 0
-    for line in _LINE.finditer(code):
+    for line in LINE.finditer(code):
         start, end = line.span()
         if line[0].lstrip().startswith(b"#"):
             comments.append((start, end))
@@ -112,8 +64,8 @@ def read_dockerfile(source: Source) -> Document:
         if start < inside_until:
             continue
         if instruction and (split := _DOCKER_KEY_ALONE.match(code, instruction.end())):
-            value = _value(code, *split.span(2))
-            items.append(Node(Kind.PAIR, split.span(), _text(split[1]), key=_key(split, 1), value=value))
+            value = value_at(code, *split.span(2))
+            items.append(pair_of(split, 1, split.span(), value))
             inside_until = split.end()
             continue
         if instruction or continues_variables:
@@ -121,17 +73,17 @@ def read_dockerfile(source: Source) -> Document:
         else:
             items.append(string((start, end), code, start, end))
         continues_variables = bool(instruction or continues_variables) and line[0].rstrip().endswith(b"\\")
-    return _document(source, "dockerfile", Family.DATA, items, comments)
+    return document_of(source, "dockerfile", Family.DATA, items, comments)
 
 
 def _docker_variables(code: bytes, start: int, end: int) -> Iterator[Node]:
-    if spaced := _SPACED_SETTING.match(code, start, end):
-        value = _value(code, spaced.end(), end)
-        yield Node(Kind.PAIR, (start, end), _text(spaced[2]), key=_key(spaced, 2), value=value)
+    if spaced := SPACED_SETTING.match(code, start, end):
+        value = value_at(code, spaced.end(), end)
+        yield pair_of(spaced, 2, (start, end), value)
         return
     for match in _DOCKER_PAIR.finditer(code, start, end):
         value = string((match.end(1) + 1, match.end()), code, *match.span(3 if match[2] else 4))
-        yield Node(Kind.PAIR, match.span(), _text(match[1]), key=_key(match, 1), value=value)
+        yield pair_of(match, 1, match.span(), value)
 
 
 def read_makefile(source: Source) -> Document:
@@ -139,17 +91,17 @@ def read_makefile(source: Source) -> Document:
     code = source.utf8
     comments: Spans = []
     items: list[Node] = []
-    for line in _LINE.finditer(code):
+    for line in LINE.finditer(code):
         start, end = line.span()
         if (mark := code.find(b"#", start, end)) >= 0 and not code[start:mark][-1:].strip():
             comments.append((mark, end))
             end = mark
         if key := _MAKE_VARIABLE.match(code, start, end):
-            value = _value(code, key.end(), end)
-            items.append(Node(Kind.PAIR, (start, end), _text(key[1]), key=_key(key, 1), value=value))
+            value = value_at(code, key.end(), end)
+            items.append(pair_of(key, 1, (start, end), value))
         elif recipe := _RECIPE.match(code, start, end):
             items.append(string((recipe.end(), end), code, recipe.end(), end))
-    return _document(source, "make", Family.DATA, items, comments)
+    return document_of(source, "make", Family.DATA, items, comments)
 
 
 def read_sql(source: Source) -> Document:
@@ -166,7 +118,7 @@ def read_sql(source: Source) -> Document:
             items.append(Node(Kind.PAIR, value, _text(column[1]), value=value))
         else:
             items.append(Node(Kind.COMPARE, value, "==", operand=value) if _SQL_COMPARED.search(before) else value)
-    return _document(source, "sql", Family.OTHER_CODE, items, comments, Kind.OTHER)
+    return document_of(source, "sql", Family.OTHER_CODE, items, comments, Kind.OTHER)
 
 
 def read_source(source: Source) -> Document:
@@ -191,7 +143,7 @@ def read_source(source: Source) -> Document:
         else:
             name = _SCHEMA_FIELD.search(before) or _NAME_BEFORE.search(before) or _PAIR_IN_BRACKETS.search(before)
             items.append(Node(Kind.PAIR, value, _text(name[1]), value=value) if name else value)
-    return _document(source, "text", Family.OTHER_CODE, items, comments, Kind.OTHER)
+    return document_of(source, "text", Family.OTHER_CODE, items, comments, Kind.OTHER)
 
 
 def _without_unclosed(code: bytes) -> bytes:
@@ -202,7 +154,7 @@ def _without_unclosed(code: bytes) -> bytes:
     return code
 
 
-def _document(
+def document_of(
     source: Source, language: str, family: Family, items: list[Node], comments: Spans, kind: Kind = Kind.MAP
 ) -> Document:
     whole = (0, len(source.utf8))
@@ -218,8 +170,10 @@ def inside(spans: Spans) -> Callable[[int], bool]:
     return test
 
 
-def _key(match: re.Match[bytes], group: int) -> Node:
-    return string(match.span(group), match.string, *match.span(group))
+def pair_of(match: re.Match[bytes], group: int, span: tuple[int, int], value: Node) -> Node:
+    """A setting whose name is this group of the match."""
+    key = string(match.span(group), match.string, *match.span(group))
+    return Node(Kind.PAIR, span, key.name, key=key, value=value)
 
 
 def _text(raw: bytes) -> str:

@@ -1,9 +1,36 @@
 """Read TOML into neutral nodes. A table or a dotted key reads as one nested map for each part of its name."""
 
+import re
+
 from rewriters.languages import grammar as g
 from rewriters.languages.document import Family
 from rewriters.languages.grammar import Grammar, Syntax, named
 from rewriters.languages.nodes import Kind, Node, string
+
+_STRING_OR_COMMENT = rb'''"""(?:\\.|[^\\])*?"{3,5}|"(?:\\.|[^"\\\n])*+"|''' rb"""'''.*?'{3,5}|'[^'\n]*+'|#[^\n]*+"""
+_TOKEN = re.compile(rb"%s|[{}\r\n]|,(?=(?:\s|#[^\n]*+)*+\})" % _STRING_OR_COMMENT, re.S)
+_PADDING = b" \t\r\n\\"
+
+
+def _as_toml_1_0(code: bytes) -> bytes:
+    """Version 1.1 allows line ends, comments and a last comma in an inline table. The grammar does not."""
+    depth = 0
+
+    def hidden(token: re.Match[bytes]) -> bytes:
+        nonlocal depth
+        depth = max(depth + (token[0] == b"{") - (token[0] == b"}"), 0)
+        return b" " * len(token[0]) if depth and token[0][:1] in b"#,\r\n" else token[0]
+
+    return _TOKEN.sub(hidden, code) if b"{" in code else code
+
+
+def _string(syntax: Syntax, code: bytes) -> Node:
+    """A string in three quotes may begin on the line below them."""
+    start, end = g.quoted(syntax, code).inner
+    if start - syntax.start_byte == 3 and (text := code[start:end].strip(_PADDING)) and b"\n" not in text:
+        start = code.index(text, start)
+        end = start + len(text)
+    return string(syntax, code, start, end)
 
 
 def _keys(key: Syntax, code: bytes) -> list[Node]:
@@ -48,8 +75,9 @@ TOML = Grammar(
         **dict.fromkeys(["table", "table_array_element"], _table),
         "inline_table": g.holder(Kind.MAP, "item"),
         "array": g.holder(Kind.LIST, "item"),
-        "string": g.quoted,
+        "string": _string,
         **dict.fromkeys(["integer", "float", "boolean"], g.leaf(Kind.CONSTANT)),
     },
+    mask=_as_toml_1_0,
     top=lambda root, code: Node(Kind.MAP, root, form="bare", item=named(root)),
 )

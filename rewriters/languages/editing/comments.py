@@ -17,12 +17,19 @@ class _Style:
 
 _SLASHES, _MARKUP = _Style("// "), _Style("<!-- ", " -->")
 _BY_LANGUAGE = {
-    **dict.fromkeys(["python", "ruby", "shell", "hcl", "yaml", "toml"], _Style("# ")),
+    **dict.fromkeys(["python", "ruby", "shell", "powershell", "hcl", "yaml", "toml"], _Style("# ")),
     **dict.fromkeys(["env", "ini", "properties"], _Style("# ", may_follow_code=False)),
     "dockerfile": _Style("# ", may_follow_code=False, may_split_continued_lines=True),
     **dict.fromkeys(["javascript", "typescript", "go", "java", "kotlin", "csharp", "php", "rust"], _SLASHES),
+    "bicep": _SLASHES,
+    "batch": _Style("REM ", may_follow_code=False),
 }
-_BY_SUFFIX = {"jsonc": _SLASHES, "sql": _Style("-- "), **dict.fromkeys(["xml", "html", "vue", "svelte"], _MARKUP)}
+_BY_SUFFIX = {
+    "jsonc": _SLASHES,
+    "json5": _SLASHES,
+    "sql": _Style("-- "),
+    **dict.fromkeys(["xml", "html", "vue", "svelte"], _MARKUP),
+}
 _INDENT = re.compile(rb"[ \t]*")
 
 

@@ -14,6 +14,7 @@ from rewriters.languages.document import Document
 from rewriters.languages.grammar import LONE_CARRIAGE_RETURN, Syntax, named
 from rewriters.languages.nodes import Kind, Node, Unread
 from rewriters.languages.python import outline as outline
+from rewriters.languages.python.new_syntax import hide_new_syntax
 from rewriters.languages.python.read import PYTHON
 from rewriters.source import Source
 
@@ -42,6 +43,7 @@ def parse(source: Source) -> Document:
     module = Node(Kind.MODULE, (0, len(code)), body=statements)
     errors = cache(lambda: pieces.errors_in_whole(source)) if len(code) <= _CHECKED_WHOLE else lambda: pieces.errors
     pieces.document = Document(source, PYTHON.language, PYTHON.family, module, pieces.is_comment, pieces.read, errors)
+    pieces.document.find_errors = lambda: PYTHON.parse(source).find_errors()
     return pieces.document
 
 
@@ -50,7 +52,7 @@ class _Pieces:
 
     def __init__(self, code: bytes, statements: list[Unread]) -> None:
         self.errors = 0
-        self._code = code
+        self._code, self._visible = code, hide_new_syntax(code)
         self._starts = [0, *(statement.start_byte for statement in statements)]
 
     def errors_in_whole(self, source: Source) -> int:
@@ -108,7 +110,7 @@ class _Pieces:
     def _parse(self, spans: list[tuple[int, int]]) -> Syntax:
         parser = PYTHON.parser()
         parser.included_ranges = [Range(_NOWHERE, _NOWHERE, start, end) for start, end in spans]
-        return parser.parse(self._code).root_node
+        return parser.parse(self._visible).root_node
 
 
 class _Filled:

@@ -7,6 +7,7 @@ from rewriters.languages import limits
 from rewriters.languages.document import Family
 from rewriters.languages.grammar import Grammar, Syntax, named, part, text
 from rewriters.languages.nodes import IMPORTS, Kind, Node
+from rewriters.languages.python.new_syntax import hide_new_syntax
 
 
 def _string(syntax: Syntax, code: bytes) -> Node:
@@ -186,5 +187,6 @@ PYTHON = Grammar(
         "match_statement": lambda s, code: Node(Kind.SWITCH, s, test=part(s, "subject"), case=named(part(s, "body"))),
         "case_clause": _case,
     },
+    mask=hide_new_syntax,
     check=limits.check_python,
 )

@@ -16,6 +16,7 @@ from rewriters.plan.draft import Draft, Use
 from rewriters.plan.gaps import ordinary_request
 from rewriters.plan.gaps.left_behind import LeftBehind
 from rewriters.plan.gaps.spelled import Spelled
+from rewriters.plan.gaps.unparsed import unparsed_parts
 from rewriters.plan.gaps.unread_files import UnreadFiles
 from rewriters.plan.gaps.untraced_requests import UntracedRequests
 from rewriters.plan.parameters.rulings import Rulings
@@ -67,8 +68,7 @@ class GapPolicy:
         """The value may reach a request that it was not followed to."""
         sighting = use.sighting
         gaps = _uncovered(draft, sighting.destinations)
-        holders = (sighting.node, *(visit.request.call for visit in sighting.visits))
-        gaps += [Gap(GapKind.UNPARSED_FILE, node) for node in holders if node.document.trouble]
+        gaps += unparsed_parts(sighting)
         # What a stopped search hides may be in plain sight, so no assumption about hidden code covers it.
         yield from _doubts(gap for gap in gaps if gap.stops_the_search)
 

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from registry.sdk_signs import bundled_sdk_signs
 from rewriters.analysis import Analysis
 from rewriters.diagnostics import Location
+from rewriters.files import front_matter
 from rewriters.files.kinds import is_framework_config, is_test, record_kind
 from rewriters.flow.names import calls
 from rewriters.languages.document import Document, Family
@@ -37,7 +38,8 @@ class Setting:
 
 def is_known_by_name(document: Document) -> bool:
     is_settings = document.language in _SETTINGS_FILES or is_framework_config(document.path)
-    return is_settings or document.family is Family.OTHER_CODE
+    is_prompt_file = document.path.lower().endswith(front_matter.SUFFIXES)  # whose front matter is a request
+    return is_settings or is_prompt_file or document.family is Family.OTHER_CODE
 
 
 class Nearby:
@@ -237,7 +239,7 @@ def _setting(document: Document, word: re.Match[bytes], anywhere: bool) -> Setti
         is_tag = code.endswith(b'json:"', 0, word.start()) and code.startswith(b'"', word.end())  # always sent
         is_set = is_quoted if anywhere else is_tag or bool(_QUOTED_KEY.match(code, word.end()))
     else:
-        is_set = anywhere or _is_given(node) or document.language == "text"
+        is_set = anywhere or _is_given(node) or document.language in ("text", "powershell", "batch")
     value = _VALUE.match(code, word.end())
     text = value[1].decode(errors="replace") if value else ""
     return Setting(text, node, document.location(word.start())) if is_set else None
