@@ -56,7 +56,7 @@ def read(selection: Selection, name: str, whatever_it_is: bool = False) -> Sourc
         status = os.lstat(path)
         if not stat.S_ISREG(status.st_mode):
             return _not_a_file(selection, name, status.st_mode)
-        is_notebook = name.endswith(".ipynb")
+        is_notebook = name.lower().endswith(".ipynb")
         limit = _LARGEST_NOTEBOOK if is_notebook else MAX_BYTES
         if status.st_size > limit and not whatever_it_is:
             with open(path, "rb") as file:  # noqa: PTH123

@@ -1,6 +1,7 @@
 """A fix while it is being worked out."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from registry.model import Model
@@ -95,3 +96,13 @@ class Draft:
     @property
     def is_blocked(self) -> bool:
         return self.safety is Safety.MANUAL
+
+
+@contextmanager
+def blocking_on_fault(use: Use, diagnostics: list[Diagnostic]) -> Iterator[None]:
+    """One fix must never stop the others. A fault ends the block, and adds a blocker to `diagnostics`."""
+    try:
+        yield
+    except Exception as error:
+        fault = f"working it out failed ({type(error).__name__})"
+        diagnostics.append(use.naming(report(Code.REWRITE_FAILED, use.sighting, fault=fault)))

@@ -9,7 +9,7 @@ from rewriters.flow.names.classes import settings_variable
 from rewriters.flow.names.environment import variable_set_by
 from rewriters.flow.values import Variable
 from rewriters.languages.nodes import Kind, Node
-from rewriters.plan.draft import Use
+from rewriters.plan.draft import Use, blocking_on_fault
 from rewriters.plan.parameters.rulings import Rulings
 from rewriters.requests.models import values_of
 from rewriters.scan import naming
@@ -17,9 +17,10 @@ from rewriters.scan.conditions import tests_on
 
 
 def group(uses: Sequence[Use], rulings: Rulings, analysis: Analysis) -> list[list[Use]]:
-    changing = {
-        visit.request.call for use in uses for visit in use.sighting.visits if rulings.for_use(use, visit).changes
-    }
+    changing: set[Node] = set()
+    for use in uses:
+        with blocking_on_fault(use, use.sighting.diagnostics):
+            changing.update(visit.request.call for visit in use.sighting.visits if rulings.for_use(use, visit).changes)
     leaders = {use: use for use in uses}
 
     def leader(use: Use) -> Use:
@@ -30,8 +31,9 @@ def group(uses: Sequence[Use], rulings: Rulings, analysis: Analysis) -> list[lis
 
     first_with: dict[Hashable, Use] = {}
     for use in uses:
-        for tie in _ties(use, rulings, analysis, changing):
-            leaders[leader(use)] = leader(first_with.setdefault(tie, use))
+        with blocking_on_fault(use, use.sighting.diagnostics):
+            for tie in _ties(use, rulings, analysis, changing):
+                leaders[leader(use)] = leader(first_with.setdefault(tie, use))
     groups: dict[Use, list[Use]] = defaultdict(list)
     for use in uses:
         groups[leader(use)].append(use)

@@ -13,7 +13,7 @@ from rewriters.options import Progress
 from rewriters.plan import grouping, target
 from rewriters.plan.dependents.checks import DependentChecks
 from rewriters.plan.dependents.old_id_index import OldIdIndex
-from rewriters.plan.draft import Draft, Use
+from rewriters.plan.draft import Draft, Use, blocking_on_fault
 from rewriters.plan.gaps.policy import GapPolicy
 from rewriters.plan.parameters.planning import RequestPlanner
 from rewriters.plan.parameters.rulings import Rulings
@@ -41,11 +41,8 @@ class Planner:
         moving = {use.sighting.node: use.whole_texts[1] for use in free}
         for done, draft in enumerate(drafts):
             progress("Planning fixes", done, len(drafts))
-            try:
+            with blocking_on_fault(draft.uses[0], draft.diagnostics):
                 self._complete(draft, moving)
-            except Exception as error:  # one fix must never stop the others
-                fault = f"working it out failed ({type(error).__name__})"
-                draft.report(draft.uses[0], Code.REWRITE_FAILED, draft.uses[0].sighting, fault=fault)
         self._gaps.judge_together(drafts)
         progress("Checking the result", 0, 1)
         verify(drafts, self._analysis)

@@ -9,10 +9,11 @@ from registry.rules.rulebook import Action
 from registry.spelling import WELL_FORMED_ID
 from rewriters.analysis import Analysis
 from rewriters.diagnostics import Code, Diagnostic, Location, report
+from rewriters.languages import limits
 from rewriters.languages.choose import parse, parse_whole
 from rewriters.languages.document import Document
 from rewriters.languages.nodes import Kind, Node
-from rewriters.plan.draft import Draft, Use
+from rewriters.plan.draft import Draft, Use, blocking_on_fault
 from rewriters.plan.parameters.rulings import Rulings
 from rewriters.requests.recognise import Visit
 from rewriters.results import Safety
@@ -31,7 +32,8 @@ def verify(drafts: Sequence[Draft], analysis: Analysis) -> None:
         rulings, shifts = Rulings(after), {path: _Shift(own) for path, own in edits.items()}
         for draft in changing:
             for use in draft.uses:
-                draft.add(use, _still_needed(draft, use, shifts, after, rulings))
+                with blocking_on_fault(use, draft.diagnostics):
+                    draft.add(use, _still_needed(draft, use, shifts, after, rulings))
 
 
 def check_files(drafts: Sequence[Draft], analysis: Analysis) -> None:
@@ -76,8 +78,11 @@ def _fault(before: Document, edits: list[Edit]) -> str:
         return f"the file, read as {before.source.encoding}, does not encode back to the same bytes"
     except UnicodeError:
         return "the file's encoding cannot hold it"
-    after = parse(source)
-    fault = _fault_in(after, before, edits)
+    try:
+        after = parse(source)
+        fault = _fault_in(after, before, edits)
+    except Exception as error:  # one file must never stop the others
+        return f"the result cannot be checked, because {limits.fault_of(error)}"
     after.root.release()
     return fault
 

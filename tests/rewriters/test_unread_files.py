@@ -8,6 +8,8 @@ import pytest
 from registry.model import Calendar
 from rewriters.engine import survey
 from rewriters.options import Options
+from rewriters.plan import grouping, verify
+from rewriters.scan.indirect import search
 from tests.helpers.engine import TODAY, plan_of, rewritten, write
 
 USE = 'MODEL = "gpt-4o"\n'
@@ -200,6 +202,31 @@ def test_a_long_expression_in_a_small_file_stops_nothing_and_its_limit_is_named(
     plan = plan_of(tmp_path, APP | {"long.py": long})
     assert {fix.lead.path: fix.safety for fix in plan.fixes} == {"long.py": "review", "settings.py": "safe"}
     assert "more than 1,000 levels deep" in named(plan)["long.py"]
+
+
+@pytest.mark.parametrize(
+    ("module", "step", "path_of"),
+    [
+        (grouping, "_ties", lambda use, *rest: use.sighting.document.path),
+        (verify, "_fault_in", lambda after, *rest: after.path),
+        (verify, "_still_needed", lambda draft, use, *rest: use.sighting.document.path),
+        (search, "_found_in", lambda path, *rest: path),
+    ],
+    ids=["grouping", "parsing the result", "judging the result", "built IDs"],
+)
+def test_a_limit_that_is_met_late_is_told_and_stops_no_other_file(tmp_path, monkeypatch, module, step, path_of):
+    real = getattr(module, step)
+
+    def failing(*arguments):
+        if path_of(*arguments) == "deep.py":
+            raise RecursionError
+        return real(*arguments)
+
+    monkeypatch.setattr(module, step, failing)
+    plan = plan_of(tmp_path, APP | {"deep.py": CALL % '"gpt-4o"' + 'other = "gpt-" + SIZE\n'})
+    fixes = {fix.lead.path: fix for fix in plan.fixes}
+    assert fixes["settings.py"].safety == "safe"
+    assert "RecursionError" in " ".join([*fixes["deep.py"].doubts, named(plan).get("deep.py", "")])
 
 
 SETTING = "- name: OPENAI_MODEL\n  value: gpt-4o\n# was gpt-4\n"

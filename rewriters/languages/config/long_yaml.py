@@ -12,7 +12,7 @@ from tree_sitter import Range
 from rewriters.languages import limits
 from rewriters.languages.config.yaml import YAML
 from rewriters.languages.document import Document
-from rewriters.languages.grammar import LONE_CARRIAGE_RETURN, named
+from rewriters.languages.grammar import LONE_CARRIAGE_RETURN, is_in_comment, named
 from rewriters.languages.nodes import Kind, Node
 from rewriters.source import Source
 
@@ -43,8 +43,7 @@ def read_in_parts(source: Source) -> Document:
         limits.check_tree(roots[-1])
 
     def is_comment(offset: int) -> bool:
-        syntax = roots[bisect_right(starts, offset) - 1].descendant_for_byte_range(offset, offset + 1)
-        return syntax is not None and syntax.type == "comment"
+        return is_in_comment(roots[bisect_right(starts, offset) - 1], offset)
 
     module = Node(Kind.MODULE, (0, len(code)), body=[part for root in roots for part in named(root)])
     errors = sum(map(YAML.count_errors, roots))
