@@ -98,7 +98,7 @@ class PlanResult:
     def patch(self, fixes: Iterable[Fix] | None = None) -> bytes:
         """A patch for `git apply` in `scan.root`, of the safe fixes unless others are given.
 
-        Env files that are not examples are left out, since they may hold secrets.
+        Env files that are not examples are left out, since they may hold secrets. Nothing is masked.
         Raises ValueError for a fix that is not one of this plan's.
         """
         return self._patch([fix for fix in self.fixes if fix.safety == "safe"] if fixes is None else fixes)

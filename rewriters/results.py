@@ -50,7 +50,7 @@ class Finding:
     model_id: str | None  # as written, without a router prefix; None for an API or SDK notice
     role: Role
     severity: Severity
-    context: str  # the line, shortened; in an env file, only the name and the ID
+    context: str  # the line, masked and shortened; in an env file, only the name and the ID
     detail: str  # why it has this role, or the title of a notice
     kind: str = "model"  # "model", "api" or "sdk"
     registry_id: str | None = None

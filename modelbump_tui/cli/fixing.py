@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import groupby
+from operator import attrgetter
 from pathlib import Path
 
 from modelbump_tui.apply.after_commit import Delivery, check_finish
@@ -11,10 +13,11 @@ from modelbump_tui.cli import console
 from modelbump_tui.git.checkout import Checkout
 from modelbump_tui.git.head import HeadMovedError
 from modelbump_tui.git.outcome import Outcome
-from modelbump_tui.reports.patch import plan_patch
+from modelbump_tui.reports.patch import plan_patch, secrets_in_patch
 from modelbump_tui.reports.summary import commit_summary, edit_summary
 from modelbump_tui.system import signals
 from modelbump_tui.system.processes import Watcher
+from modelbump_tui.text.diagnostics import some
 from modelbump_tui.text.printable import printable
 from modelbump_tui.work.by_hand import without, work_left
 from rewriters.files.env_files import is_private_env_file
@@ -124,6 +127,9 @@ def print_patch(job: Job) -> None:
     plan, made, summary = _file_edits(job, include_env=False, written=False)
     console.say_bytes(plan_patch(plan, made))
     console.say(summary, aside=True)
+    for path, places in groupby(secrets_in_patch(plan, made), attrgetter("path")):
+        lines = some(f"{printable(path)}:{place.line}" for place in places)
+        console.complain(f"The patch holds what looks like a secret, at {lines}. Do not share it as it is.")
 
 
 def write_in_place(job: Job, include_env: bool) -> None:

@@ -4,6 +4,7 @@ import os
 import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 
 from modelbump_tui.git.branches import current_branch
@@ -12,6 +13,7 @@ from modelbump_tui.git.runner import NO_HOOKS, Git, GitError
 from modelbump_tui.system import processes, signals
 from modelbump_tui.system.locks import Lock, try_lock
 from registry.user_files import saving
+from rewriters.masking.masks import output_masker
 
 # A git hook sets these, and they would lead the command's own git back to the user's checkout.
 _TIED_TO_THE_CHECKOUT = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")
@@ -20,6 +22,8 @@ _PREFIX = "modelbump-check-"
 
 def run_check(root: Path, branch: str, command: str, watcher: processes.Watcher) -> Check:
     git, in_worktree = Git(root), False
+    show, masked = watcher.show, output_masker(command)
+    watcher = replace(watcher, show=lambda line: show(masked(line)))
     try:
         in_worktree = current_branch(git) != branch
         _remove_abandoned(git)

@@ -6,10 +6,14 @@ import io
 import os
 import zlib
 from collections.abc import Container, Iterable, Iterator
+from itertools import accumulate
 
 from modelbump_tui.git.files import blob_id
 from modelbump_tui.git.storage import Storage, read_storage
+from rewriters.diagnostics import Location
+from rewriters.masking.masks import secrets_in
 from rewriters.results import Change, Fix, Plan
+from rewriters.source import Source
 
 _BYTES_PER_BINARY_LINE = 52
 _BINARY_LINE_LENGTHS = b" ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
@@ -21,9 +25,40 @@ _ESCAPES = {
 
 def plan_patch(plan: Plan, fixes: Iterable[Fix]) -> bytes:
     changes = plan.changes(fixes)
+    return patch(changes, _storage(plan, changes), plan.new_files)
+
+
+def secrets_in_patch(plan: Plan, fixes: Iterable[Fix]) -> list[Location]:
+    """The lines of `plan_patch` that hold a secret, numbered as in the files on disk."""
+    changes = [change for change in plan.changes(fixes) if secrets_in(change.before, 0, len(change.before.utf8))]
+    storage = _storage(plan, changes)
+    return sorted({Location(one.before.path, line) for one in changes for line in _secret_lines(one, storage)})
+
+
+def _secret_lines(change: Change, storage: Storage) -> Iterator[int]:
+    """A secret that an edit copies from elsewhere in the file is given the line where the copy goes in."""
+    before, after = change.before, change.after
+    if b"\0" in before.data and before.path not in storage.kept_as_utf8:  # a binary patch holds the whole file
+        yield from _lines_with_secrets(before, 0, len(before.utf8))
+        return
+    old, new = _lines(before.utf8), _lines(after.utf8)
+    old_at, new_at = (list(accumulate(map(len, lines), initial=0)) for lines in (old, new))
+    for hunk in difflib.SequenceMatcher(None, old, new).get_grouped_opcodes():
+        for _, old_start, old_end, new_start, new_end in hunk:
+            if lines := _lines_with_secrets(before, old_at[old_start], old_at[old_end]):
+                yield from lines
+            elif secrets_in(after, new_at[new_start], new_at[new_end]):
+                yield before.line(old_at[old_start])
+
+
+def _lines_with_secrets(source: Source, start: int, end: int) -> list[int]:
+    return [source.line(offset) for offset, _ in secrets_in(source, start, end)]
+
+
+def _storage(plan: Plan, changes: Iterable[Change]) -> Storage:
     # git may store these in another encoding; UTF-8 files need no questions, and so no git.
     recoded = [change.before.path for change in changes if change.before.encoding != "utf-8"]
-    return patch(changes, read_storage(plan.root, recoded) if recoded else Storage(), plan.new_files)
+    return read_storage(plan.root, recoded) if recoded else Storage()
 
 
 def patch(changes: Iterable[Change], storage: Storage, new_files: Container[str] = ()) -> bytes:

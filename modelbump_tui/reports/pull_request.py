@@ -1,6 +1,5 @@
 """The pull request's title and text: all that a reviewer needs. It names places and IDs, and never quotes a file."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -9,7 +8,6 @@ from modelbump_tui.config.model_data import data_age_warning
 from modelbump_tui.git.outcome import Check, Draft
 from modelbump_tui.reports.markdown import Section, code, fitted, link, old_data_callout, prose, row
 from modelbump_tui.reports.markdown_items import CHECKBOX, diagnostic_items, job_item
-from modelbump_tui.system.processes import without_credentials
 from modelbump_tui.text import phrases
 from modelbump_tui.text.diagnostics import doubt_codes, sentence, some, to_check, to_know
 from modelbump_tui.text.places import location, place_list
@@ -18,12 +16,11 @@ from registry.compare import compare
 from registry.model import Confidence, Severity
 from rewriters.diagnostics import Assumption
 from rewriters.diagnostics.explanations import explain_assumption
+from rewriters.masking.masks import masked_command
 from rewriters.results import Fix, FixKind, Move, Plan, Safety
 
 _USUAL_TITLE = 120
 _LONGEST_TITLE = 250  # GitHub and GitLab refuse one that is much longer
-_VALUE = r"""(?:"[^"]*"|'[^']*'|\S)+"""
-_SECRET = re.compile(rf"(\b[A-Z_][A-Z\d_]*=|(?i:(?<!\S)--?[\w-]*(?:key|token|secret|password)[= ])){_VALUE}")
 _EXPLAIN_HINT = "`modelbump explain CODE` says more about the code after each item."
 _OTHER_KINDS = {
     FixKind.TEST: "Tests name the new models",
@@ -79,7 +76,7 @@ def pull_request(plan: Plan, draft: Draft, check: Check | None = None) -> str:
 
 
 def check_sentence(check: Check) -> str:
-    command = code(_SECRET.sub(r"\1…", without_credentials(check.command)))
+    command = code(masked_command(check.command))
     if check.status is None:
         return f"{command} **did not finish**."
     where = "in a fresh checkout of this branch" if check.in_worktree else "on this branch"

@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from enum import StrEnum
 
+from rewriters.masking.masks import secrets_in
 from rewriters.results import Change, Finding
 from rewriters.source import Edit, Source
 
@@ -36,6 +37,7 @@ class Line:
     text: str
     marks: tuple[Span, ...] = ()  # in characters, in order
     is_pointed: bool = False  # for a removed line that a diagnostic points at; an unchanged one has the sign instead
+    secrets: tuple[Span, ...] = ()  # like `marks`; they are masked once the lines have been compared
 
 
 @dataclass(frozen=True)
@@ -85,14 +87,14 @@ def hunks(change: Change, context: int = CONTEXT_LINES) -> list[Hunk]:
 
 def around(source: Source, finding: Finding, context: int = CONTEXT_LINES) -> Hunk:
     """A finding's line among its neighbours, with the ID marked."""
-    text = source.slice(*source.line_span(finding.line))
+    line = _line(source, Sign.POINTED, finding.line)
     start = finding.column - 1
     if finding.model_id:
         # The column may be that of a router's prefix.
-        start = max(text.find(finding.model_id, start), start)
+        start = max(line.text.find(finding.model_id, start), start)
     lines = [
         *_lines(source, Sign.CONTEXT, finding.line - context, finding.line - 1),
-        Line(Sign.POINTED, finding.line, text, ((start, start + len(finding.model_id or "")),)),
+        replace(line, marks=((start, start + len(finding.model_id or "")),)),
         *_lines(source, Sign.CONTEXT, finding.line + 1, finding.line + context),
     ]
     return Hunk(_without_blank_ends(lines))
@@ -108,7 +110,7 @@ def around_all(source: Source, findings: Iterable[Finding], context: int = CONTE
         for line in lines:
             known = merged[-1].get(line.number, line)
             marks = tuple(sorted({*known.marks, *line.marks}))
-            merged[-1][line.number] = Line(Sign.POINTED if marks else Sign.CONTEXT, line.number, line.text, marks)
+            merged[-1][line.number] = replace(line, sign=Sign.POINTED if marks else Sign.CONTEXT, marks=marks)
     return [Hunk(tuple(lines[number] for number in sorted(lines))) for lines in merged]
 
 
@@ -191,11 +193,14 @@ def _common(old: Sequence[str | bytes], new: Sequence[str | bytes]) -> int:
 
 
 def _lines(source: Source, sign: Sign, first: int, last: int, marks: Sequence[Span] = ()) -> list[Line]:
-    lines = []
-    for number in range(max(first, 1), min(last, source.line(len(source.utf8))) + 1):
-        start, end = source.line_span(number)
-        lines.append(Line(sign, number, source.slice(start, end), _in_characters(source, start, end, marks)))
-    return lines
+    numbers = range(max(first, 1), min(last, source.line(len(source.utf8))) + 1)
+    return [_line(source, sign, number, marks) for number in numbers]
+
+
+def _line(source: Source, sign: Sign, number: int, marks: Sequence[Span] = ()) -> Line:
+    start, end = source.line_span(number)
+    secrets = _in_characters(source, start, end, secrets_in(source, start, end))
+    return Line(sign, number, source.slice(start, end), _in_characters(source, start, end, marks), secrets=secrets)
 
 
 def _in_characters(source: Source, start: int, end: int, marks: Sequence[Span]) -> tuple[Span, ...]:
@@ -215,11 +220,11 @@ def _paired(old: Sequence[Line], new: Sequence[Line]) -> Iterator[Line]:
     """Old lines above their new ones. A line that an edit spans but leaves as it was is context."""
     done = 0
     for old_start, old_end, new_start, new_end in _differences([o.text for o in old], [n.text for n in new]):
-        yield from (Line(Sign.CONTEXT, line.number, line.text) for line in new[done:new_start])
+        yield from (replace(line, sign=Sign.CONTEXT, marks=()) for line in new[done:new_start])
         yield from old[old_start:old_end]
         yield from new[new_start:new_end]
         done = new_end
-    yield from (Line(Sign.CONTEXT, line.number, line.text) for line in new[done:])
+    yield from (replace(line, sign=Sign.CONTEXT, marks=()) for line in new[done:])
 
 
 def _without_blank_ends(lines: Sequence[Line]) -> tuple[Line, ...]:

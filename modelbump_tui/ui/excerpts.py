@@ -1,11 +1,13 @@
-"""Chooses what may be shown of a line: not all of a huge one, and no value but the model in an env file."""
+"""Chooses what may be shown of a line: no secret, not all of a huge one, and only the model in an env file."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 
 from modelbump_tui.ui.diff import Line, Sign, Span
 from modelbump_tui.ui.look import ELLIPSIS
+from rewriters.masking.masks import MASK, without
 
 _LONG_LINE = 240
 _MARGIN = 30
@@ -22,6 +24,34 @@ def shortened(lines: Iterable[Line]) -> Iterator[Line]:
             yield replace(line, text=line.text[: 2 * _MARGIN] + ELLIPSIS)
         else:
             yield from (_excerpt(line, mark) for mark in line.marks)
+
+
+def without_secrets(line: Line, model_ids: Collection[str]) -> Line:
+    """Masks the line's secrets, but never one of these IDs, and moves its marks along with the text."""
+    if not line.secrets:
+        return line
+    whole_ids = re.compile(rf"(?<![\w-])(?:{_any_of(model_ids).pattern})(?![\w-])")
+    secrets = without(line.secrets, [match.span() for match in whole_ids.finditer(line.text)])
+    text, done, masks = "", 0, []
+    for start, end in secrets:
+        text += line.text[done:start] + MASK
+        masks.append((len(text) - len(MASK), len(text)))
+        done = end
+
+    def moved(column: int, side: int) -> int:
+        """A mark that starts (side 0) or ends (side 1) inside a secret takes in its whole mask."""
+        index = bisect_left(secrets, (column,)) - 1
+        if index < 0:
+            return column
+        return masks[index][side] if column < secrets[index][1] else masks[index][1] + column - secrets[index][1]
+
+    marks: list[Span] = []
+    for start, end in line.marks:
+        first, last = moved(start, 0), moved(end, 1)
+        if marks and first < marks[-1][1]:
+            first = marks.pop()[0]
+        marks.append((first, last))
+    return replace(line, text=text + line.text[done:], marks=tuple(marks), secrets=())
 
 
 def masked(lines: Iterable[Line], model_ids: Collection[str]) -> Iterator[Line]:

@@ -8,7 +8,7 @@ from itertools import dropwhile, groupby, zip_longest
 from modelbump_tui.ui import diff
 from modelbump_tui.ui.blocks import BLANK, Block, code, labelled, paragraph
 from modelbump_tui.ui.diff import Hunk, Line, Sign
-from modelbump_tui.ui.excerpts import masked, shortened, with_ids_marked
+from modelbump_tui.ui.excerpts import masked, shortened, with_ids_marked, without_secrets
 from modelbump_tui.ui.look import FAINT, WHY
 from rewriters.files.env_files import is_env_file
 from rewriters.results import Change, Finding, Fix, Plan
@@ -111,11 +111,11 @@ def ids_of(row: Fix | Finding) -> set[str]:
 
 
 def _screened(path: str, hunks: list[Hunk], model_ids: Collection[str], own_comments: bool) -> list[Hunk]:
-    if not is_env_file(path):
-        return hunks
+    is_env = is_env_file(path)
 
     def shown(line: Line) -> Iterable[Line]:
+        line = without_secrets(line, model_ids)
         is_ours = own_comments and line.sign is Sign.ADDED and line.text.lstrip().startswith("# modelbump-ignore")
-        return [line] if is_ours else masked([line], model_ids)
+        return masked([line], model_ids) if is_env and not is_ours else [line]
 
     return [replace(hunk, lines=tuple(kept for line in hunk.lines for kept in shown(line))) for hunk in hunks]

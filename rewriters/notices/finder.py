@@ -13,6 +13,7 @@ from rewriters.files.kinds import is_test, is_translation, record_kind
 from rewriters.languages.document import Family
 from rewriters.manifests import Manifests
 from rewriters.manifests.readers import reader_for
+from rewriters.masking.masks import masked_slice
 from rewriters.notices import literals, names, packages
 from rewriters.notices.spot import Spot
 from rewriters.project import Project
@@ -128,9 +129,9 @@ def _is_excused(spot: Spot, source: Source) -> bool:
 def _context(source: Source, spot: Spot, secrets: list[Spot]) -> str:
     """The line, cut short before a key's value. An env file gives the match alone."""
     if is_env_file(source.path):
-        return source.slice(spot.start, spot.end)
+        return masked_slice(source, spot.start, spot.end)
     start, first, last, end = _near(source, spot, _CONTEXT_SIDE)
     if cuts := [secret.end for secret in secrets if start <= secret.start < last]:
         first, last = (first, cuts[0]) if cuts[0] > spot.start else (spot.start, spot.end)
-    text = source.utf8[first:last].decode(errors="ignore").strip()
+    text = masked_slice(source, first, last).strip()
     return ("…" if first > start else "") + text + ("…" if last < end else "")

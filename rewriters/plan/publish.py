@@ -9,6 +9,7 @@ from rewriters.diagnostics import Assumption, Code, Diagnostic, report
 from rewriters.diagnostics.condensing import condensed
 from rewriters.diagnostics.kinds import ABOUT_AN_EDIT
 from rewriters.files.env_files import is_env_file
+from rewriters.masking.masks import masked_slice, masked_text
 from rewriters.plan.draft import Draft, Use
 from rewriters.results import Finding, Fix, FixKind, Move, Role, Safety
 from rewriters.scan.sighting import Sighting
@@ -96,7 +97,7 @@ def _finding(sighting: Sighting, analysis: Analysis) -> Finding:
         role=sighting.role,
         severity=sighting.severity,
         context=_context(sighting, line),
-        detail=sighting.detail,
+        detail=masked_text(sighting.detail),
         platform=match.platform,
     )
     if sighting.is_local_namesake and sighting.role is Role.USE:
@@ -123,8 +124,10 @@ def _context(sighting: Sighting, line: int) -> str:
     if is_env_file(source.path):
         pair = sighting.node.parent
         is_value = pair is not None and sighting.node.slot == "value" and not sighting.document.is_comment(offset)
-        return f"{pair.name}={sighting.written.text}" if pair and is_value else sighting.written.text
+        return f"{masked_text(pair.name)}={sighting.written.text}" if pair and is_value else sighting.written.text
     start, end = source.line_span(line)
     first, last = max(start, offset - _CONTEXT_SIDE), min(end, offset + len(sighting.written.text) + _CONTEXT_SIDE)
-    text = source.utf8[first:last].decode(errors="ignore").strip()
+    model = sighting.written.text.encode()
+    is_written_here = source.utf8.startswith(model, offset)
+    text = masked_slice(source, first, last, keep=(offset, offset + len(model)) if is_written_here else (0, 0)).strip()
     return ("…" if first > start else "") + text + ("…" if last < end else "")

@@ -22,6 +22,7 @@ from modelbump_tui.ui.blocks import BLANK, paragraph
 from modelbump_tui.ui.look import BAD, CAUTION, GOOD, MUTED, plain
 from modelbump_tui.ui.widgets.page import Page
 from modelbump_tui.ui.widgets.review_bar import ReviewBar
+from rewriters.masking.masks import masked_command
 from rewriters.options import InputError
 from rewriters.results import FixKind, Safety
 
@@ -188,7 +189,7 @@ def _promise(finish: Finish) -> str:
     """All that Enter sets going."""
     sentences = [f"Enter makes the branch and {'switches to it' if finish.switch else 'stays on this one'}."]
     if finish.check:
-        sentences.append(f"Then it runs: {finish.check}\n")
+        sentences.append(f"Then it runs: {masked_command(finish.check)}\n")
     if finish.open_pr:
         sentences.append(f"{'If that passes,' if finish.check else 'Then'} it pushes and opens the pull request.")
     else:

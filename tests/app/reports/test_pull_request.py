@@ -224,7 +224,7 @@ def test_a_worse_target_is_warned_of():
 def test_secrets_in_the_check_are_left_out():
     command = "KEY='a hunter2' run --api-key hunter2 --Token=hunter2 --url https://me:hunter2@example.com --n=2"
     assert check_sentence(Check(command, 0)) == (
-        "`KEY=… run --api-key … --Token=… --url https://example.com --n=2` **passed** on this branch."
+        "`KEY=*** run --api-key *** --Token=*** --url https://***@example.com --n=2` **passed** on this branch."
     )
 
 

@@ -1,0 +1,34 @@
+"""Find the secrets that can be told by their look, wherever they stand."""
+
+import re
+from collections.abc import Iterator
+
+from rewriters.masking.signs import Span, is_harmless, is_not_words, is_random, signs
+
+# The start of a word, which may also follow an escaped line end inside a string.
+_WORD_START = re.compile(rb"(?<![A-Za-z0-9_])|(?<=\\[nrt])")
+_AFTER_A_PREFIX = re.compile(rb"[\w+/-]{16,}+(?:\.[\w-]{16,}+)*+=*+")
+# Azure, Mistral, Cohere and others give keys no prefix. Such a key is a whole value of letters and digits.
+_UNMARKED = re.compile(rb"""["'`= ]([A-Za-z0-9]{32,128}+={0,2}+)(?=["'`\\\s,;&]|\Z)""")
+_DIGIT = re.compile(rb"\d")
+
+
+def spans(text: bytes) -> Iterator[Span]:
+    for prefix in signs().prefixes:
+        yield from _with_prefix(text, prefix)
+    lowered = text.lower()
+    for shape in signs().shapes:
+        if any(sign in lowered for sign in shape.signs):
+            yield from (match.span(1) for match in re.finditer(shape.pattern, text) if not is_harmless(match[1]))
+    yield from (match.span(1) for match in _UNMARKED.finditer(text) if _DIGIT.search(match[1]) and is_random(match[1]))
+
+
+def _with_prefix(text: bytes, prefix: bytes) -> Iterator[Span]:
+    done = 0
+    while (start := text.find(prefix, done)) >= 0:
+        done = start + len(prefix)
+        if _WORD_START.match(text, start) and (rest := _AFTER_A_PREFIX.match(text, done)):
+            done = rest.end()
+            # AWS's are in capitals, and may have no digit.
+            if is_not_words(rest[0]) or (rest[0].isalpha() and (prefix + rest[0]).isupper()):
+                yield start, done
