@@ -30,6 +30,8 @@ class Library:
     bare: Mapping[str, str] = field(default_factory=dict)
     extras: tuple[str, ...] = ()
     params: Spellings = field(default_factory=dict)
+    params_by_api: Mapping[str, Spellings] = field(default_factory=dict)
+    untyped: tuple[str, ...] = ()
     handles: tuple[str, ...] = ()
     handles_since: Mapping[str, str] = field(default_factory=dict)
     family: tuple[str, ...] = ()
@@ -44,6 +46,8 @@ class CallForm:
     api: str = ""  # empty when the model decides
     distinctive: bool = False
     model: tuple[str, ...] = ("model",)
+    options: str = ""  # the argument that holds the parameters, where it is not the usual one
+    client: str = ""  # the argument that is the client, where the call is no method of it
     under: tuple[str, ...] = ()
     extras: tuple[str, ...] = ()
     params: Spellings = field(default_factory=dict)
@@ -73,25 +77,13 @@ class Consumer:
 
 
 @dataclass(frozen=True)
-class ConstantFamily:
-    languages: tuple[str, ...]
-    imported: str
-    platform: str
-    owners: tuple[str, ...]
-    prefixes: tuple[str, ...]
-    irregular: Mapping[str, str] = field(default_factory=dict)
-    is_text: bool = False
-    text_methods: tuple[str, ...] = ()
-    typed: str = ""
-
-
-@dataclass(frozen=True)
 class ClientKeys:
     url_keys: tuple[str, ...]
     nested_keys: tuple[str, ...]
     platform_keys: Mapping[str, str]
     provider_keys: tuple[str, ...]
     location_keys: tuple[str, ...]
+    default_locations: Mapping[str, str]
     tracing_wrappers: tuple[str, ...]
     variables: Mapping[str, list[str]]
 
@@ -138,7 +130,6 @@ class Libraries:
     sinks: SinkNames
     clients: ClientKeys
     signs: Signs
-    constants: tuple[ConstantFamily, ...]
     consumers: tuple[Consumer, ...]
     held_by: Mapping[str, Mapping[str, dict[str, str]]]
 
@@ -168,7 +159,6 @@ def bundled_libraries() -> Libraries:
         SinkNames(**frozen(table["sinks"])),
         ClientKeys(**frozen(table["clients"])),
         Signs(**frozen(table["signs"])),
-        tuple(ConstantFamily(**frozen(row)) for row in table["constants"]),
         tuple(Consumer(**frozen(row)) for row in table["consumers"]),
         table["held_by"],
     )

@@ -17,6 +17,7 @@ class Platform:
     name: str
     owner: str = ""
     api: str = ""  # what a library for many providers calls for this maker's models
+    compatible_api: str = ""  # the same for a host of OpenAI's API to which such libraries give options of its own
     makes: tuple[str, ...] = ()
     prefixes: tuple[str, ...] = ()
     hosts: tuple[str, ...] = ()

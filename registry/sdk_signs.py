@@ -9,6 +9,19 @@ from registry.load import read_toml
 
 
 @dataclass(frozen=True)
+class Regional:
+    """The signs, anywhere in a file, of a platform that serves a maker's models under the maker's own IDs."""
+
+    maker: str
+    on: re.Pattern[bytes]
+    off: re.Pattern[bytes]
+    rival: re.Pattern[bytes]
+    location: re.Pattern[bytes]
+    plain_location: re.Pattern[bytes]
+    region: re.Pattern[str]
+
+
+@dataclass(frozen=True)
 class SdkSigns:
     takes_model: re.Pattern[str]
     address: re.Pattern[str]
@@ -17,6 +30,7 @@ class SdkSigns:
     clients: Mapping[str, re.Pattern[str]]  # by platform
     parameters: Mapping[str, re.Pattern[str]]  # by their names in the rules
     phrases: Mapping[str, re.Pattern[bytes]]  # likewise
+    regional: Mapping[str, Regional]  # by platform
 
 
 @cache
@@ -30,7 +44,13 @@ def bundled_sdk_signs() -> SdkSigns:
         {platform: _compile(rf"\b(?:{pattern})") for platform, pattern in table["clients"].items()},
         {name: _compile(pattern) for name, pattern in table["parameters"].items()},
         {name: re.compile(pattern.encode(), re.I | re.X) for name, pattern in table["phrases"].items()},
+        {platform: _regional(**row) for platform, row in table["regional"].items()},
     )
+
+
+def _regional(maker: str, region: str, **patterns: str) -> Regional:
+    compiled = {name: re.compile(pattern.encode(), re.I | re.X) for name, pattern in patterns.items()}
+    return Regional(maker, region=_compile(region), **compiled)
 
 
 def _compile(pattern: str) -> re.Pattern[str]:

@@ -161,7 +161,8 @@ class _Evaluation(Generic[Spot]):
 
     def _holds(self, name: str, condition: object) -> Truth:
         if self._view.is_fact(name):
-            return self._view.fact(name)
+            truth = self._view.fact(name)
+            return not truth if condition == "absent" and truth is not None else truth
         param = self._param(name)
         if not isinstance(condition, Mapping):
             is_empty = param.is_given and not param.is_set

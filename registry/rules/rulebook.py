@@ -68,6 +68,10 @@ class Profile:
     rejects: str
     pitfall: str = ""  # the likeliest way in which it fails an ordinary request, as words that follow its name
     tokenizer: str = ""
+    other_apis: tuple[str, ...] = ()  # more that its rules cover
+
+    def has_rules_for(self, api: str) -> bool:
+        return api.partition(".")[0] == self.api.partition(".")[0] or api in self.other_apis
 
     @property
     def takes_ordinary_request(self) -> bool:
@@ -83,11 +87,14 @@ class Rulebook:
         self._matches: dict[tuple[str, tuple[str, ...]], bool] = {}
 
     def matches(self, name: str, patterns: tuple[str, ...]) -> bool:
-        """Whether a model, in any platform's spelling, is one of `patterns`."""
+        """Whether a model, in any platform's spelling, is one of `patterns`. One with a slash is a whole ID."""
         key = (name, patterns)
         if key not in self._matches:
             family = self._registry.family(name)
-            self._matches[key] = any(fnmatchcase(family, pattern.replace(".", "-")) for pattern in patterns)
+            self._matches[key] = any(
+                name == pattern if "/" in pattern else fnmatchcase(family, pattern.replace(".", "-"))
+                for pattern in patterns
+            )
         return self._matches[key]
 
     def profile(self, name: str) -> Profile | None:

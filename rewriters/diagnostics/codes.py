@@ -83,7 +83,8 @@ class Code(StrEnum):
         "inference-profile",
         Rank.BLOCKER,
         "On demand, {target} is called through an inference profile, whose region decides where data goes. Put the "
-        "one that you want ({regions}, global, ...) and a dot before the new ID.",
+        "one that you want ({regions}, global, ...) and a dot before the new ID, and allow both that profile and the "
+        "foundation model in the IAM policy.",
     )
     ID_EXTENDED = (
         "id-extended",
@@ -477,6 +478,11 @@ class Code(StrEnum):
         Rank.DOUBT,
         "This row is keyed by the value, and keeps the old model's figures. Change them to those of {target}.",
     )
+    PRICE_STALE = (
+        "price-stale",
+        Rank.DOUBT,
+        "This is a price of {old}, and would pass for one of {target}. Change it to that model's rates, {prices}.",
+    )
     COMPARISON_MOVED = (
         "comparison-moved",
         Rank.DOUBT,
@@ -577,6 +583,11 @@ class Code(StrEnum):
         "tokenizer-fallback",
         Rank.NOTE,
         "tiktoken does not know {target}, so this code takes its fallback.",
+    )
+    POLICY_ELSEWHERE = (
+        "policy-elsewhere",
+        Rank.NOTE,
+        "An IAM policy that lists models has to allow both the inference profile and the foundation model of {target}.",
     )
     SUCCESSOR_UNCONFIRMED = (
         "successor-unconfirmed",

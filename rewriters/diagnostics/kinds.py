@@ -23,6 +23,7 @@ KNOWN_WORK = frozenset(
         Code.CHOICE_MISSING,
         Code.COMPARISON_FLIPS,
         Code.ROW_KEEPS_FIGURES,
+        Code.PRICE_STALE,
     ]
 )
 
@@ -81,6 +82,7 @@ ABOUT_THE_MODEL = frozenset(
         Code.GATEWAY,
         Code.SET_VARIABLE,
         Code.BEHAVIOUR_CHANGES,
+        Code.POLICY_ELSEWHERE,
         Code.SUCCESSOR_UNCONFIRMED,
         Code.ABOUT_THE_MODEL,
         Code.SNAPSHOT_UNKNOWN,

@@ -28,6 +28,7 @@ class Client:
     platforms: list[str | None] = field(default_factory=list)  # one for each client that it may be; None for no sign
     doubts: list[Diagnostic] = field(default_factory=list)
     options: list[Entry] = field(default_factory=list)
+    made_by: list[Node] = field(default_factory=list)  # the calls that make it, and those that make its backend
     is_traced: bool = True  # whether we can see where it is made
 
 
@@ -59,7 +60,9 @@ class Clients:
         if request.form.endpoints:
             client.platforms += [self._of_url(url, call, client) for url in urls_of(request.flow, call)]
             return
-        values = [one for value in self._origins.of(calls.called(call)) for one in self._unwrapped(value)]
+        given = [entry.value for entry in request.at((request.form.client,))] if request.form.client else []
+        owners = self._origins.of(next(iter(given), None) or calls.called(call))
+        values = [one for value in owners for one in self._unwrapped(value)]
         made = [value for value in values if isinstance(value, External) and value.is_imported]
         for value in made or [External(calls.dotted(calls.called(call)), is_imported=False)]:
             options = [entry for one in (*value.calls, call) for entry in self._options(one, client.evidence)]
@@ -70,6 +73,7 @@ class Clients:
                 settings = [entry for entry in settings if entry.node in near]
                 options += [entry for entry in settings if entry.node.document is call.document] or settings
             client.options += options
+            client.made_by += [*value.calls, *self._backends(options)]
             by_options = list(self._of_options(options, client))
             by_name = self._platforms.of_name(value.name) if value.is_imported else None
             client.platforms += [request.library.platform or by_name] if by_name or not by_options else by_options
@@ -78,6 +82,11 @@ class Clients:
         client.is_traced = bool(made) and len(made) == len(values)
         if not any(client.platforms):
             client.doubts += self._redirections(request, client.is_traced)
+
+    def _backends(self, options: list[Entry]) -> list[Node]:
+        named = (entry for entry in options if entry.name in self._keys.provider_keys)
+        values = (value for entry in named for value in self._origins.of(entry.value))
+        return [call for value in values if isinstance(value, External) for call in value.calls]
 
     def _unwrapped(self, value: Value) -> Values:
         """The client inside a wrapper that only traces its calls."""

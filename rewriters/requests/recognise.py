@@ -85,8 +85,11 @@ class Recogniser:
         return list(filter(None, map(self.request, found)))
 
     def _api_for(self, form: CallForm, model: str, route: str) -> str:
-        maker = self.registry.platforms.maker_of(self.registry.family(model))
-        api = self.registry.platforms[maker].api if maker else ""
+        platforms = self.registry.platforms
+        maker = platforms.maker_of(self.registry.family(model))
+        if (host := platforms.of_name(route) or maker) and platforms[host].compatible_api:
+            return platforms[host].compatible_api
+        api = platforms[maker].api if maker else ""
         if form.openai_api and api.partition(".")[0] == form.openai_api.partition(".")[0]:
             return api if any(sign in route for sign in form.chat_signs) else form.openai_api
         return api
@@ -102,7 +105,7 @@ class Recogniser:
         for name in names:
             for form in self._candidates(name, family):
                 if any(is_inside(name, module) for module in form.library.modules):
-                    return form, form.api, default_root(call)
+                    return form, form.api, (form.options,) if form.options else default_root(call)
         for name in (*names, calls.dotted(calls.called(call))):
             for form in self._candidates(name, family):
                 if form.endpoints:

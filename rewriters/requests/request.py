@@ -136,7 +136,7 @@ class Request:
             return []
         head, dot, rest = name.partition(".")
         for key, tail in ((name, ""), (head, dot + rest)):
-            for table in (self.form.params, self.library.params):
+            for table in (self.form.params, self.library.params_by_api.get(self.api, {}), self.library.params):
                 if key in table:
                     own = [path for spelling in table[key] for path in self._placed(spelling + self._cased(tail))]
                     return own + self._in_extras(name) if own else []

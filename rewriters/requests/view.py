@@ -54,10 +54,7 @@ class SourceView:
 
     def param(self, name: str) -> Param[Entry]:
         if name == "location":
-            keys = self._request.libraries.clients.location_keys
-            found = self._request.read(entry for entry in self._client.options if entry.name in keys)
-            found = found if found.is_given else self._request.read(self._set_for_the_file(keys))
-            return found if found.is_given else _SET_OUT_OF_SIGHT
+            return self._location()
         is_bound = name in ("tools", "functions") and any(
             name in calls.method_name(call).lower() for call in self._request.later_calls
         )
@@ -79,6 +76,18 @@ class SourceView:
     @property
     def _structuring(self) -> list[Node]:
         return [call for call in self._request.later_calls if calls.method_name(call) in self._signs.structuring]
+
+    def _location(self) -> Param[Entry]:
+        clients = self._request.libraries.clients
+        defaults = clients.default_locations
+        backends = [call for call in self._client.made_by if calls.method_name(call) in defaults]
+        given = [entry for entry in self._client.options if entry.name in clients.location_keys]
+        for backend in (call for call in backends if calls.method_name(call)[0].isupper()):
+            given += entries.of_call(self._origins, backend).named("#0")
+        if given or not backends:
+            found = self._request.read(given or self._set_for_the_file(clients.location_keys))
+            return found if found.is_given else _SET_OUT_OF_SIGHT
+        return Param(tuple(Given(None, (defaults[calls.method_name(call)],)) for call in backends))
 
     def _set_for_the_file(self, keys: tuple[str, ...]) -> list[Entry]:
         """The options of a call such as `vertexai.init(location=...)`."""

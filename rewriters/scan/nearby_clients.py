@@ -64,6 +64,25 @@ def platform_near(sighting: Sighting, platforms: Platforms) -> str | None:
     return None
 
 
+def platform_of_file(sighting: Sighting, platforms: Platforms) -> str | None:
+    """The regional platform that the value's own file sets up, if it shows no sign of the maker's API."""
+    document, maker = sighting.document, platforms.maker_of(sighting.written.name)
+    for platform, signs in bundled_sdk_signs().regional.items():
+        if sighting.role is not Role.USE or signs.maker != maker or not matches_in_code(signs.on, document):
+            continue
+        if not matches_in_code(signs.off, document) and not matches_in_code(signs.rival, document):
+            return platform
+    return None
+
+
+def matches_in_code(pattern: re.Pattern[bytes], document: Document) -> list[re.Match[bytes]]:
+    if pattern not in document.memo:
+        found = pattern.finditer(document.code.utf8)
+        document.memo[pattern] = [match for match in found if not document.is_comment(match.start())]
+    matches: list[re.Match[bytes]] = document.memo[pattern]
+    return matches
+
+
 def _of_sections(value: Node, platforms: Platforms) -> str | None:
     """`spring.ai.openai.base-url` is the address for `spring.ai.openai.chat.options.model`."""
     for section in (node for node in value.ancestors() if node.kind is Kind.MAP):

@@ -15,7 +15,7 @@ from rewriters.languages.document import Family
 from rewriters.languages.nodes import Kind, Node
 from rewriters.requests.recognise import Visit
 from rewriters.scan import naming
-from rewriters.scan.nearby_clients import platform_near
+from rewriters.scan.nearby_clients import platform_near, platform_of_file
 from rewriters.scan.platform_in_text import platform_in_text
 from rewriters.scan.sighting import Sighting
 
@@ -48,8 +48,9 @@ class PlatformJudge:
             is_traced = any(self._clients.of(visit).is_traced for visit in sighting.visits)
             named = None if is_settled else self._of_setting(sighting, beside=not is_traced)
             named = named or (None if is_settled else platform_in_text(sighting, self._platforms))
-            named = named or (None if is_settled or is_traced else self._of_template(sighting))
-            named = named or (None if is_settled or is_traced else platform_near(sighting, self._platforms))
+            if not named and not is_settled and not is_traced:
+                named = self._of_template(sighting) or platform_near(sighting, self._platforms)
+                named = named or (None if spelled else platform_of_file(sighting, self._platforms))
             return self._registry.match(name, named or spelled or self._by_default(name, is_traced))
         if home not in signs and _is_passed_on(sighting) and self._names_its_provider(sighting, home):
             self._leave_alone(sighting, sighting.visits)

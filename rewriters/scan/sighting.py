@@ -42,6 +42,7 @@ class Sighting:
     is_presumed: bool = False  # taken for a use only because nothing shows otherwise
     is_local_namesake: bool = False  # a local server's model with a provider's name
     is_default: bool = False  # the node is a call that names no model
+    set_by: tuple[str, ...] = ()  # for a workflow step's default: the section and the key that would name the model
 
     @property
     def place(self) -> str:

@@ -7,6 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from registry.actions import bundled_actions
+from registry.constants import bundled_constants
 from registry.feeds.feed import catalogue
 from registry.libraries import bundled_libraries
 from registry.load import bundled_registry
@@ -108,3 +110,9 @@ def test_no_model_is_named_in_code():
         for path in (ROOT / package).rglob("*.py"):
             text = path.read_text(encoding="utf-8")
             assert [name for name in names if name in text] == [], path
+
+
+def test_a_default_of_an_action_and_an_irregular_constant_are_known_models():
+    names = [*(action.default_model for action in bundled_actions()), *bundled_constants().irregular.values()]
+    assert [name for name in names if not REGISTRY.match(REGISTRY.read(name).name).model] == []
+    assert all(action.source.startswith("https://") for action in bundled_actions())

@@ -17,6 +17,8 @@ BUDGET = {"thinking": {"type": "enabled", "budget_tokens": 1024}}
 LUNA, SOL = ("gpt-4o", "gpt-6-luna"), ("gpt-4o", "gpt-6.2-sol")
 REASONER = ("o3-mini", "gpt-5.6-sol")
 HAIKU, SONNET = ("claude-2.1", "claude-haiku-4-5"), ("claude-2.1", "claude-sonnet-5-5")
+SONNET_6, OPUS_6 = ("claude-2.1", "claude-sonnet-5-6"), ("claude-2.1", "claude-opus-5-6")
+LOW_EFFORT = {"output_config": {"effort": "low"}}
 DALLE, WHISPER = ("dall-e-3", "gpt-image-2.6-flare"), ("whisper-1", "gpt-transcribe")
 
 REWRITTEN = [
@@ -50,6 +52,9 @@ REWRITTEN = [
     (CLAUDE, HAIKU, {"output_format": {"type": "json_schema"}}, {"output_config": {"format": {"type": "json_schema"}}}),
     (CLAUDE, SONNET, {"top_k": 3, "tool_choice": {"type": "auto"}}, {"tool_choice": {"type": "auto"}} | BETWEEN),
     (CLAUDE, SONNET, {"thinking": {"type": "disabled"}}, BETWEEN),
+    (CLAUDE, SONNET_6, {"temperature": 0, "thinking": {"type": "disabled"}}, LOW_EFFORT),
+    (CLAUDE, SONNET_6, BETWEEN, LOW_EFFORT),
+    (CLAUDE, OPUS_6, BUDGET, {"thinking": {"type": "adaptive"}}),
     (CLAUDE, SONNET, BUDGET, {"thinking": {"type": "adaptive"}}),
     (CLAUDE, ("claude-2.1", "claude-haiku-5-5"), {"top_p": 1}, {"thinking": {"type": "disabled"}}),
     (
@@ -77,6 +82,8 @@ LEFT_ALONE = [
     ("fine_tuning.jobs.create", LUNA, {}, "fine-tuning"),
     ("audio.translations.create", WHISPER, {}, "translations"),
     (CLAUDE, SONNET, PREFILL, "prefill"),
+    (CLAUDE, SONNET_6, PREFILL, "prefill"),
+    (CLAUDE, OPUS_6, {"tool_choice": {"type": "any"}}, "tool_choice"),
     (CLAUDE, SONNET, {"tool_choice": {"type": "any"}}, "tool_choice"),
     (CLAUDE, SONNET, {"tools": [{"type": "computer_20250124"}]}, "computer"),
 ]

@@ -50,6 +50,7 @@ class Pair:
 
     name: str
     value: Value
+    is_untyped: bool = False  # the object's declared type has no such key
 
 
 @dataclass(frozen=True)

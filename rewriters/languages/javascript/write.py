@@ -60,6 +60,8 @@ class JavaScriptWriter(TextWriter):
 
 class TypeScriptWriter(JavaScriptWriter):
     def _pair(self, pair: Pair, container: Node) -> Parts:
+        if pair.is_untyped:  # the compiler does not look for unknown keys in a spread
+            return ["...{ ", *self._pair(Pair(pair.name, pair.value), container), " }"]
         # Outside a call's own brackets a literal widens to `string`, which the SDK's types refuse.
         widens = isinstance(pair.value, str) and container.kind is not Kind.CALL and not _is_typed(container)
         return [*super()._pair(pair, container), *([" as const"] if widens else [])]

@@ -12,6 +12,7 @@ from rewriters.plan.dependents import choices, column_defaults, typescript_types
 from rewriters.plan.dependents.comparisons import Comparisons
 from rewriters.plan.dependents.merged_models import Collisions
 from rewriters.plan.dependents.old_id_index import OldIdIndex
+from rewriters.plan.dependents.prices import Prices
 from rewriters.plan.dependents.tokenizers import name_encodings
 from rewriters.plan.dependents.unclear_comparisons import UnclearComparisons
 from rewriters.plan.draft import Draft, Use
@@ -25,6 +26,7 @@ class DependentChecks:
     def __init__(self, analysis: Analysis, old_ids: OldIdIndex) -> None:
         self._analysis = analysis
         self._old_ids = old_ids
+        self._prices = Prices(analysis)
 
     def check(self, draft: Draft, evidence: Evidence, moving: Mapping[Node, str]) -> None:
         """`moving` has the new value of every use in the plan."""
@@ -41,6 +43,7 @@ class DependentChecks:
             draft.add(use, Collisions(analysis.origins, moving).check(use))
             draft.add(use, _names_and_labels(use.sighting))
             draft.add(use, column_defaults.needs_a_migration(use.sighting))
+            draft.add(use, self._prices.doubts(use))
         for use in draft.one_use_per_move:
             typescript_types.cover(draft, use, self._old_ids.others(use.old_text), analysis.project)
             draft.add(use, self._policies(draft, use))
@@ -50,9 +53,11 @@ class DependentChecks:
         if not registry.platforms[use.old.platform].vendors:
             return
         own = {one.sighting for one in draft.uses}
-        for arn in self._arns:
-            if arn not in own and registry.identity(use.old.id).startswith(registry.identity(arn.written.name)):
-                yield report(Code.POLICY_NAMES_MODEL, arn)
+        identity = registry.identity(use.old.id)
+        arns = [arn for arn in self._arns if identity.startswith(registry.identity(arn.written.name))]
+        yield from (report(Code.POLICY_NAMES_MODEL, arn) for arn in arns if arn not in own)
+        if not arns and use.sighting.written.region:
+            yield report(Code.POLICY_ELSEWHERE, use.sighting)
 
     @cached_property
     def _arns(self) -> list[Sighting]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from rewriters.analysis import Analysis
-from rewriters.diagnostics import Code, Diagnostic, Rank, report
+from rewriters.diagnostics import Code, Diagnostic, report
 from rewriters.languages.document import Document, Family
 from rewriters.languages.nodes import Kind, Node
 from rewriters.plan.draft import Use
@@ -35,11 +35,6 @@ def _of_its_host(use: Use, api: str, analysis: Analysis) -> Iterator[Diagnostic]
     platform = sighting.match.platform or use.old.platform
     if platform == maker:
         yield from analysis.clients.redirecting_variables(maker, sighting.node)
-    for rule in analysis.rulebook.applying(*use.names, api, "", platform):
-        allowed = "|".join(rule.when.get("location", {}).get("not", ()))
-        is_named = rf"""(?i)(?:location|region)s?\W{{1,4}}(?:{allowed})(?![\w-])"""
-        if allowed and not re.search(is_named.encode(), sighting.document.code.utf8):
-            yield report(Code.LOCATION, sighting, rank=Rank.DOUBT, source=rule.source, why=rule.why, param="")
 
 
 def _pinned_tool_loops(sighting: Sighting, analysis: Analysis) -> Iterator[Diagnostic]:

@@ -39,12 +39,13 @@ class _Rearranged:
     dropped: dict[Node, str] = field(default_factory=dict)
     added: dict[str, Any] = field(default_factory=dict)  # nested as it will be written
     reasons: dict[str, str] = field(default_factory=dict)
+    untyped: set[str] = field(default_factory=set)
 
     def changes(self, container: Node) -> list[Change]:
         changes: list[Change] = [Remove(item, why) for item, why in self.dropped.items()]
         for name, value in self.added.items():
-            is_positional = name.startswith("#")
-            changes.append(Add(container, value if is_positional else Pair(name, value), self.reasons[name]))
+            item = value if name.startswith("#") else Pair(name, value, name in self.untyped)
+            changes.append(Add(container, item, self.reasons[name]))
         return changes
 
 
@@ -182,6 +183,7 @@ class Editor:
                 table = table.setdefault(step, {})
             table[path[-1]] = value
             self._containers[home].reasons[key] = why
+            self._containers[home].untyped.update(request.library.untyped)
         return [(home, key) for home in homes]
 
 

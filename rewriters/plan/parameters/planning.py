@@ -12,7 +12,7 @@ from rewriters.languages.nodes import Node
 from rewriters.plan import target
 from rewriters.plan.dependents.reply_readers import read_text_blocks
 from rewriters.plan.draft import Draft, Use
-from rewriters.plan.parameters import by_name, diagnosing, sdk_version, shared_options
+from rewriters.plan.parameters import by_name, diagnosing, location, sdk_version, shared_options, step_input
 from rewriters.plan.parameters.edits import Editor
 from rewriters.plan.parameters.rulings import Rulings
 from rewriters.plan.parameters.shared_call import SharedCalls
@@ -37,7 +37,11 @@ class RequestPlanner:
         attempt = self._attempt(draft.uses, evidence, with_optional=True)
         draft.absorb(self._attempt(draft.uses, evidence, with_optional=False) if attempt.is_blocked else attempt)
         for use in draft.uses:
-            draft.add(use, by_name.changes_near(use, self._analysis))
+            if use.sighting.set_by:
+                step_input.name_model(draft, use)
+            else:
+                draft.add(use, by_name.changes_near(use, self._analysis))
+                draft.add(use, location.doubts(use, self._analysis))
 
     def _attempt(self, uses: list[Use], evidence: Evidence, with_optional: bool) -> Draft:
         draft = Draft(uses)
@@ -123,8 +127,7 @@ class RequestPlanner:
         if not profile.takes_ordinary_request:
             takers = (arrival.call for arrival in from_other_packages(request))
             yield from (report(Code.REQUEST_ALTERED, call) for call in takers if not recogniser.sinks.of(call))
-        is_another_makers_api = request.api.partition(".")[0] != profile.api.partition(".")[0]
-        if is_another_makers_api and not target.platform_of(use, self._analysis).is_gateway:
+        if not profile.has_rules_for(request.api) and not target.platform_of(use, self._analysis).is_gateway:
             yield report(Code.NO_RULES, request)
         rules = self._analysis.rulebook.applying(*use.names, request.api)
         if any("prefill" in rule.when for rule in rules) and self._rulings.view(visit).has_unseen_messages():

@@ -1,86 +1,117 @@
-"""The constants that Go, Java and C# SDKs have for models."""
+"""The constants that SDKs have for models, in any language."""
 
 import re
 from collections.abc import Iterator
-from functools import cached_property
+from dataclasses import replace
+from functools import cache
 
+from registry.constants import ConstantNames, Sdk, bundled_constants
 from registry.index import Registry
-from registry.libraries import ConstantFamily, bundled_libraries
 from rewriters.analysis import Analysis
 from rewriters.diagnostics import Code, report
-from rewriters.flow.names import calls, scopes
-from rewriters.languages.document import Document
+from rewriters.files.text_search import matcher
+from rewriters.flow.names import calls
+from rewriters.languages.document import Document, Family
 from rewriters.languages.nodes import Kind, Node
+from rewriters.scan.indirect.constant_origins import origin_of, owner_of
 from rewriters.scan.sighting import Sighting, stand_in
 
-
-def _squash(name: str) -> str:
-    return re.sub(r"dot|[^a-z0-9]", "", name.lower())
+_START_OF_WORD = re.compile(rb"\w*\Z")
+_WORD_AND_MEMBER = re.compile(rb"(\w+)(?:(?:\.|::)([A-Z]\w*))?")
+_GOES_ON_AS_PROSE = re.compile(rb"-\w| \d")
+_LONGEST_PREFIX = 30
 
 
 class Constants:
     def __init__(self, analysis: Analysis) -> None:
-        self._registry = analysis.registry
-        self._families = analysis.libraries.constants
+        self._analysis = analysis
+        self._facts = bundled_constants()
+        self._brands = matcher(self._facts.brands)
+        self._names = ConstantNames(analysis.registry)
+        self._may_be_a_model = cache(self._names.may_be_a_model)
 
     @staticmethod
     def needles(registry: Registry) -> list[str]:
-        return [family.imported for family in bundled_libraries().constants]
+        return list(bundled_constants().brands)
 
     def may_hold(self, code: bytes) -> bool:
-        return True
+        return next(self._offsets(code), None) is not None
+
+    def _offsets(self, code: bytes) -> Iterator[int]:
+        """Where a name starts that is spelled like a model."""
+        for _, _, end in self._brands(code):
+            before = _START_OF_WORD.search(code, max(end - _LONGEST_PREFIX, 0), end)
+            found = _WORD_AND_MEMBER.match(code, before.start()) if before else None
+            if not found or _GOES_ON_AS_PROSE.match(code, found.end(1)):
+                continue
+            word = found[1].decode()
+            if word[0].isupper() and self._may_be_a_model(word):
+                yield found.start()
+            elif found[2] and self._may_be_a_model(found[2].decode(), word):
+                yield found.start(2)
 
     def find(self, document: Document) -> Iterator[Sighting]:
-        code = document.code.utf8
-        for family in self._families:
-            if document.language in family.languages and family.imported.encode() in code:
-                members = [node for owner in self._owners(family, document) for node in _members(owner, document)]
-                named = {node: name for node in members if (name := self._model(family, node.name))}
-                for node, name in named.items():
-                    if written := self._registry.read(name):
-                        sighting = stand_in(node, written)
-                        _frame(sighting, family, keeps_import=len(named) < len(members))
-                        yield sighting
+        if document.family is Family.DATA:
+            return
+        offsets = (one for one in self._offsets(document.code.utf8) if not document.is_comment(one))
+        nodes = [node for node in dict.fromkeys(map(document.at, offsets)) if _is_read(node)]
+        for node in nodes:
+            origin = origin_of(node, self._analysis)
+            if not origin:
+                continue
+            registry = self._analysis.registry
+            host = registry.platforms.of_name(origin.path)
+            found = self._names.model(origin.name, owner_of(node), host)
+            if found and (written := registry.read(found[1])):
+                is_hosted = not registry.platforms[found[0].platform].makes
+                written = replace(written, platform=found[0].platform if is_hosted else host or written.platform)
+                sighting = stand_in(self._with_accessor(node), written)
+                _frame(sighting, node, origin.sdk or Sdk(), _keeps_import(node, nodes))
+                yield sighting
 
-    def _owners(self, family: ConstantFamily, document: Document) -> list[str]:
-        alias = re.search(rf'(\w+)[ \t]+"[^"\n]*{re.escape(family.imported)}(?:/v\d+)?"', document.code.text)
-        return [alias[1]] if alias and alias[1] != "import" else list(family.owners)
-
-    def _model(self, family: ConstantFamily, constant: str) -> str | None:
-        bare = (constant.removeprefix(prefix) for prefix in family.prefixes if constant.startswith(prefix))
-        found = (self._by_letters.get((family.platform, _squash(name))) for name in bare)
-        return family.irregular.get(constant) or next(filter(None, found), None)
-
-    @cached_property
-    def _by_letters(self) -> dict[tuple[str, str], str]:
-        models = self._registry.models
-        return {(model.platform, _squash(name)): name for model in models for name in (*model.aliases, model.id)}
-
-
-def _members(owner: str, document: Document) -> Iterator[Node]:
-    """Every use of the package or class, as `owner.Something` where it is one."""
-    for match in re.finditer(rb"(?<!\w)%s\.(?=\w)" % owner.encode(), document.code.utf8):
-        if not document.is_comment(match.start()) and (node := document.at(match.end())).kind is not Kind.STRING:
-            is_imported = any(one.name == "import_declaration" for one in node.ancestors())  # Java's `import static`
-            uses = scopes.unbound_uses(document, node.name) if is_imported else [node]
-            yield from (use for use in uses if not is_imported or use is not node)
+    def _with_accessor(self, constant: Node) -> Node:
+        """All of `Model.X.getValue()`, since that is what a string can stand for."""
+        accessor = constant.within(Kind.MEMBER, "object")
+        if not accessor or accessor.name not in self._facts.text_accessors:
+            return constant
+        return accessor.within(Kind.CALL, "callee") or accessor
 
 
-def _frame(sighting: Sighting, family: ConstantFamily, keeps_import: bool) -> None:
+def _is_read(node: Node) -> bool:
+    is_a_name = node.kind is Kind.MEMBER or (node.kind is Kind.NAME and node.name.isupper())
+    return is_a_name and node.slot not in ("callee", "target", "type", "base", "body")
+
+
+def _keeps_import(node: Node, constants: list[Node]) -> bool:
+    """Go refuses an import that loses its last use."""
+    document, owner = node.document, owner_of(node)
+    if document.language != "go":
+        return True
+    dots = (one + len(owner) for one in document.offsets(owner) if not document.is_comment(one))
+    members = (document.at(dot + 1) for dot in dots if document.code.utf8.startswith(b".", dot))
+    return any(one.kind is not Kind.STRING and one not in constants for one in members)
+
+
+def _frame(sighting: Sighting, constant: Node, sdk: Sdk, keeps_import: bool) -> None:
     """A string takes the constant's place, since the pinned SDK may have none for the new model."""
     node = sighting.node
-    call = node.within(Kind.CALL, "arg")
-    takes_text = node.within(Kind.PAIR, "value") or (call and calls.method_name(call) in family.text_methods)
-    is_go = node.document.language == "go"
-    is_value = node.kind is Kind.MEMBER or (node.kind is Kind.NAME and takes_text)
-    if not is_value or node.within(Kind.MEMBER, "object"):
+    call, pair = node.within(Kind.CALL, "arg"), node.within(Kind.PAIR, "value")
+    is_go_field = bool(pair and sdk.typed and node.document.language == "go")
+    takes_text = (
+        node is not constant
+        or is_go_field
+        or (pair is not None and pair.name in sdk.text_keys)
+        or (call is not None and calls.method_name(call) in sdk.text_methods)
+    )
+    is_more_than_a_value = node is constant and (sdk.is_object or node.within(Kind.MEMBER, "object"))
+    if is_more_than_a_value or (node.kind is Kind.NAME and not takes_text and not sdk.is_text and sdk.imported):
         sighting.diagnostics.append(report(Code.CONSTANT_AS_CODE, sighting))
-    elif (takes_text or family.is_text) and (keeps_import or not is_go):
+    elif (takes_text or sdk.is_text) and keeps_import:
         sighting.frame = ('"', '"')
-    elif family.typed:
-        owner = node.text.rpartition(".")[0]
-        before, _, after = family.typed.replace("{owner}", owner).partition("{id}")
+    elif sdk.typed:
+        before, _, after = sdk.typed.replace("{owner}", node.text.rpartition(".")[0]).partition("{id}")
         sighting.frame = (before, after)
+        sighting.diagnostics += [report(Code.CONSTANT_REPLACED, sighting)] if sdk.typed_is_recent else []
     else:
         sighting.frame = ('"', '"')
         sighting.diagnostics.append(report(Code.CONSTANT_REPLACED, sighting))

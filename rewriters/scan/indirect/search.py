@@ -1,4 +1,4 @@
-"""Run the three searches, each on the few files that can hold something for it."""
+"""Run the searches, each on the few files that can hold something for it."""
 
 from collections.abc import Iterator, Sequence
 
@@ -9,6 +9,7 @@ from rewriters.files.kinds import is_test, record_kind
 from rewriters.languages.nodes import Node
 from rewriters.results import Role
 from rewriters.scan import roles
+from rewriters.scan.indirect.actions import Actions
 from rewriters.scan.indirect.built import Built
 from rewriters.scan.indirect.constants import Constants
 from rewriters.scan.indirect.defaults import Defaults
@@ -17,7 +18,8 @@ from rewriters.scan.sighting import Sighting
 from rewriters.scan.suppress import silenced_lines
 from rewriters.scan.text_pass import Sweep
 
-_SEARCHES: tuple[type[Built | Constants | Defaults], ...] = (Built, Constants, Defaults)
+_Search = Built | Constants | Defaults | Actions
+_SEARCHES: tuple[type[_Search], ...] = (Built, Constants, Defaults, Actions)
 
 
 def with_indirect(plain: Sequence[Sighting], swept: Sweep, analysis: Analysis) -> list[Sighting]:
@@ -46,7 +48,7 @@ def _find(swept: Sweep, analysis: Analysis) -> Iterator[Sighting]:
                     yield from list(_found_in(path, search, swept, analysis))
 
 
-def _found_in(path: str, search: Built | Constants | Defaults, swept: Sweep, analysis: Analysis) -> Iterator[Sighting]:
+def _found_in(path: str, search: _Search, swept: Sweep, analysis: Analysis) -> Iterator[Sighting]:
     document = analysis.project.document(path)
     for sighting in search.find(document) if document else ():
         own = sighting.document
@@ -58,7 +60,8 @@ def _found_in(path: str, search: Built | Constants | Defaults, swept: Sweep, ana
 def _judge(sighting: Sighting, analysis: Analysis) -> None:
     path = sighting.document.path
     if sighting.is_default and not is_test(path) and not record_kind(path):
-        sighting.role, sighting.detail = Role.USE, "the default of a call that names no model"
+        chooser = "step" if sighting.set_by else "call"
+        sighting.role, sighting.detail = Role.USE, f"the default of a {chooser} that names no model"
     else:
         sighting.role, sighting.detail = roles.judge(sighting, analysis.recogniser)
     settle(sighting, analysis)

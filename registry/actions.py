@@ -1,0 +1,22 @@
+"""GitHub Actions that choose a model when a workflow names none."""
+
+from dataclasses import dataclass
+from functools import cache
+
+from registry.load import frozen, read_toml
+
+
+@dataclass(frozen=True)
+class WorkflowAction:
+    name: str
+    default_model: str
+    set_by: tuple[str, str]  # the section of a step, and the key in it, that name another model
+    source: str
+    refs: tuple[str, ...] = ("*",)
+    platform: str | None = None
+    unless: str = ""  # a pattern for a workflow that chooses the model in some other way
+
+
+@cache
+def bundled_actions() -> tuple[WorkflowAction, ...]:
+    return tuple(WorkflowAction(**frozen(row)) for row in read_toml("actions.toml")["action"])

@@ -1,0 +1,118 @@
+"""The constants that SDKs have for models: which model a name stands for, and what can take its place."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from datetime import date
+from functools import cache, cached_property
+
+from registry.index import Registry
+from registry.load import frozen, read_toml
+from registry.model import Model
+
+
+@dataclass(frozen=True)
+class Sdk:
+    languages: tuple[str, ...] = ()
+    imported: tuple[str, ...] = ()
+    is_text: bool = False
+    is_object: bool = False
+    text_methods: tuple[str, ...] = ()
+    text_keys: tuple[str, ...] = ()
+    typed: str = ""
+    typed_is_recent: bool = False  # older releases lack the type
+
+
+@dataclass(frozen=True)
+class ConstantFacts:
+    brands: tuple[str, ...]
+    from_a_client: re.Pattern[str]
+    from_a_tokenizer: re.Pattern[str]
+    text_accessors: tuple[str, ...]
+    respelled: Mapping[str, str]
+    prefixes: Mapping[str, str]
+    irregular: Mapping[str, str]
+    sdks: tuple[Sdk, ...]
+
+    def sdk(self, language: str, origin: str) -> Sdk | None:
+        fitting = (sdk for sdk in self.sdks if language in sdk.languages)
+        return next((sdk for sdk in fitting if any(sign in origin for sign in sdk.imported)), None)
+
+
+@cache
+def bundled_constants() -> ConstantFacts:
+    table = read_toml("constants.toml")
+    return ConstantFacts(
+        tuple(dict.fromkeys(form for brand in table["brands"] for form in (brand, brand.upper()))),
+        re.compile(table["from_a_client"], re.I),
+        re.compile(table["from_a_tokenizer"], re.I),
+        tuple(table["text_accessors"]),
+        table["respelled"],
+        table["prefixes"],
+        table["irregular"],
+        tuple(Sdk(**frozen(row)) for row in table["sdk"]),
+    )
+
+
+class ConstantNames:
+    """A constant has the letters of its model's ID, in any order, and its digits in the same order."""
+
+    def __init__(self, registry: Registry) -> None:
+        self._registry = registry
+        self._facts = bundled_constants()
+
+    def model(self, constant: str, owner: str = "", platform: str | None = None) -> tuple[Model, str] | None:
+        """Find the row and the ID that a constant stands for, on `platform` or else on its maker's.
+
+        Many hosts serve the same open models, so a host's row counts only where something points to that host.
+        """
+        maker_of = self._registry.platforms.maker_of
+        for name, pointed in self._readings(constant, owner):
+            rows = self._by_key.get(self._key(name), [])
+            hosted = [row for row in rows if row[0].platform == (pointed or platform)]
+            if found := hosted or [row for row in rows if row[0].platform == maker_of(row[0].id) and not pointed]:
+                return found[0]
+        return None
+
+    def may_be_a_model(self, constant: str, owner: str = "") -> bool:
+        return any(self._key(name) in self._by_key for name, _ in self._readings(constant, owner))
+
+    def _readings(self, constant: str, owner: str) -> Iterator[tuple[str, str]]:
+        """The name with fewer and fewer prefixes, then behind its owner, as in `Claude::SONNET_37`, or a brand."""
+        name, pointed = _squashed(self._facts.irregular.get(constant, constant)), ""
+        yield name, pointed
+        while prefix := next((one for one in self._facts.prefixes if name.startswith(one)), ""):
+            name, pointed = name.removeprefix(prefix), self._facts.prefixes[prefix] or pointed
+            yield name, pointed
+        yield _squashed(owner + constant), ""
+        if not constant.isalpha():
+            yield from ((_squashed(shape + constant), "") for shape in self._registry.forms.shapes)
+
+    def _key(self, name: str) -> str:
+        name = _squashed(name)
+        for word, spelling in self._facts.respelled.items():
+            name = name.replace(word, spelling)
+        return "".join(sorted(name, key=lambda character: "" if character.isdigit() else character))
+
+    @cached_property
+    def _by_key(self) -> dict[str, list[tuple[Model, str]]]:
+        """A whole ID comes before an undated one, and of two snapshots the last to end comes first."""
+        registry, found = self._registry, dict[str, list[tuple[Model, str]]]()
+        channel = re.compile(rf"-(?:{'|'.join(registry.forms.channels)})$")
+        ranked = []
+        for model in registry.models:
+            end = model.shutdown or (date.min if model.status == "gone" else date.max)
+            for name in (model.id, *model.aliases):
+                spellings = (name, registry.family(name), channel.sub("", registry.family(name)))
+                ranked += [
+                    ((step, -end.toordinal()), self._key(spelling), model, name)
+                    for step, spelling in enumerate(spellings)
+                    if not spelling.isalpha() and spelling not in spellings[:step]
+                ]
+        for _, key, model, name in sorted(ranked, key=lambda one: one[0]):
+            found.setdefault(key, []).append((model, name))
+        return found
+
+
+def _squashed(name: str) -> str:
+    return re.sub(r"[^a-z0-9]", "", name.lower())

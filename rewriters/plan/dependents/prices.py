@@ -1,0 +1,131 @@
+"""Find the old model's prices where they are written as plain numbers, which would pass for the new model's."""
+
+import math
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from registry.model import Model
+from registry.platforms import words_of
+from rewriters.analysis import Analysis
+from rewriters.diagnostics import Code, Diagnostic, report
+from rewriters.files.kinds import is_test, record_kind
+from rewriters.languages.document import Document
+from rewriters.languages.nodes import Kind, Node
+from rewriters.plan.draft import Use
+from rewriters.scan import naming
+
+_NUMBER = re.compile(rb"(?<![\w.-])(?:\d+\.\d+|\.\d+|\d+)(?:[eE]-\d+)?(?=[fFdDmM]?(?![\w.-]))")
+_MONEY = re.compile(rb"(?i)pric(?:e|ing)|cost|usd|dollar|per_?(?:1?[mk]|million|thousand)")
+_MONEY_WORDS = frozenset(["price", "prices", "pricing", "cost", "costs", "usd", "dollars", "rate", "rates", "per"])
+_SIDES = {"input_price": {"input", "prompt", "in"}, "output_price": {"output", "completion", "out"}}
+_NO_RATE = frozenset(["max", "min", "limit", "total", "budget", "second", "minute", "day"])
+_TIMES_TOKENS = re.compile(r"(?i)(\w*tokens?(?:_?count)?)[^*+,;]{0,30}\*[\s(]*\Z")
+_NAMED = re.compile(r"""([A-Za-z_]\w*)["'\]]*\s*(?::\s*\w+\s*|float\d+\s*)?(?::?=|:|=>)(?!=)""")  # a type may follow
+_SCALES = (1, 1e-3, 1e-6)  # a price is written for a million tokens, for a thousand, or for one
+_FILE_OF_PRICES = re.compile(r"(?i)pric|cost|budget|billing|usage|const|config|settings|\.env")
+
+
+@dataclass(frozen=True)
+class _Rate:
+    node: Node
+    side: str  # the field of a model's row that it is compared with
+    amount: float
+    offset: int
+
+
+class Prices:
+    def __init__(self, analysis: Analysis) -> None:
+        self._analysis = analysis
+
+    def doubts(self, use: Use) -> Iterator[Diagnostic]:
+        new, sighting = use.target.model if use.target else None, use.sighting
+        if not new or _prices(new) == _prices(use.old):
+            return
+        places = (sighting.node, *sighting.reach.places, *(visit.request.call for visit in sighting.visits))
+        near = dict.fromkeys(node.document for node in places if not is_test(node.document.path))
+        stale = [rate for document in near for rate in self._rates(document) if _is_of(rate, use.old)]
+        for document in self._files_of_prices(use):
+            own = [rate for rate in self._rates(document) if _is_of(rate, use.old)] if document not in near else []
+            # Away from the model, one figure may be chance.
+            stale += own if len({rate.side for rate in own}) == len(_SIDES) else []
+        if found := [rate.node.document.location(rate.offset) for rate in stale if not _is_of(rate, new)]:
+            yield report(Code.PRICE_STALE, *found, source=new.source, prices=_in_words(new))
+
+    def _files_of_prices(self, use: Use) -> Iterator[Document]:
+        project, path = self._analysis.project, use.sighting.document.path
+        return project.documents(one for one in self._paths_of_prices if not project.applications.are_apart(one, path))
+
+    @cached_property
+    def _paths_of_prices(self) -> list[str]:
+        project = self._analysis.project
+        named = (path for path in sorted(project.paths) if _FILE_OF_PRICES.search(path.rpartition("/")[2]))
+        sources = filter(None, (project.source(path) for path in named if not is_test(path) and not record_kind(path)))
+        # A file that names models keeps prices by model, and such tables are followed like any other.
+        return [one.path for one in sources if _MONEY.search(one.utf8) and not self._analysis.finder.find(one.utf8)]
+
+    def _rates(self, document: Document) -> list[_Rate]:
+        if "rates" not in document.memo:
+            code = document.code.utf8
+            numbers = _NUMBER.finditer(code) if _MONEY.search(code) else ()
+            rates = filter(None, (_rate(document, one) for one in numbers if self._may_be_a_rate(code, one)))
+            document.memo["rates"] = [rate for rate in rates if not self._is_kept_by_model(rate.node)]
+        found: list[_Rate] = document.memo["rates"]
+        return found
+
+    def _may_be_a_rate(self, code: bytes, number: re.Match[bytes]) -> bool:
+        """Saves parsing: its line has to say which side it is for."""
+        line = code[max(code.rfind(b"\n", 0, number.start()), number.start() - 120, 0) : number.start()]
+        words = set(words_of(line.decode(errors="replace")))
+        return any(words & side for side in _SIDES.values())
+
+    def _is_kept_by_model(self, node: Node) -> bool:
+        """Whether it is in one row of a table of models, or under a name that spells a model."""
+        rows = (one for one in node.ancestors() if one.kind in (Kind.MAP, Kind.LIST, Kind.SWITCH, Kind.CHOICE))
+        for table in (one for one in rows if one.parent and one.parent.kind is not Kind.MODULE):
+            keys = (item.get("key") for item in table.children if item.kind is Kind.PAIR and item.contains(node))
+            if table.kind in (Kind.LIST, Kind.SWITCH) or any(map(self._names_a_model, filter(None, keys))):
+                return True
+        branch = node.enclosing(Kind.BLOCK)
+        is_in_a_branch = branch and branch.parent and branch.parent.kind not in (Kind.FUNCTION, Kind.CLASS)
+        return bool(is_in_a_branch and branch and branch.parent and self._is_tested(branch.parent, branch))
+
+    def _is_tested(self, statement: Node, branch: Node) -> bool:
+        return bool(self._analysis.finder.find(statement.document.code.utf8[statement.start : branch.start]))
+
+    def _names_a_model(self, key: Node) -> bool:
+        return bool(self._analysis.finder.find(key.text.encode())) or (key.kind is not Kind.STRING and not key.name)
+
+
+def _rate(document: Document, number: re.Match[bytes]) -> _Rate | None:
+    offset = number.start()
+    node = document.at(offset)
+    is_a_value = node.kind is Kind.CONSTANT or node.name == number[0].decode() or document.language == "text"
+    if document.is_comment(offset) or not is_a_value:
+        return None
+    line = document.code.slice(max(document.code.line_span(document.code.line(offset))[0], offset - 120), offset)
+    if factor := _TIMES_TOKENS.search(line):
+        own, is_money = set(words_of(factor[1])), True
+    else:
+        name = _NAMED.findall(line)[-1:]
+        own = set(words_of("".join(name)))
+        above = {word for one in naming.names_above(node)[:2] for word in words_of(one)}
+        is_money = bool((own | above) & _MONEY_WORDS) and not own & _NO_RATE
+    sides = [side for side, words in _SIDES.items() if own & words]
+    return _Rate(node, sides[-1], float(number[0]), offset) if is_money and sides else None
+
+
+def _is_of(rate: _Rate, model: Model) -> bool:
+    price = getattr(model, rate.side)
+    return bool(price) and any(math.isclose(rate.amount, price * scale) for scale in _SCALES)
+
+
+def _prices(model: Model) -> tuple[float | None, float | None]:
+    return model.input_price, model.output_price
+
+
+def _in_words(model: Model) -> str:
+    if model.input_price is None or model.output_price is None:
+        return "which are not on record"
+    return f"which are ${model.input_price:g} and ${model.output_price:g} for a million input and output tokens"
