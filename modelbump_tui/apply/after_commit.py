@@ -14,6 +14,7 @@ from modelbump_tui.reports.pull_request import pull_request, title
 from modelbump_tui.system.processes import Watcher, command_line
 from modelbump_tui.text import phrases
 from registry.user_files.saving import save_output
+from rewriters.masking.masks import masked_command
 from rewriters.options import InputError
 from rewriters.results import Plan
 
@@ -91,7 +92,7 @@ class Delivery:
 
     def check(self, watcher: Watcher) -> None:
         if command := self.finish.check:
-            watcher.show(f"$ {command}")
+            watcher.show(f"$ {masked_command(command)}")
             self._check = run_check(self._checkout.root, self._branch, command, watcher)
             self._save()
 

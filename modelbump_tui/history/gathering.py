@@ -12,6 +12,7 @@ from modelbump_tui.history.finding import read_history
 from modelbump_tui.history.study import Repository, Unreadable
 from modelbump_tui.text import phrases
 from rewriters.engine import survey
+from rewriters.masking.masks import masked_text
 from rewriters.options import InputError
 
 
@@ -28,14 +29,14 @@ class Gathering:
         read: dict[Path, Repository] = {}
         unreadable = []
         for number, path in enumerate(paths, 1):
-            label = f"[{number}/{len(paths)}] {path}: " if len(paths) > 1 else ""
+            label = f"[{number}/{len(paths)}] {masked_text(str(path))}: " if len(paths) > 1 else ""
             try:
                 root, has_files = _top(path)
                 if root not in read:
                     taken = {one.history.name for one in read.values()}
                     read[root] = _named_apart(self._repository(root, has_files, label), root, taken)
             except (InputError, OSError) as error:
-                unreadable.append(Unreadable(str(path), str(error)))
+                unreadable.append(Unreadable(masked_text(str(path)), masked_text(str(error))))
         return tuple(read.values()), tuple(unreadable)
 
     def _repository(self, root: Path, has_files: bool, label: str) -> Repository:

@@ -13,6 +13,7 @@ from urllib.parse import quote
 from modelbump_tui.reports.alerts import Alert, alerts
 from modelbump_tui.reports.json_report import diagnostic_json
 from modelbump_tui.reports.markdown import is_web_address, web_address
+from modelbump_tui.reports.quoting import quotes_source
 from modelbump_tui.reports.scan import Scan
 from modelbump_tui.review.stable_ids import digest
 from modelbump_tui.text import phrases
@@ -20,7 +21,6 @@ from modelbump_tui.text.diagnostics import coded, places
 from modelbump_tui.text.places import location
 from modelbump_tui.text.printable import printable
 from modelbump_tui.version import version
-from rewriters.files.env_files import is_env_file
 from rewriters.results import Finding, Fix, Plan
 from rewriters.source import Edit, Source
 
@@ -154,7 +154,7 @@ def _result(alert: Alert, fingerprint: str, plan: Plan) -> _Json:
         "locations": [{"physicalLocation": {"artifactLocation": _file(found.path), "region": region}}],
         **({"relatedLocations": related} if (related := _related_locations(found)) else {}),
         "partialFingerprints": {"modelbump/v1": fingerprint},
-        **({"fixes": [_fix(fix, plan)]} if fix and is_lead and _can_be_shown(fix) else {}),
+        **({"fixes": [_fix(fix, plan)]} if fix and is_lead and fix.edits and not quotes_source(fix, plan) else {}),
         "properties": {
             "severity": found.severity,
             "role": found.role,
@@ -177,12 +177,6 @@ def _related_locations(finding: Finding) -> list[_Json]:
         }
         for number, (one, place) in enumerate(islice(pairs, MOST_RELATED), 1)
     ]
-
-
-def _can_be_shown(fix: Fix) -> bool:
-    """In an env file, anything but the new ID could be another value from it."""
-    new_ids = {move.new_id for move in fix.moves}
-    return bool(fix.edits) and all(edit.text in new_ids for edit in fix.edits if is_env_file(edit.path))
 
 
 def _fix(fix: Fix, plan: Plan) -> _Json:

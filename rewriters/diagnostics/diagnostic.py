@@ -9,12 +9,14 @@ from typing import Protocol
 from rewriters.diagnostics.codes import Code, Rank
 from rewriters.diagnostics.kinds import ABOUT_THE_MODEL, KNOWN_WORK
 from rewriters.diagnostics.wording import listed, some
+from rewriters.masking.masks import masked_text
 
 _PLACES_NAMED = 6
 _MOST_MODELS_NAMED = 2
 _FOR_MANY = {"old": "the old model", "target": "the new model"}
 _STARTS_A_SENTENCE = re.compile(r"(?:^|(?<=\. ))the\b")
 _WITH_BLANKS = {"why", "change"}  # these details come from the rules, and have blanks of their own
+_FROM_THE_REGISTRY = {*_WITH_BLANKS, "advice", "remark", "pitfall", "url", "old", "target", "from_id", "to_id"}
 
 
 @dataclass(frozen=True, order=True)
@@ -88,6 +90,8 @@ def _in_words(name: str, values: list[str]) -> str:
         return _FOR_MANY[name]
     if name == "pitfall":
         return values[0]  # one example is enough
+    if name not in _FROM_THE_REGISTRY:
+        values = [masked_text(value) for value in values]  # people do paste a key where a variable's name belongs
     return listed(values, "or" if name in ("old", "target", "variable") else "and")
 
 

@@ -54,6 +54,7 @@ _REST_OF_LINE = re.compile(rb"\S++(?:[ \t]++[^\s#]\S*+)*+")
 _STARTS_ITS_LINE = re.compile(rb"""(?:\A|[\r\n])[ \t#;-]*+["']?\Z""")
 _BLOCK_SCALAR = re.compile(rb"[|>][+-]?[ \t]*(?=[\r\n])")
 _NUMBER = re.compile(rb"[\d_]{1,7}|\d*\.\d+(?:e-?\d+)?|\de-\d+")
+_NOT_A_COUNT = rb"""(?!\w{0,80}+["']?: (?:%s)[,\r\n])""" % _NUMBER.pattern
 _TOKEN = re.compile(rb"(?<![\w+/-])[\w+/-]{16,}+=*+(?![(.]\w)")
 _UUID = re.compile(rb"[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}")
 _LONG_RUN = re.compile(rb"[A-Za-z0-9+/]{16,}")
@@ -85,7 +86,9 @@ def spans(text: bytes, *, is_code: bool) -> Iterator[Span]:
 
 @cache
 def _any_word() -> re.Pattern[bytes]:
-    return re.compile("|".join(sorted(signs().words)).encode())
+    """A table of models has thousands of token counts and prices, so the pattern itself passes over those."""
+    words = (word.encode() + _NOT_A_COUNT * (word == "token") for word in sorted(signs().words))
+    return re.compile(b"|".join(words))
 
 
 def _words(name: bytes) -> list[str]:

@@ -29,6 +29,10 @@ def _with_prefix(text: bytes, prefix: bytes) -> Iterator[Span]:
         done = start + len(prefix)
         if _WORD_START.match(text, start) and (rest := _AFTER_A_PREFIX.match(text, done)):
             done = rest.end()
-            # AWS's are in capitals, and may have no digit.
-            if is_not_words(rest[0]) or (rest[0].isalpha() and (prefix + rest[0]).isupper()):
+            if _is_a_key(prefix, rest[0]):
                 yield start, done
+
+
+def _is_a_key(prefix: bytes, rest: bytes) -> bool:
+    is_all_capitals = rest.isalpha() and (prefix + rest).isupper()  # as AWS's may be
+    return is_all_capitals or is_not_words(rest) or (not rest.islower() and is_random(rest))

@@ -12,7 +12,7 @@ _RUN = re.compile(rb"[A-Za-z0-9]{11,}")
 _WORD = re.compile(rb"[A-Z][a-z]{2,}|[a-z]{4,}")
 _DIGIT = re.compile(rb"\d")
 _LONGER_THAN_WORDS = 24
-_SHARE_IN_WORDS = 0.65
+_SHARE_IN_WORDS = 0.75
 
 
 @dataclass(frozen=True)

@@ -107,6 +107,7 @@ def test_a_name_that_may_hold_a_secret_has_a_random_value_masked(path, text):
         ".".join([made_up("eyJ", 17), made_up("eyJ", 30), made_up("", 43)]),
         made_up("", 32, "0123456789abcdef"),
         made_up("", 32),
+        "-".join(["glpat", made_up("", 9), made_up("", 10)]),
     ],
     ids=lambda secret: secret[:8],
 )
