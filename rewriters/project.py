@@ -72,7 +72,10 @@ class Project:
 
     def document(self, path: str) -> Document | None:
         if path not in self._documents and (source := self.source(path)):
-            self._documents[path] = choose.parse(source)
+            with self.reading(path):
+                self._documents[path] = choose.parse(source)
+            if path not in self._documents:
+                self._documents[path] = choose.parse_as_text(source, self._faults[path])
         return self._documents.get(path)
 
     def documents(self, paths: Iterable[str]) -> Iterator[Document]:

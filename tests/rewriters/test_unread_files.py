@@ -7,6 +7,7 @@ import pytest
 
 from registry.model import Calendar
 from rewriters.engine import survey
+from rewriters.languages.python import pieces
 from rewriters.options import Options
 from rewriters.plan import grouping, verify
 from rewriters.scan.indirect import search
@@ -207,14 +208,15 @@ def test_a_long_expression_in_a_small_file_stops_nothing_and_its_limit_is_named(
 @pytest.mark.parametrize(
     ("module", "step", "path_of"),
     [
+        (pieces, "parse", lambda source: source.path),
         (grouping, "_ties", lambda use, *rest: use.sighting.document.path),
         (verify, "_fault_in", lambda after, *rest: after.path),
         (verify, "_still_needed", lambda draft, use, *rest: use.sighting.document.path),
         (search, "_found_in", lambda path, *rest: path),
     ],
-    ids=["grouping", "parsing the result", "judging the result", "built IDs"],
+    ids=["parsing", "grouping", "parsing the result", "judging the result", "built IDs"],
 )
-def test_a_limit_that_is_met_late_is_told_and_stops_no_other_file(tmp_path, monkeypatch, module, step, path_of):
+def test_a_limit_at_any_stage_is_told_and_stops_no_other_file(tmp_path, monkeypatch, module, step, path_of):
     real = getattr(module, step)
 
     def failing(*arguments):
