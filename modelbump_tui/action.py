@@ -13,6 +13,7 @@ from datetime import date
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from modelbump_tui.apply.unfinished import unfinished_work
 from modelbump_tui.cli import console
 from modelbump_tui.cli.root import run
 from modelbump_tui.config.resolve import Asked, configure
@@ -42,7 +43,9 @@ def scan() -> int:
     configuration = configure([_path()], asked)
     for warning in configuration.warnings:
         _warn(warning)
-    result = Scan(survey([_path()], configuration.options), configuration.fail_within)
+    plan = survey([_path()], configuration.options)
+    unfinished = unfinished_work(plan.root, [_path()], configuration.options)
+    result = Scan(plan, configuration.fail_within, unfinished=unfinished)
     sarif = Path(tempfile.mkdtemp(prefix="modelbump-", dir=os.environ.get("RUNNER_TEMP"))) / "modelbump.sarif"
     sarif.write_text(sarif_report(result), encoding="utf-8")
     console.say(github_report(result))

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, cast
 
 from modelbump_tui.api_types import Diagnostic, Finding, Fix, Location, PlanResult, Rank, ScanResult
+from modelbump_tui.apply.unfinished import unfinished_work
 from modelbump_tui.config.resolve import Asked, configure
 from modelbump_tui.reports.patch import plan_patch
 from modelbump_tui.reports.scan import Scan
@@ -62,7 +63,8 @@ def plan(
     configuration = configure(places, asked)
     planned = survey(places, configuration.options)
     fixes = {_fix(fix): fix for fix in planned.fixes}
-    result = _scan_result(Scan(planned, configuration.fail_within), configuration.warnings)
+    unfinished = unfinished_work(planned.root, places, configuration.options, tidy=False)
+    result = _scan_result(Scan(planned, configuration.fail_within, unfinished=unfinished), configuration.warnings)
     return PlanResult(scan=result, fixes=tuple(fixes), _patch=partial(_patch, planned, fixes))
 
 
@@ -81,7 +83,7 @@ def _scan_result(scanned: Scan, warnings: Iterable[str]) -> ScanResult:
         failed=scanned.failed,
         files_scanned=planned.files_scanned,
         files_skipped={skipped.path: skipped.reason for skipped in planned.skipped},
-        warnings=tuple(filter(None, (scanned.data_warning, scanned.unread_warning, *warnings))),
+        warnings=tuple(filter(None, (*scanned.unfinished, scanned.data_warning, scanned.unread_warning, *warnings))),
     )
 
 

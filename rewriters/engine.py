@@ -2,7 +2,7 @@
 
 import gc
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
@@ -21,6 +21,7 @@ from rewriters.repository import read_repository
 from rewriters.results import Fix, FixKind, Move, Plan, Role
 from rewriters.scan.sighting import Sighting
 from rewriters.scan.unread import read_in_part
+from rewriters.source import Source
 
 if TYPE_CHECKING:
     from rewriters.plan.planner import Planner
@@ -50,13 +51,20 @@ def survey(paths: Sequence[Path], options: Options, progress: Progress | None = 
 class Survey:
     """One reading of a repository, which can be planned again with other choices."""
 
-    def __init__(self, paths: Sequence[Path], options: Options, progress: Progress | None = None) -> None:
+    def __init__(
+        self,
+        paths: Sequence[Path],
+        options: Options,
+        progress: Progress | None = None,
+        stand_ins: Mapping[str, Source] | None = None,
+    ) -> None:
+        """`stand_ins` are read in place of the files with those paths."""
         self._options = options
         self._registry = _registry(options)
         self._targets, self._only = _choices(self._registry, options)
         self._lock = threading.Lock()  # the searches keep state, and a screen asks from its workers
         with collector_paused():
-            self._reading = read_repository(paths, options, self._registry, progress or _silent)
+            self._reading = read_repository(paths, options, self._registry, progress or _silent, stand_ins or {})
             self._analysis = self._reading.analysis
             self._drafts = self._plan(list(self._uses(Choices())), progress or _silent)
             self.plan = self._publish(self._drafts)

@@ -1,7 +1,7 @@
 """Read a repository once: its files, the models in them, and its retired APIs and SDKs."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 
@@ -34,9 +34,12 @@ class Reading:
     skipped: tuple[Skipped, ...]
 
 
-def read_repository(paths: Sequence[Path], options: Options, registry: Registry, progress: Progress) -> Reading:
+def read_repository(
+    paths: Sequence[Path], options: Options, registry: Registry, progress: Progress, stand_ins: Mapping[str, Source]
+) -> Reading:
     progress("Listing files", 0, 1)
     selection = select.select(paths, options.exclude, options.exclude_in, options.force_exclude)
+    selection = replace(selection, stand_ins=stand_ins)
     finder = _finder_for(registry)
     notices = NoticeFinder(bundled_notices() if options.notices is None else options.notices, options.calendar)
     words = (*notices.words, *indirect_words(registry), *library_words(), *FLOW_WORDS)

@@ -32,6 +32,7 @@ Examples:
 @click.option("-y", "--yes", is_flag=True, help="Accept every safe fix and commit, with no screen.")
 @click.option("--diff", is_flag=True, help="Print the safe fixes as a patch for `git apply`.")
 @click.option("--write", is_flag=True, help="Make the safe fixes in place, with no commit.")
+@click.option("--recover", type=click.Choice(["finish", "undo"]), help="Finish or undo a --write that was killed.")
 @click.option("--include-review", is_flag=True, help="With --yes, --diff or --write: also take fixes that need review.")
 @click.option("--include-tests", is_flag=True, help="Also update tests that still name a model that has moved.")
 @click.option("--include-docs", is_flag=True, help="Also update comments and docs that do. Never changelogs.")
@@ -50,6 +51,7 @@ def fix(
     yes: bool,
     diff: bool,
     write: bool,
+    recover: str | None,
     include_review: bool,
     include_tests: bool,
     include_docs: bool,
@@ -66,6 +68,8 @@ def fix(
     PATH is a folder or a file. The default is the current folder. Your uncommitted work is never committed or lost.
     """
     on_screen = not (yes or diff or write)
+    if recover and not on_screen:
+        raise click.UsageError("--recover makes no new fixes, so --yes, --diff and --write do not apply.")
     if diff and write:
         raise click.UsageError("Choose one of --diff and --write.")
     if include_env and not write:
@@ -82,9 +86,18 @@ def fix(
         raise click.UsageError("--include-review needs --yes, --diff or --write.")
 
     finish = Finish(branch, not no_switch, include_tests, include_docs, pr_body, check, open_pr)
+    if recover:
+        if finish != Finish():
+            raise click.UsageError("--recover makes no new fixes and no branch, so it takes only a PATH.")
+
+        from modelbump_tui.cli.fixing import recover_killed_write
+
+        recover_killed_write(path, finish=recover == "finish")
+        return 0
     if on_screen and console.has_terminal():
         return _review(path, finish, shared)
 
+    from modelbump_tui.apply.killed_write import refuse_killed_write
     from modelbump_tui.cli import fixing
 
     def read_options() -> Options:
@@ -98,6 +111,7 @@ def fix(
     elif yes:
         return fixing.conclude(fixing.commit_unseen(job, read_options))
     else:
+        refuse_killed_write(job.root())
         raise InputError(_NO_TERMINAL)
     return 0
 

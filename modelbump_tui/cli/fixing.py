@@ -2,31 +2,57 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import groupby
 from operator import attrgetter
 from pathlib import Path
 
 from modelbump_tui.apply.after_commit import Delivery, check_finish
+from modelbump_tui.apply.env_files import changes_still_due
 from modelbump_tui.apply.finish import Finish
-from modelbump_tui.apply.in_place import undo_killed_run, write_changes
+from modelbump_tui.apply.in_place import write_changes
+from modelbump_tui.apply.killed_write import KilledWriteError, find_killed_write, recover, refuse_killed_write
+from modelbump_tui.apply.unfinished import env_warning
 from modelbump_tui.cli import console
 from modelbump_tui.git.checkout import Checkout
 from modelbump_tui.git.head import HeadMovedError
 from modelbump_tui.git.outcome import Outcome
 from modelbump_tui.reports.patch import plan_patch, secrets_in_patch
 from modelbump_tui.reports.summary import commit_summary, edit_summary
+from modelbump_tui.review.env_record import EnvRecord
+from modelbump_tui.review.env_scan import forget, forget_made, scan_before_env_edits
 from modelbump_tui.system import signals
 from modelbump_tui.system.processes import Watcher
 from modelbump_tui.text.diagnostics import some
 from modelbump_tui.text.printable import printable
 from modelbump_tui.work.by_hand import without, work_left
-from rewriters.files.env_files import is_private_env_file
+from rewriters.engine import Survey
+from rewriters.files.env_files import is_env_file, is_private_env_file
+from rewriters.files.select import find_root
 from rewriters.options import Choices, InputError, Options
 from rewriters.results import Fix, FixKind, Plan, Safety
 
 _ENV_LEFT_OUT = "env files may hold secrets, and only --write --include-env edits them"
 _CHECK_FAILED, _COULD_NOT_FINISH = 1, 2
 _MOST_REPLANS = 2
+
+
+@dataclass(frozen=True)
+class Chosen:
+    plan: Plan
+    fixes: Sequence[Fix]  # to make without asking
+    passed_over: Sequence[Fix]  # left for review
+    half_made: Sequence[Fix]  # of either kind, or manual: a review has edited their env files in place
+
+    @property
+    def edited_env_files(self) -> set[str]:
+        return {path for fix in self.half_made for path in fix.paths if is_env_file(path)}
+
+    def warn_of_half_made(self, but: Iterable[Fix]) -> None:
+        made = {fix.id for fix in but}
+        for fix in self.half_made:
+            if fix.id not in made:
+                console.complain(env_warning(fix))
 
 
 @dataclass(frozen=True)
@@ -37,8 +63,6 @@ class Job:
     finish: Finish = field(default_factory=Finish)
 
     def root(self) -> Path:
-        from rewriters.files.select import find_root
-
         return find_root([self.path])
 
     def open_checkout(self) -> Checkout:
@@ -46,23 +70,22 @@ class Job:
         check_finish(checkout, self.finish)
         return checkout
 
-    def choose(self, out_of_reach: Callable[[Plan], Iterable[str]]) -> tuple[Plan, list[Fix], list[Fix]]:
-        """The plan, the fixes to make without asking, and those that were passed over for review.
-
-        `out_of_reach` gives the IDs of fixes that will not be made, which tests and docs must not follow.
-        """
-        from rewriters.engine import Survey
-
-        survey = Survey([self.path], self.options)
-        plan = survey.plan
+    def choose(self, out_of_reach: Callable[[Plan], Iterable[str]]) -> Chosen:
+        """`out_of_reach` gives the IDs of fixes that will not be made, which tests and docs must not follow."""
+        root = self.root()
+        refuse_killed_write(root)
+        record = EnvRecord(root)
+        scanned = scan_before_env_edits(record, partial(Survey, [self.path], self.options, None))
+        forget(record, scanned.settled)
+        plan = scanned.plan
         taken = (Safety.SAFE, Safety.REVIEW) if self.include_review else (Safety.SAFE,)
         chosen = [fix for fix in plan.fixes if fix.edits and fix.safety in taken]
         passed_over = [fix for fix in plan.fixes if fix.edits and fix.safety not in taken]
         wanted = {FixKind.TEST: self.finish.include_tests, FixKind.DOCS: self.finish.include_docs}
         if any(wanted.values()):
-            plan = survey.replan(Choices(extras_for=frozenset({fix.id for fix in chosen} - {*out_of_reach(plan)})))
+            plan = scanned.replan(Choices(extras_for=frozenset({fix.id for fix in chosen} - {*out_of_reach(plan)})))
             chosen += (fix for fix in plan.fixes if fix.edits and wanted.get(fix.kind))
-        return plan, chosen, passed_over
+        return Chosen(plan, chosen, passed_over, scanned.half_made)
 
 
 def commit_unseen(job: Job, read_options: Callable[[], Options]) -> Outcome:
@@ -79,10 +102,13 @@ def commit_unseen(job: Job, read_options: Callable[[], Options]) -> Outcome:
 
 
 def _plan_and_commit(job: Job, checkout: Checkout) -> Outcome:
-    plan, chosen, passed_over = job.choose(checkout.held)
+    chosen = job.choose(checkout.held)
+    plan, passed_over = chosen.plan, chosen.passed_over
     delivery = None
     try:
-        outcome = checkout.commit(plan, chosen, job.finish.branch, job.finish.switch)
+        outcome = checkout.commit(plan, chosen.fixes, job.finish.branch, job.finish.switch)
+        forget_made(plan, outcome.draft.fixes)
+        chosen.warn_of_half_made(but=outcome.draft.fixes)
         if outcome.branch:
             delivery = Delivery(checkout, plan, outcome, job.finish)
             delivery.run(Watcher(lambda line: console.say(f"{printable(line)}\n", aside=True)))
@@ -124,34 +150,49 @@ def conclude(outcome: Outcome | None) -> int:
 
 
 def print_patch(job: Job) -> None:
-    plan, made, summary = _file_edits(job, include_env=False, written=False)
-    console.say_bytes(plan_patch(plan, made))
+    chosen, made, summary = _file_edits(job, include_env=False, written=False)
+    console.say_bytes(plan_patch(chosen.plan, made))
     console.say(summary, aside=True)
-    for path, places in groupby(secrets_in_patch(plan, made), attrgetter("path")):
+    for path, places in groupby(secrets_in_patch(chosen.plan, made), attrgetter("path")):
         lines = some(f"{printable(path)}:{place.line}" for place in places)
         console.complain(f"The patch holds what looks like a secret, at {lines}. Do not share it as it is.")
+    chosen.warn_of_half_made(but=made)
 
 
 def write_in_place(job: Job, include_env: bool) -> None:
-    for note in undo_killed_run(job.root()):
-        console.complain(note)
-    plan, made, summary = _file_edits(job, include_env=include_env, written=True)
-    changes = plan.changes(made)
+    if killed := find_killed_write(job.root()):
+        if killed.changed:  # whether to go on from the user's changes or back from them is the user's choice
+            raise KilledWriteError(killed)
+        recover(job.root(), finish=False)
+        files = " ".join(killed.file_lists())
+        console.complain(f"An earlier run was killed while it was writing. {files} It was undone.")
+    chosen, made, summary = _file_edits(job, include_env=include_env, written=True)
+    plan, begun = chosen.plan, chosen.edited_env_files
+    changes = [change for change in plan.changes(made) if change.before.path not in begun]
+    changes += changes_still_due(plan, made, sorted(begun))
     with signals.uninterrupted():
         notes = write_changes(plan.root, changes)
+        forget_made(plan, made)
         _report(summary, "The files were edited." if changes else "No file was changed.")
         for note in notes:
             console.complain(note)
+        chosen.warn_of_half_made(but=made)
 
 
-def _file_edits(job: Job, *, include_env: bool, written: bool) -> tuple[Plan, list[Fix], str]:
-    """The chosen fixes without their edits to private env files, and the summary that names those."""
+def recover_killed_write(path: Path, *, finish: bool) -> None:
+    done = recover(find_root([path]), finish=finish) or "No killed `--write` is left to finish or undo here."
+    _report(f"{printable(done)}\n", done)
+
+
+def _file_edits(job: Job, *, include_env: bool, written: bool) -> tuple[Chosen, list[Fix], str]:
+    """Also gives the chosen fixes without their edits to private env files, and the summary that names those."""
 
     def is_left_out(path: str) -> bool:
         return not include_env and is_private_env_file(path)
 
-    plan, chosen, passed_over = job.choose(lambda plan: (f.id for f in plan.fixes if all(map(is_left_out, f.paths))))
+    chosen = job.choose(lambda plan: (fix.id for fix in plan.fixes if all(map(is_left_out, fix.paths))))
+    plan = chosen.plan
     left_out = dict.fromkeys(filter(is_left_out, plan.sources), _ENV_LEFT_OUT)
-    made = [trimmed for fix in chosen if (trimmed := without(fix, left_out)).edits]
-    work, width = work_left(plan, chosen, left_out), console.width(aside=not written)
-    return plan, made, edit_summary(plan, made, passed_over, work, written=written, width=width)
+    made = [trimmed for fix in chosen.fixes if (trimmed := without(fix, left_out)).edits]
+    work, width = work_left(plan, chosen.fixes, left_out), console.width(aside=not written)
+    return chosen, made, edit_summary(plan, made, chosen.passed_over, work, written=written, width=width)

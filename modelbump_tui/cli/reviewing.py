@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from modelbump_tui.git.outcome import Outcome
     from modelbump_tui.review.session import Workbench
     from rewriters.engine import Survey
+    from rewriters.source import Source
 
 
 class ScreenJob:
@@ -45,30 +46,37 @@ class ScreenJob:
             if self._checked and self._checked[1].committed:
                 _report(self._checked[1].committed)
             raise
+        if app.recovery:
+            console.complain(app.recovery)
         _report(outcome)
 
+        from modelbump_tui.apply.unfinished import env_warning
         from modelbump_tui.reports.lines import data_date, paragraphs
 
         if app.review:
             plan = app.review.plan
             console.say(f"\n{paragraphs(data_date(plan.registry_as_of, plan.calendar.today))}")
+        for fix in [] if is_demo else app.half_made:
+            console.complain(env_warning(fix))
         return outcome
 
     def _start(self, progress: Progress) -> Workbench:
         options, checkout = self.check()
         progress("Starting", 0, 0)  # a chance to stop
 
+        from modelbump_tui.apply.killed_write import refuse_killed_write
         from modelbump_tui.review.session import Workbench
 
+        refuse_killed_write(checkout.root)
         return Workbench(self._scan, checkout, progress, options.registry)
 
-    def _scan(self, progress: Progress) -> Survey:
+    def _scan(self, progress: Progress, stand_ins: Mapping[str, Source]) -> Survey:
         from rewriters.engine import Survey
 
         # A pull or an edit may have changed the settings since the first scan.
         options = self._read_options() if self._has_scanned else self.check()[0]
         self._has_scanned = True
-        return Survey([self._path], options, progress)
+        return Survey([self._path], options, progress, stand_ins)
 
 
 def _report(outcome: Outcome | None) -> None:

@@ -53,6 +53,7 @@ def scan(
 
     Each PATH is a folder or a file. The default is the current folder.
     """
+    from modelbump_tui.apply.unfinished import unfinished_work
     from rewriters.engine import survey
 
     hidden = {Role.PROSE: skip_comments, Role.CATALOG: skip_comments, Role.TEST: skip_tests}
@@ -61,7 +62,9 @@ def scan(
     plan = survey(paths, configuration.options)
     file = None if output == Path("-") else output
     hidden_roles = frozenset(role for role, skip in hidden.items() if skip)
-    result = Scan(plan, configuration.fail_within, hidden_roles, list_all, None if file else console.width())
+    unfinished = unfinished_work(plan.root, paths, configuration.options)
+    width = None if file else console.width()
+    result = Scan(plan, configuration.fail_within, hidden_roles, list_all, width, unfinished)
     report = getattr(import_module(f"modelbump_tui.reports.{_FORMATS[form]}"), f"{form}_report")(result)
     if file:
         _save(report, file)
@@ -71,6 +74,8 @@ def scan(
         console.complain(result.data_warning)
     if result.unread_warning and file:
         console.complain(result.unread_warning)
+    for warning in unfinished if file or form not in _READ_IN_PLACE else ():
+        console.complain(warning)
     return int(result.failed)
 
 

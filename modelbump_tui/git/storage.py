@@ -1,10 +1,12 @@
 """How git stores a work tree's files, which `git apply` expects a patch to follow."""
 
+import os
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
 from modelbump_tui.git.runner import Git, GitError, joined
+from rewriters.files.listing import git_output
 
 
 @dataclass(frozen=True)
@@ -13,6 +15,12 @@ class Storage:
 
     algorithm: str = "sha1"
     kept_as_utf8: frozenset[str] = frozenset()  # paths with a working-tree-encoding attribute
+
+
+def git_dir_at(root: Path) -> Path | None:
+    """The git directory of the work tree whose top is `root`. Unlike `Git`, this does not load GitPython."""
+    output = git_output(root, "rev-parse", "--absolute-git-dir") if (root / ".git").exists() else None
+    return Path(os.fsdecode(output.removesuffix(b"\n"))) if output else None
 
 
 def read_storage(root: Path, paths: Iterable[str]) -> Storage:

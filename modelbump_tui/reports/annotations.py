@@ -16,6 +16,7 @@ def github_report(scan: Scan) -> str:
     # GitHub shows only the first few annotations of each level, and these must be among them.
     lines = [command("warning", scan.data_warning, title="Old model data")] if scan.data_warning else []
     lines += [command("warning", scan.unread_warning, title="Files not read")] if scan.unread_warning else []
+    lines += (command("warning", warning, title="Half-made fix") for warning in scan.unfinished)
     lines += map(_annotation, alerts(scan))
     lines += (command("notice", f"{one.path} was not scanned: {one.reason}.") for one in scan.plan.skipped)
     return "\n".join([*lines, *filter(None, [scan.all_clear, scan.extent, scan.failure])]) + "\n"

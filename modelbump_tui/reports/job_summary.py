@@ -23,6 +23,7 @@ def markdown_report(scan: Scan) -> str:
     checks = to_check(with_edits)
     opening = ["## ModelBump", *old_data_callout(scan.data_warning), _verdict(scan)]
     sections = [
+        Section("Half made", [f"- {prose(warning)}" for warning in scan.unfinished], weight=3),
         Section(None, [_row(group) for group in groups], f"{row(_TITLES)}\n{row(['---'] * len(_TITLES))}", weight=3),
         Section("Must be fixed by hand", [job_item(job, checked=checks) for job in manual_jobs(fixes)], weight=2),
         Section("Must be done with the other fixes", diagnostic_items(must_do(with_edits)), weight=2),

@@ -30,6 +30,7 @@ def json_report(scan: Scan) -> str:
         "files_scanned": plan.files_scanned,
         "files_skipped": [{"path": skipped.path, "reason": skipped.reason} for skipped in plan.skipped],
         "files_warning": scan.unread_warning,
+        "unfinished": scan.unfinished,
         "summary": {
             "findings": len(findings),
             "by_severity": _tally(Severity, (finding.severity for finding in findings)),

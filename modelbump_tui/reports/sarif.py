@@ -89,6 +89,7 @@ def _encoding(source: Source) -> str:
 def _notifications(scan: Scan, left_out: int) -> Iterator[_Json]:
     skipped = scan.plan.skipped
     warnings = [
+        *scan.unfinished,
         *filter(None, [scan.data_warning, scan.unread_warning]),
         *([f"{phrases.count(left_out, 'result')} left out, to keep within GitHub's limits."] if left_out else []),
         *(f"{one.path} was not scanned: {one.reason}." for one in skipped[:_SKIPS_NAMED]),

@@ -17,6 +17,7 @@ class Scan:
     hidden_roles: frozenset[Role] = frozenset()
     list_all: bool = False
     width: int | None = None  # where the text report wraps long sentences
+    unfinished: tuple[str, ...] = ()  # a warning for each fix that an earlier run left half made
 
     @property
     def findings(self) -> list[Finding]:
@@ -30,7 +31,7 @@ class Scan:
 
     @property
     def failed(self) -> bool:
-        return any(self.fails(finding) for finding in self.plan.findings)
+        return self.failure is not None
 
     def is_urgent(self, finding: Finding) -> bool:
         return finding.is_in_use and (finding.severity.needs_fix or self.fails(finding))
@@ -43,6 +44,8 @@ class Scan:
     def all_clear(self) -> str | None:
         if any(map(self.is_urgent, self.plan.findings)):
             return None
+        if self.unfinished:
+            return "An earlier run left a fix half made. No other use of a retired or retiring model was found."
         doubt = f", as far as old data from {self.plan.registry_as_of} can tell" if self.data_warning else ""
         if self.plan.skipped:
             return f"No retired or retiring model was found{doubt}, but {phrases.not_read(self.plan.skipped)}."
@@ -50,7 +53,7 @@ class Scan:
 
     @property
     def is_in_doubt(self) -> bool:
-        return bool(self.data_warning or self.plan.skipped)
+        return bool(self.data_warning or self.plan.skipped or self.unfinished)
 
     @property
     def unread_warning(self) -> str | None:
@@ -74,4 +77,6 @@ class Scan:
     def failure(self) -> str | None:
         failing = sum(map(self.fails, self.plan.findings))
         limit = phrases.count(self.fail_within or 0, "day")
-        return f"Failed: {phrases.count(failing, 'use')} retired or retiring within {limit}." if failing else None
+        if failing:
+            return f"Failed: {phrases.count(failing, 'use')} retired or retiring within {limit}."
+        return "Failed: a fix is half made." if self.unfinished and self.fail_within is not None else None

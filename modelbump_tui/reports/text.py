@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from modelbump_tui.reports.lines import old_data, paragraphs, skipped_files, styled
+from modelbump_tui.reports.lines import hanging, old_data, paragraphs, skipped_files, styled, titled
 from modelbump_tui.reports.scan import Scan
 from modelbump_tui.reports.text_diagnostics import DiagnosticLister
 from modelbump_tui.text import phrases
@@ -35,6 +35,7 @@ def text_report(scan: Scan) -> str:
         *(block for severity in Severity for block in _severity_blocks(severity, listed, moves, scan.plan, lister)),
         _rest(unlisted),
         skipped_files(scan.plan),
+        titled("Half made", (hanging("  - ", warning, scan.width) for warning in scan.unfinished)),
         _closing(scan, has_codes=any(finding.diagnostics for finding in listed)),
     )
 

@@ -3,12 +3,11 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cache
-from pathlib import Path
 from typing import TypeVar
 
 from modelbump_tui.review.decisions import Decision, Planned, Review, migrated
 from modelbump_tui.review.saved import SavedReview
-from modelbump_tui.review.stable_ids import file_digest, follow, path_of, place_of
+from modelbump_tui.review.stable_ids import digest_on_disk, file_digest, follow, path_of, place_of
 from rewriters.options import Choices, Ignore, InputError
 
 _Value = TypeVar("_Value")
@@ -48,7 +47,7 @@ def restore(saved: SavedReview, scanned: Planned, replan: Callable[[Choices], Pl
         planned = replan(replace(planned.choices, extras_for=migrated(planned.plan, _decisions(saved, ids))))
         ids = follow(saved.decisions, planned.bookmarks.fixes)
 
-    on_disk = cache(lambda path: _digest_on_disk(scanned.plan.root / path))
+    on_disk = cache(lambda path: digest_on_disk(scanned.plan.root / path))
     covered = set(map(place_of, planned.bookmarks.findings.values()))
 
     def is_elsewhere(mark: str) -> bool:
@@ -93,10 +92,3 @@ def _decisions(saved: SavedReview, ids: Mapping[str, str]) -> dict[str, Decision
 
 def rekeyed(rows: Mapping[str, _Value], keys: Mapping[str, str]) -> dict[str, _Value]:
     return {keys[key]: value for key, value in rows.items() if key in keys}
-
-
-def _digest_on_disk(file: Path) -> str | None:
-    try:
-        return file_digest(file.read_bytes()) if file.is_file() else None
-    except OSError:
-        return None

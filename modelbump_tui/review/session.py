@@ -1,14 +1,17 @@
 """A review in progress: its scan, its repository and its saved copy. Methods marked slow belong in a thread."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 
 from modelbump_tui.git.checkout import Checkout
 from modelbump_tui.git.files import Obstacle
 from modelbump_tui.review.after_edit import Carried, carry_over
 from modelbump_tui.review.after_move import AfterMove, after_move
-from modelbump_tui.review.decisions import Planned, Review, migrated
+from modelbump_tui.review.decisions import Decision, Planned, Review, migrated
 from modelbump_tui.review.editing import breaks_syntax
+from modelbump_tui.review.env_record import EnvRecord
+from modelbump_tui.review.env_scan import EnvScan, forget, scan_before_env_edits
 from modelbump_tui.review.resume import Restored, restore, snapshot
 from modelbump_tui.review.saved import ReviewFile, SavedReview
 from modelbump_tui.review.stable_ids import file_digest
@@ -18,6 +21,7 @@ from rewriters.engine import Survey
 from rewriters.files.env_files import is_private_env_file
 from rewriters.options import Choices, Ignore, InputError, Progress
 from rewriters.results import Fix, FixKind, Plan
+from rewriters.source import Source
 
 _BROKEN = "{}: your edit leaves a syntax error in this file. Mend it."
 _LACKING = "{}: the branch lacks your edit to this file, and its fixes may count on it. Commit it yourself."
@@ -25,7 +29,7 @@ _LACKING = "{}: the branch lacks your edit to this file, and its fixes may count
 
 @dataclass(frozen=True)
 class Rescan:
-    survey: Survey
+    reading: EnvScan
     checkout: Checkout
     carried: Carried
     move: AfterMove | None  # None if HEAD is where it was
@@ -34,7 +38,7 @@ class Rescan:
 class Workbench:
     def __init__(
         self,
-        scan: Callable[[Progress], Survey],
+        scan: Callable[[Progress, Mapping[str, Source]], Survey],
         checkout: Checkout,
         progress: Progress,
         registry: Registry | None = None,
@@ -42,18 +46,19 @@ class Workbench:
         """Slow: it scans, and works out what is left of a saved review. `registry` is the one that `scan` uses."""
         self.checkout = checkout
         self.registry = registry or bundled_registry()
-        self.survey = scan(progress)
+        self._scan = scan
+        self._reading = self._read(progress)
         self.offer: Restored | None = None
         self.load_problem = ""
         self.save_problem = ""
-        self._scan = scan
         self._file = ReviewFile(checkout.git_dir)
         self._elsewhere = SavedReview()
         self._left_out: set[str] = set()
+        self._half_made: set[str] = set()
         progress("Looking for uncommitted changes", 0, 0)
-        scanned = self._planned(self.survey.plan, Choices())
+        scanned = self._planned(self._reading.plan, Choices())
         self.review = Review(scanned.plan)
-        self.review.start_from(scanned, {})
+        self._start_from(scanned, {})
         self.review.on_change = self._save
         try:
             saved = self._file.load()
@@ -70,9 +75,25 @@ class Workbench:
     def where(self) -> str:
         return f"{self.checkout.name} on {self.checkout.branch or 'a detached HEAD'}"
 
+    @property
+    def survey(self) -> Survey:
+        return self._reading.survey
+
+    def half_made(self, committed: Iterable[Fix] = ()) -> list[Fix]:
+        """The fixes whose env files have been edited in place, and whose other edits are not among `committed`."""
+        ids = self._half_made - {fix.id for fix in committed}
+        return [fix for fix in self.review.plan.fixes if fix.id in ids]
+
+    def accept_env_edit(self, fix: Fix, written: Iterable[str]) -> None:
+        """Call once the fix's edits have been made in place in the `written` files."""
+        if set(fix.paths) - set(written):
+            self._half_made.add(fix.id)
+        self.review.env_written.add(fix.id)
+        self.review.accept([fix])
+
     def planned(self, choices: Choices) -> Planned:
         """Slow. Raises InputError."""
-        return self._planned(self.survey.replan(choices), choices)
+        return self._planned(self._reading.replan(choices), choices)
 
     def readopted(self, offer: Restored) -> Restored:
         """Slow. Takes back into the review the files that were edited in it."""
@@ -101,18 +122,18 @@ class Workbench:
         """Slow. It leaves the review as it is, until `go_on` is called."""
         self._keep_edits()
         checkout, how = self.checkout.caught_up()
-        survey = self._scan(progress)
+        reading = self._read(progress)
         progress("Carrying your decisions over", 0, 0)
-        scanned = self._planned(survey.plan, Choices())
-        carried = carry_over(self.review, scanned, lambda choices: self._planned(survey.replan(choices), choices))
-        return Rescan(survey, checkout, carried, after_move(how, self.review, carried) if how else None)
+        scanned = self._planned(reading.plan, Choices())
+        carried = carry_over(self.review, scanned, lambda choices: self._planned(reading.replan(choices), choices))
+        return Rescan(reading, checkout, carried, after_move(how, self.review, carried) if how else None)
 
     def go_on(self, rescan: Rescan) -> None:
-        self.survey, self.checkout = rescan.survey, rescan.checkout
-        self.review.start_from(rescan.carried.planned, rescan.carried.decisions)
+        self._reading, self.checkout = rescan.reading, rescan.checkout
+        self._start_from(rescan.carried.planned, rescan.carried.decisions)
 
     def resume(self, restored: Restored) -> None:
-        self.review.start_from(restored.planned, restored.decisions)
+        self._start_from(restored.planned, restored.decisions)
 
     def start_afresh(self) -> None:
         """Drops the saved decisions on what this scan covers."""
@@ -146,6 +167,17 @@ class Workbench:
     def with_extras(self) -> Choices:
         """The optional edits follow what is accepted now."""
         return replace(self.review.planned.choices, extras_for=migrated(self.review.plan, self.review.decisions))
+
+    def _read(self, progress: Progress) -> EnvScan:
+        record = EnvRecord(self.checkout.root)
+        reading = scan_before_env_edits(record, partial(self._scan, progress))
+        forget(record, reading.settled)
+        return reading
+
+    def _start_from(self, planned: Planned, decisions: Mapping[str, Decision]) -> None:
+        self.review.start_from(planned, decisions)
+        self._half_made = {fix.id for fix in self._reading.half_made}
+        self.review.env_written.update(self._half_made)
 
     def _planned(self, plan: Plan, choices: Choices) -> Planned:
         planned = Planned(plan, self.checkout.held(plan), choices, tuple(self.checkout.adopted_changes()))

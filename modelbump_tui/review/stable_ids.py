@@ -3,6 +3,7 @@
 import hashlib
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from pathlib import Path
 
 from rewriters.files.env_files import is_private_env_file
 from rewriters.results import Finding, Fix, Plan
@@ -17,6 +18,13 @@ def digest(*parts: object) -> str:
 
 def file_digest(data: bytes) -> str:
     return hashlib.blake2b(data, digest_size=16).hexdigest()
+
+
+def digest_on_disk(file: Path) -> str | None:
+    try:
+        return file_digest(file.read_bytes()) if file.is_file() else None
+    except OSError:
+        return None
 
 
 class Bookmarks:

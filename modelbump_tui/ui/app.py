@@ -8,7 +8,9 @@ from __future__ import annotations
 import sys
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from importlib import import_module
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from textual.app import App
@@ -26,6 +28,7 @@ if TYPE_CHECKING:
     from modelbump_tui.review.decisions import Review
     from modelbump_tui.review.session import Workbench
     from modelbump_tui.ui.screens.summary import SummaryScreen
+    from rewriters.results import Fix
 
 
 class ReviewApp(App[None]):
@@ -43,6 +46,7 @@ class ReviewApp(App[None]):
         self.outcome: Outcome | None = None
         self.delivery: Delivery | None = None
         self.failure: Exception | None = None
+        self.recovery: str | None = None  # what became of a killed `--write`
         self._folder = folder
         self._start = start
         self._finish = finish
@@ -69,6 +73,11 @@ class ReviewApp(App[None]):
             raise SystemExit(self.return_code)
         return self.delivery.outcome if self.delivery else None
 
+    @property
+    def half_made(self) -> list[Fix]:
+        """The fixes whose env files have been edited in place, and that are not committed."""
+        return self._bench.half_made(self.outcome.draft.fixes if self.outcome else ()) if self._bench else []
+
     def get_line_filters(self) -> Sequence[LineFilter]:
         """Under NO_COLOR Textual paints in greys. The terminal's own two colours are what was asked for."""
         return [self._no_colour] if self.no_color else super().get_line_filters()
@@ -89,6 +98,14 @@ class ReviewApp(App[None]):
         return bench
 
     async def _scanned(self, result: Workbench | Exception) -> None:
+        from modelbump_tui.apply.killed_write import KilledWriteError
+
+        if isinstance(result, KilledWriteError):
+            from modelbump_tui.ui.screens.questions import killed_write
+
+            self.failure = result  # what the terminal shows if the person leaves now
+            self.push_screen(killed_write(result.killed), partial(self._recover, result.killed.staging.root))
+            return
         if isinstance(result, Exception):
             self.failure = result
             self.exit()
@@ -101,6 +118,23 @@ class ReviewApp(App[None]):
         else:
             await self.switch_screen(NothingScreen(result.where, result.review))
         self.review = result.review
+        if self.recovery:
+            from modelbump_tui.ui.screens.questions import notice
+
+            self.push_screen(notice("The killed run", self.recovery))
+
+    def _recover(self, root: Path, answer: str | None) -> None:
+        from modelbump_tui.apply.killed_write import recover
+
+        def recover_and_scan(progress: Progress) -> Workbench:
+            self.recovery = recover(root, finish=answer == "finish")
+            return self._scan(progress)
+
+        if answer:
+            self.failure = None
+            self.switch_screen(ScanScreen(self._folder, recover_and_scan, self._scanned))
+        else:
+            self.exit()
 
     async def on_nothing_screen_browse(self) -> None:
         from modelbump_tui.ui.screens.review import ReviewScreen
@@ -148,10 +182,10 @@ class ReviewApp(App[None]):
     def action_leave(self) -> None:
         from modelbump_tui.ui.screens.questions import LeaveScreen
 
-        has_work = self.review and (self.review.decided or self.review.planned.own_changes)
+        has_work = self.review and (self.review.decided or self.review.planned.own_changes or self.half_made)
         if self._bench and has_work and not self.outcome:
             self._is_asking_to_leave = True
-            question = LeaveScreen(self._bench.review, self._bench.save_problem, is_demo=self._is_demo)
+            question = LeaveScreen(self._bench.review, self._bench.save_problem, self.half_made, is_demo=self._is_demo)
             self.push_screen(question, self._answered)
         else:
             self.exit()

@@ -51,6 +51,8 @@ class Unread:
 
 def read(selection: Selection, name: str, whatever_it_is: bool = False) -> Source | Unread | None:
     """None for a file that is gone, a large binary, and a link to what is read under its own name."""
+    if name in selection.stand_ins:
+        return selection.stand_ins[name]
     path = os.path.join(selection.root, name)  # noqa: PTH118 (pathlib costs as much as the read itself)
     try:
         status = os.lstat(path)

@@ -2,8 +2,8 @@
 
 import os
 import re
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
@@ -19,6 +19,7 @@ from rewriters.files.listing import (
     work_tree,
 )
 from rewriters.options import InputError
+from rewriters.source import Source
 
 IGNORE_FILES = (".modelbumpignore", ".arolignore")
 
@@ -50,6 +51,7 @@ class Selection:
     built: tuple[str, ...] = ()  # build output under the scanned paths
     closed: tuple[str, ...] = ()  # folders under the scanned paths that cannot be opened
     sparse: frozenset[str] = frozenset()  # files that a sparse checkout may have left out
+    stand_ins: Mapping[str, Source] = field(default_factory=dict)  # read in place of these files
 
     @cached_property
     def paths(self) -> frozenset[str]:

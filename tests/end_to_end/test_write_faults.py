@@ -50,15 +50,20 @@ def test_half_a_fix_is_made_whole_by_the_next_run(project, tmp_path, has_git):
     root = project.root if has_git else tmp_path / "plain"
     write_files(root, SPANNING)
     kill_between_the_files(root)
-    assert "killed while it was writing. It was undone." in modelbump_process(root, "fix", "--write").err
+    told = "killed while it was writing. Written: a.py. Not written: lib/b.py. It was undone."
+    assert told in modelbump_process(root, "fix", "--write").err
     assert (read_files(root), list(root.rglob("*modelbump*"))) == (WHOLE, [])
 
 
-def test_half_a_fix_is_only_named_once_the_user_has_worked_on_it(project):
+def test_half_a_fix_is_reported_until_it_is_finished(project):
     kill_between_the_files(project.root)
-    project.write({"lib/b.py": "mine\n"})
-    assert "which kept their edits: a.py." in modelbump_process(project.root, "fix", "--write").err
-    assert read_files(project.root) == WHOLE | {"lib/b.py": b"mine\n"}
+    out = modelbump_process(project.root, "scan", "--fail-within", "30", code=1).out
+    assert "Written: a.py. Not written: lib/b.py." in out
+    modelbump_process(project.root, "fix", "--recover", "finish")
+    assert (
+        "No retired or retiring model is in use" in modelbump_process(project.root, "scan", "--fail-within", "30").out
+    )
+    assert (read_files(project.root), list(project.root.rglob("*modelbump*"))) == (WHOLE, [])
 
 
 def test_a_full_disk_changes_nothing(project):

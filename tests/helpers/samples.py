@@ -22,3 +22,10 @@ PROJECT = {
     "notes.py": "# We began with gpt-4.\n",
     "tests/test_llm.py": 'assert name() == "gpt-4-0613"\n',
 }
+
+# Its request has to change when the model in an env file goes from gpt-4o to its successor.
+ENV_CALLER = """\
+import os
+from openai import OpenAI
+OpenAI().chat.completions.create(model=os.environ["OPENAI_MODEL"], messages=[], max_tokens=5)
+"""

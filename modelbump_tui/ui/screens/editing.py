@@ -119,8 +119,7 @@ class EditingScreen(DecidingScreen):
         except InputError as error:
             self.say(str(error), BAD)
             return
-        self.review.env_written.add(fix.id)
-        self.review.accept([fix])
+        self.bench.accept_env_edit(fix, paths)
         self._detail.show(self._list.row)
         rest = " The rest of the fix is accepted: commit it." if set(fix.paths) - set(paths) else ""
         self.say(f"Edited {', '.join(paths)} in place.{rest}", GOOD)

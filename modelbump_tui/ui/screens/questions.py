@@ -9,8 +9,10 @@ from textual.content import Content
 from textual.screen import ModalScreen
 from textual.widgets import Static
 
+from modelbump_tui.apply.killed_write import WHAT_HAPPENED, KilledWrite
 from modelbump_tui.review.after_move import AfterMove
 from modelbump_tui.review.decisions import Decision, Review
+from modelbump_tui.review.env_scan import what_is_left
 from modelbump_tui.review.resume import Restored
 from modelbump_tui.text import phrases
 from modelbump_tui.ui.commands import Command
@@ -20,7 +22,7 @@ from rewriters.diagnostics import some
 from rewriters.files.env_files import is_env_file
 from rewriters.results import Fix
 
-_MOST_REOPENED = 4  # with more, the dialog outgrows 24 lines
+_MOST_REOPENED, _MOST_FILES = 4, 5  # with more, a dialog outgrows 24 lines
 
 
 class QuestionScreen(ModalScreen[str]):
@@ -49,7 +51,7 @@ class QuestionScreen(ModalScreen[str]):
 class LeaveScreen(QuestionScreen):
     """For whoever takes "accepted" to mean that the file has been changed."""
 
-    def __init__(self, review: Review, save_problem: str, *, is_demo: bool) -> None:
+    def __init__(self, review: Review, save_problem: str, half_made: Sequence[Fix], *, is_demo: bool) -> None:
         accepted = review.total(Decision.ACCEPTED)
         tally = f"{accepted:,} accepted, {review.total(Decision.SKIPPED):,} skipped"
         if is_demo:
@@ -61,6 +63,8 @@ class LeaveScreen(QuestionScreen):
         if (edited := review.planned.own_changes) and not is_demo:
             paths = some(change.after.path for change in edited)
             lines.append(plain(f"Your edits stay in the working files, uncommitted: {paths}."))
+        if half_made and not is_demo:
+            lines.append(plain(what_is_left(half_made[0]), CAUTION))
         commit = [("c", "c", "commit", "commit first")] if accepted or edited else []
         answers = [("y,q", "y", "leave", "leave"), ("n,escape", "n", "stay", "stay"), *commit]
         super().__init__("Leave without committing?", lines, *answers)
@@ -91,6 +95,14 @@ def dropped(decisions: int) -> str:
     return f"{decisions:,} decisions were dropped, because their code or fix has changed." if decisions else ""
 
 
+def killed_write(killed: KilledWrite) -> QuestionScreen:
+    lines = [plain(WHAT_HAPPENED, CAUTION), *map(plain, killed.file_lists(_MOST_FILES))]
+    if killed.changed:
+        lines.append(plain("Either way, what you have changed since is left as it is.", MUTED))
+    answers = ("f", "f", "finish", "write the rest"), ("u", "u", "undo", "put the files back"), ("q", "q", "", "quit")
+    return QuestionScreen("Finish or undo the killed run?", lines, *answers)
+
+
 def head_moved(move: AfterMove, *, leads_to_summary: bool) -> QuestionScreen:
     reopened = [f"Decide again: {fix.lead.place} {why}." for fix, why in move.reopened[:_MOST_REOPENED]]
     if more := len(move.reopened) - len(reopened):
@@ -116,6 +128,8 @@ def edit_env(fix: Fix) -> QuestionScreen:
     lines = [plain(f"{finding.place}  {finding.subject} → {finding.replacement}") for finding in moves]
     lines.append(plain("The file is written now, outside any commit, and u does not undo it.", MUTED))
     if len(paths) < len(fix.paths):
-        lines.append(plain("The rest of this fix is accepted too. Commit it before you leave.", CAUTION))
+        lines.append(
+            plain("The rest of this fix is accepted too. Until you commit it, the application may fail.", CAUTION)
+        )
     answers = ("y", "y", "edit", "edit the file"), ("n,escape", "n", "", "leave it")
     return QuestionScreen(f"Edit {', '.join(paths)} in place?", lines, *answers)

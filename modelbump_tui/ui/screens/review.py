@@ -11,6 +11,7 @@ from functools import partial
 from modelbump_tui.apply.finish import Finish
 from modelbump_tui.history.precedents import Precedents
 from modelbump_tui.review.decisions import Decision, Planned, is_optional
+from modelbump_tui.review.env_scan import what_is_left
 from modelbump_tui.review.resume import Restored
 from modelbump_tui.review.session import Workbench
 from modelbump_tui.review.targets import TargetSearch, models_of, target_of
@@ -46,6 +47,7 @@ class ReviewScreen(EditingScreen):
 
     def offer_to_resume(self) -> None:
         offer = self.bench.offer
+        self.call_after_refresh(self._point_at_half_made)
         if self.bench.load_problem:
             self.app.push_screen(questions.notice("The saved review was not used", self.bench.load_problem))
         elif offer:
@@ -66,6 +68,12 @@ class ReviewScreen(EditingScreen):
         self._go_to(self.review.next_undecided())
         kept = phrases.count(len(offer.decisions), "decision")
         self.say(f"Resumed with {kept}. {questions.dropped(offer.dropped)}{problem}", CAUTION if offer.dropped else "")
+        self._point_at_half_made(after=self._said)
+
+    def _point_at_half_made(self, after: str = "") -> None:
+        if fixes := self.bench.half_made():
+            self._go_to(fixes[0])
+            self.say(f"{after.strip()} {what_is_left(fixes[0])} Commit it.".strip(), CAUTION)
 
     async def action_target(self) -> None:
         row = self._list.row

@@ -15,6 +15,7 @@ from modelbump_tui.apply.finish import Finish
 from modelbump_tui.git.head import HeadMovedError
 from modelbump_tui.git.outcome import Draft, Outcome
 from modelbump_tui.review.decisions import is_optional
+from modelbump_tui.review.env_scan import forget_made, what_is_left
 from modelbump_tui.review.session import Workbench
 from modelbump_tui.text import phrases
 from modelbump_tui.ui import drafts
@@ -67,7 +68,7 @@ class SummaryScreen(Screen[None]):
         super().__init__()
         self.committing = False
         self.draft: Draft | None = None
-        self.own_work: list[str] = []  # what is left to do about the edits made in the editor
+        self.own_work: list[str] = []  # what is left to do about the edits made with `e` and `E`
         self._bench = bench
         self._review = bench.review
         self._checkout = bench.checkout
@@ -140,8 +141,8 @@ class SummaryScreen(Screen[None]):
     def _make_draft(self) -> None:
         plan = self._review.plan
         try:
-            self.own_work = self._bench.own_work()
             draft = self._checkout.draft(plan, self._review.accepted)
+            self.own_work = [*self._bench.own_work(), *self._half_made(draft)]
             self.post_message(self.Drafted(draft, self._checkout.default_branch_name(plan.calendar.today)))
         except HeadMovedError:
             self.post_message(self.Outdated())
@@ -153,7 +154,7 @@ class SummaryScreen(Screen[None]):
     def _commit(self, branch: str | None) -> None:
         plan = self._review.plan
         try:
-            self.own_work = self._bench.own_work()
+            own_work = self._bench.own_work()
             outcome = self._checkout.commit(plan, self._review.accepted, branch, self._finish.switch)
         except HeadMovedError:
             self.post_message(self.Outdated())
@@ -161,12 +162,17 @@ class SummaryScreen(Screen[None]):
         except Exception as error:  # whatever it is, a crash here would take the decisions with it
             self.post_message(self.Failed(str(error) if isinstance(error, InputError) else f"Failed: {error!r}"))
             return
+        self.own_work = [*own_work, *self._half_made(outcome.draft)]
         if outcome.branch:
+            forget_made(plan, outcome.draft.fixes)
             delivery = Delivery(self._checkout, plan, outcome, self._finish)
             self.post_message(self.Committed(outcome, delivery, self.own_work))
         else:
             self.post_message(self.Drafted(outcome.draft, self._input.placeholder))
             self.post_message(self.Failed("No branch was made: none of the accepted fixes can be committed."))
+
+    def _half_made(self, draft: Draft) -> list[str]:
+        return list(map(what_is_left, self._bench.half_made(draft.fixes)))
 
     def _show(self, draft: Draft) -> None:
         self.draft = draft

@@ -1,7 +1,6 @@
 """--write changes every file or none."""
 
 import errno
-import json
 import os
 import sys
 from itertools import count
@@ -9,8 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from modelbump_tui.apply.in_place import undo_killed_run, write_changes
-from modelbump_tui.review.stable_ids import file_digest
+from modelbump_tui.apply.in_place import write_changes
 from rewriters.options import InputError
 from tests.helpers.plans import plan_for
 from tests.helpers.repos import read_files, write_files
@@ -107,11 +105,3 @@ def test_keeps_extended_attributes(tmp_path, changes):
         pytest.skip("this file system has none")
     write_changes(tmp_path, changes)
     assert os.getxattr(tmp_path / "a.py", "user.note") == b"kept"
-
-
-def test_a_journal_cannot_lead_out_of_the_project(tmp_path):
-    old, new = file_digest(b"old"), file_digest(b"new")
-    journal = json.dumps([[0, "../outside", old, new], [1, "inside", old, new]])
-    write_files(tmp_path, {"outside": "new", "project/inside": "old"})
-    write_files(tmp_path / "project/.modelbump-writing", {"journal.bin": journal, "0-old.bin": "old"})
-    assert (undo_killed_run(tmp_path / "project"), (tmp_path / "outside").read_text()) == ([], "new")

@@ -29,7 +29,7 @@ class ReadOnlyCheckout:
 
     def __init__(self, held=None):
         self._held = held or {}
-        self.git_dir = Path(tempfile.mkdtemp(dir=Path.home()))
+        self.root = self.git_dir = Path(tempfile.mkdtemp(dir=Path.home()))
 
     def adopted_changes(self):
         return []
@@ -43,7 +43,9 @@ def app_with(scan, checkout=None, **options):
 
 
 def app_for(plan, checkout=None, **options):
-    return app_with(lambda progress: SimpleNamespace(plan=plan, replan=lambda choices: plan), checkout, **options)
+    return app_with(
+        lambda progress, stand_ins: SimpleNamespace(plan=plan, replan=lambda choices: plan), checkout, **options
+    )
 
 
 async def until(pilot, condition, seconds=60):

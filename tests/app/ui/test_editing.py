@@ -267,7 +267,7 @@ async def test_ignores_and_optional_edits_survive_an_edit(repo, editor):
 
 
 async def test_an_edit_is_resumed_even_if_the_scan_after_it_never_ended(repo, editor, monkeypatch):
-    def fail(progress):
+    def fail(progress, stand_ins):
         raise OSError("The disk is gone.")
 
     repo.commit(PINNED)

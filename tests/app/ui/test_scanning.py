@@ -14,7 +14,7 @@ from tests.app.ui.plans import LIVE, RETIRED, Builder
 async def test_progress_is_shown_and_quitting_stops_the_scan():
     stopped = threading.Event()
 
-    def survey(progress):
+    def survey(progress, stand_ins):
         try:
             for _ in range(6000):
                 with contextlib.suppress(Exception):  # as the engine does around one bad file
@@ -33,7 +33,7 @@ async def test_progress_is_shown_and_quitting_stops_the_scan():
 
 @pytest.mark.parametrize("error", [InputError("No such folder."), KeyError("a bug")])
 def test_what_the_scan_raises_is_raised_after_the_screen_closes(monkeypatch, error):
-    def survey(progress):
+    def survey(progress, stand_ins):
         raise error
 
     run = ReviewApp.run
