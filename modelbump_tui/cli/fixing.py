@@ -26,6 +26,7 @@ from modelbump_tui.system.processes import Watcher
 from modelbump_tui.text.diagnostics import some
 from modelbump_tui.text.printable import printable
 from modelbump_tui.work.by_hand import without, work_left
+from modelbump_tui.work.renumbering import Renumbering
 from rewriters.engine import Survey
 from rewriters.files.env_files import is_env_file, is_private_env_file
 from rewriters.files.select import find_root
@@ -107,6 +108,8 @@ def _plan_and_commit(job: Job, checkout: Checkout) -> Outcome:
     delivery = None
     try:
         outcome = checkout.commit(plan, chosen.fixes, job.finish.branch, job.finish.switch)
+        made = (edit for fix in outcome.draft.fixes for edit in fix.edits)
+        passed_over = Renumbering(plan, made).fixes(passed_over)
         forget_made(plan, outcome.draft.fixes)
         chosen.warn_of_half_made(but=outcome.draft.fixes)
         if outcome.branch:
@@ -194,5 +197,7 @@ def _file_edits(job: Job, *, include_env: bool, written: bool) -> tuple[Chosen, 
     plan = chosen.plan
     left_out = dict.fromkeys(filter(is_left_out, plan.sources), _ENV_LEFT_OUT)
     made = [trimmed for fix in chosen.fixes if (trimmed := without(fix, left_out)).edits]
-    work, width = work_left(plan, chosen.fixes, left_out), console.width(aside=not written)
-    return chosen, made, edit_summary(plan, made, chosen.passed_over, work, written=written, width=width)
+    after = Renumbering(plan, (edit for fix in made for edit in fix.edits if written))
+    work, width = work_left(after.plan, after.fixes(chosen.fixes), left_out), console.width(aside=not written)
+    summary = edit_summary(plan, after.fixes(made), after.fixes(chosen.passed_over), work, written=written, width=width)
+    return chosen, made, summary

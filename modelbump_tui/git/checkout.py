@@ -18,6 +18,7 @@ from modelbump_tui.git.runner import Git, GitError
 from modelbump_tui.git.switching import Switch
 from modelbump_tui.system import signals
 from modelbump_tui.system.locks import only_writer
+from modelbump_tui.work.renumbering import Renumbering
 from rewriters.results import Change, Fix, Plan
 from rewriters.source import Source
 
@@ -134,7 +135,7 @@ class Checkout:
             base = self.head.commit
             tree = read_tree(git, base)
             own = self.adopted_changes()
-            draft = self._draft(plan, fixes, tree, own)
+            draft = self._draft_for_the_branch(plan, list(fixes), tree, own)
             if not draft.commits:
                 return Outcome(None, draft, False, ())
             notices = [*_caveats(git)]
@@ -162,6 +163,16 @@ class Checkout:
 
     def _draft(self, plan: Plan, fixes: Iterable[Fix], tree: dict[str, Entry], own: Sequence[Change]) -> Draft:
         return make_draft(plan, fixes, self._obstacles(plan, tree, own), [change.after.path for change in own])
+
+    def _draft_for_the_branch(
+        self, plan: Plan, fixes: Sequence[Fix], tree: dict[str, Entry], own: Sequence[Change]
+    ) -> Draft:
+        """Its lines are numbered as they will be on the branch, which is where its reader will look."""
+        obstacles, edited = self._obstacles(plan, tree, own), [change.after.path for change in own]
+        draft = make_draft(plan, fixes, obstacles, edited)
+        made = (edit for fix in draft.fixes for edit in fix.edits if edit.path not in obstacles)
+        after = Renumbering(plan, made)
+        return draft if after.plan is plan else make_draft(after.plan, after.fixes(fixes), obstacles, edited)
 
     def _obstacles(self, plan: Plan, tree: dict[str, Entry], own: Sequence[Change]) -> dict[str, Obstacle]:
         if plan.root.resolve() != self.root:
