@@ -20,7 +20,8 @@ _QUOTES = (b'"', b"'", b"`")
 _LINK = re.compile(
     rb"""
     (?P<closed>\\*+["'`])?
-    (?: (?P<entry> ,?\s{1,80}+ \\*+["']?[Vv]alue\\*+["']? [ ]?[:=] )            # name: API_KEY, then value: ...
+    (?: (?P<entry> (?:,|[ ]\{)? \s{1,80}+ \\*+["']? (?:[Vv]alue|default) \\*+["']? [ ]*+ [:=] )  # on to `value: ...`
+      | (?P<item> \r?\n [ ]*+ -[ ] | </key> \s{0,80}+ <string> )                # the next item of a list
       | (?P<default> :[-=](?=[^\s"']) )                                         # ${API_KEY:-...}
       | [\])!]{0,2}+ [ \t]*+ (?:
           (?P<compared> [=!]==? )
@@ -46,6 +47,7 @@ _QUOTED = re.compile(
 )
 _AFTER_A_STRING = re.compile(rb"\s|[),;\]}](?:[\s),;]|\Z)|[+.,][\s$\w(.\[\])]*[+.,]\s*\Z")
 _CALLEE = re.compile(rb"""\b(\w++)\(\s*+\\*+["']\Z""")
+_JOINED = re.compile(rb"""(["'])(?:[ ]?|\s{0,80}+\+\s{0,80}+)\1[^\s"'\\]++(?=\1)""")
 _SCHEME = re.compile(rb"(?i:bearer|basic|token|api-?key)[ ]+")
 _BARE_WORD = re.compile(rb"""(?:\$?\{\{.{0,200}?\}\}|\$?\{[^\s{}"']{0,200}+\}|[^\s"'`\\,;&<>(){}\[\]])++""")
 _PLAIN_WORD = re.compile(rb"[\w+/.~%-]++=*+(?![(\[])")
@@ -111,16 +113,20 @@ def _holds(name: bytes) -> _Holds:
 def _values(text: bytes, start: int, link: re.Match[bytes], is_code: bool) -> Iterator[Span]:
     """`start` is that of the name, which ends where `link` starts."""
     name, before = text[start : link.start()], text[max(start - _LONGEST_NAME, 0) : start]
-    if link["spaced"] and not (name.startswith(b"-") or before.endswith((b"ENV ", b"setx "))):
+    if link["spaced"] and not (name.startswith(b"-") or before.endswith((b"ENV ", b"setx ", b"#define "))):
+        return
+    if link["item"] and not (name.startswith(b"--") or before.endswith(b"<key>")):
         return
     if link["element"] and not before.endswith(b"<"):
         return
-    is_sure = _holds(name) is _Holds.SECRET and _gives_the_value(name, before, link)
+    is_in_a_query = name == b"key" and link[0] == b"=" and before.endswith((b"?", b"&"))
+    is_sure = (is_in_a_query or _holds(name) is _Holds.SECRET) and _gives_the_value(name, before, link)
     if is_sure and not is_code and _BLOCK_SCALAR.match(text, link.end()):
         yield _end(_BLOCK_SCALAR, text, link.end()), _end_of_block(text, start, link.end())
         return
     if value := _quoted(text, link.end()):
         is_text = True
+        value = (value[0], _end_of_joined(text, value[1]) if is_sure else value[1])
     elif link["call"] or link["argument"] or link["fallback"] or link["compared"]:
         return
     else:
@@ -128,7 +134,7 @@ def _values(text: bytes, start: int, link: re.Match[bytes], is_code: bool) -> It
         value = _bare(text, name, before, link, is_code) if is_sure and is_text else _plain(text, link.end())
     if value and _is_secret(name, text[slice(*value)], is_sure=is_sure, is_text=is_text):
         yield value
-    if link["assigned"] or link["typed"]:
+    if (link["assigned"] or link["typed"]) and (is_sure or _OPENS_MORE.match(text, link.end())):
         yield from _random_parts(text, start, link.end())
 
 
@@ -136,7 +142,8 @@ def _gives_the_value(name: bytes, before: bytes, link: re.Match[bytes]) -> bool:
     """False where what follows is as likely to be something else, such as the next name in a list."""
     if link["argument"]:
         call = _CALLEE.search(before)
-        return bool(link["closed"] and call and not signs().setters.isdisjoint(_words(call[1])))
+        is_set = bool(call and not signs().setters.isdisjoint(_words(call[1])))
+        return bool(link["closed"]) and (is_set or name.startswith(b"--"))
     if link["call"]:
         return signs().readers.isdisjoint(_words(name.rpartition(b".")[2])[:1])
     return not link["compared"]
@@ -146,8 +153,10 @@ def _is_inside_text(name: bytes, before: bytes, link: re.Match[bytes]) -> bool:
     """Whether a value without quotes, in code, is part of a header, a URL, a connection string or a shell line."""
     if link["closed"] or link["typed"]:
         return False
-    if link["default"] or link["element"] or link["spaced"] or name.startswith(b"--") or before.endswith(_QUOTES):
+    if link["default"] or link["element"] or link["spaced"] or name.startswith(b"--"):
         return True
+    if before.endswith((*_QUOTES, b"${")):
+        return not link[0].startswith(b" ")  # with a space, it is a line of code in a notebook
     is_variable = name.isupper() and not before.endswith((b"(", b", "))
     return link[0] == b"=" and (is_variable or before.endswith((b"?", b"&", b";", b"\\")))
 
@@ -163,7 +172,7 @@ def _is_secret(name: bytes, value: bytes, *, is_sure: bool, is_text: bool) -> bo
 
 
 def _quoted(text: bytes, at: int) -> Span | None:
-    """The inside of the string at `at`, which may be on the next line, in brackets, or in a call that wraps it."""
+    """The inside of the string at `at`, which may be on the next line, in brackets, wrapped, or a fallback."""
     start = _end(_before_a_string(), text, at)
     if not (match := _QUOTED.match(text, start)):
         return None
@@ -179,7 +188,16 @@ def _quoted(text: bytes, at: int) -> Span | None:
 @cache
 def _before_a_string() -> re.Pattern[bytes]:
     wrappers = b"|".join(map(re.escape, signs().wrappers))
-    return re.compile(rb"(?:\\\r?\n)?\s{0,80}+(?:(?:%s)?\(\s{0,80}+(?:default=)?)?" % wrappers)
+    wrapped = rb"(?:%s)?\(\s{0,80}+(?:default=)?|\{(?=[\"'`])" % wrappers
+    first_choice = rb"[\w.$]{1,80}+(?:[(\[][^()\[\]\n]{0,80}+[)\]])?[ ]*+(?:\|\||\?\?|or\b)\s{0,80}+"
+    return re.compile(rb"(?:\\\r?\n)?\s{0,80}+(?:%s|%s)?" % (wrapped, first_choice))
+
+
+def _end_of_joined(text: bytes, end: int) -> int:
+    """Where the inside of the last string ends, of those that are joined to the one whose inside ends at `end`."""
+    while joined := _JOINED.match(text, end):
+        end = joined.end()
+    return end
 
 
 def _plain(text: bytes, at: int) -> Span | None:
@@ -190,7 +208,7 @@ def _plain(text: bytes, at: int) -> Span | None:
 def _bare(text: bytes, name: bytes, before: bytes, link: re.Match[bytes], is_code: bool) -> Span | None:
     """A value without quotes, which ends where its kind of file would end it."""
     start = _end(_SCHEME, text, link.end())
-    if is_code or link["default"] or link["element"] or before.endswith((b"?", b"&", b";")):
+    if is_code or link["default"] or before.endswith((b"<", b"<key>", b"?", b"&", b";")):
         pattern = _BARE_WORD
     elif link["spaced"] or (link[0] == b"=" and (name.isupper() or name.startswith(b"-"))):
         pattern = _SHELL_WORD
@@ -207,9 +225,7 @@ def _bare(text: bytes, name: bytes, before: bytes, link: re.Match[bytes], is_cod
 
 
 def _random_parts(text: bytes, start: int, at: int) -> Iterator[Span]:
-    """The keys in a list, a table or a string of several lines that the name at `start` is given."""
-    if not _OPENS_MORE.match(text, at):
-        return
+    """The keys in an expression, a list or a table that the name at `start` is given."""
     for token in _TOKEN.finditer(text, at, _end_of_block(text, start, at)):
         if _has_random_part(token[0]):
             yield token.span()

@@ -66,6 +66,16 @@ BY_NAME = [
     ("Dockerfile", "ENV OPENAI_API_KEY §"),
     ("README.md", "export OPENAI_API_KEY=§"),
     ("a.py", 'connect("postgres://app:§@db:5432/app")'),
+    ("a.py", 'api_key = os.environ.get("K") or "§"'),
+    ("a.py", 'parser.add_argument("--api-key", default="§")'),
+    ("a.py", 'run(["llm", "--api-key", "§"])'),
+    ("a.jsx", '<Chat apiKey={"§"} model="gpt-4o"/>'),
+    ("a.java", '@Value("${openai.api-key:§}")'),
+    ("a.c", '#define API_KEY "§"'),
+    ("a.tf", 'variable "api_key" {\n  default = "§"\n}'),
+    ("a.plist", "<key>APIKey</key>\n<string>§</string>"),
+    ("a.yaml", "args:\n  - --api-key\n  - §\n  - --model"),
+    ("a.yaml", "url: https://host/gpt-4o?key=§&alt=sse"),
     ("a.yaml", "cache: redis://:§@cache"),
 ]
 
@@ -89,6 +99,7 @@ def test_a_password_is_masked_whole(path, text, value):
         ("a.py", 'API_KEYS = [\n    "§",\n    "§",\n]'),
         ("a.py", 'KEYS = {"gpt-4o": "§"}'),
         ("a.py", "# api_key: §"),
+        ("a.py", 'api_key = os.getenv("OPENAI", "§") if local else "§"'),
         ("a.js", 'fetch("https://host/blob?sv=1&sig=§")'),
         ("a.yaml", "keys:\n- §\n- §\nmodel: gpt-4o"),
         ("a.yaml", "api_key:\n  §"),
@@ -123,6 +134,11 @@ def test_a_token_is_masked_for_where_it_stands(text):
     assert shown("a.py", text.replace("§", made_up(length=24))) == text.replace("§", "***")
 
 
+@pytest.mark.parametrize("joint", ['" "', '" + "', '" +\n  "'])
+def test_strings_that_are_joined_are_masked_together(joint):
+    assert WORD not in shown("a.py", f'password = "one{joint}{WORD}"')
+
+
 def test_a_private_key_keeps_its_lines():
     first, *body, last = private_key()
     text = "".join(f"  {line}\n" for line in [first, *body, last])
@@ -146,6 +162,9 @@ LEFT_ALONE = [
     ("a.py", 'if token == "[DONE]": hf_hub_download_with_retries("xai-grok-4-fast-reasoning")'),
     ("a.py", "# Sends a Bearer token, or Bearer authentication."),
     ("a.py", 'pem.replace("-----BEGIN PRIVATE' + ' KEY-----", "").replace("-----END PRIVATE KEY-----", "")'),
+    ("a.py", 'parser.add_argument("--api-key", "-k", default=None)'),
+    ("a.ipynb", r'"api_key = key\n",'),
+    ("a.yaml", "fields:\n  - password\n  - model"),
     ("a.py", 'Summarizer("dummy_api_key", "gemini-2.0-flash")'),
     ("a.toml", 'tiktoken = "0.7.0"\njsonwebtoken = "^9.0"'),
     ("a.md", "Send `X-Api-Key:`, then name `gpt-4o`."),
