@@ -14,9 +14,12 @@ from benchmarks.screen_start import first_screen
 
 _BENCHMARKS: dict[str, Callable[[Path], Iterable[Ratio]]] = {
     "litellm": scans.litellm,
+    "memory": scans.memory,
+    "langroid": scans.langroid,
     "source": scans.plain_source,
     "application": scans.application,
     "growth": scans.growth,
+    "languages": scans.languages,
     "first-screen": first_screen,
     "review": large_review,
 }

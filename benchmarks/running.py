@@ -17,6 +17,7 @@ SCAN = [*MODELBUMP, "scan", "--format", "json", "--today", TODAY]
 @dataclass(frozen=True)
 class Run:
     seconds: float
+    cpu_seconds: float  # in all threads, with the time in the kernel
     megabytes: float  # the most that it held in memory
 
 
@@ -36,4 +37,5 @@ def run(command: Sequence[str], folder: Path, work: Path) -> Run:
     seconds, process.returncode = time.perf_counter() - start, os.waitstatus_to_exitcode(status)
     if process.returncode:
         raise SystemExit(f"{command[0]} failed: {(work / 'output').read_text(errors='replace')[-1000:]}")
-    return Run(seconds, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6)
+    megabytes = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
+    return Run(seconds, usage.ru_utime + usage.ru_stime, megabytes)
