@@ -41,7 +41,7 @@ class UnreadFiles:
     def __init__(self, analysis: Analysis) -> None:
         self._analysis = analysis
         self._project = analysis.project
-        self._contents: dict[str, bytes | None] = {}
+        self._searchable: dict[str, bool] = {}
         self._held: dict[tuple[str, str], bool] = {}
 
     def touched_by(self, use: Use) -> Iterator[Unread]:
@@ -84,9 +84,9 @@ class UnreadFiles:
         if _is_code(unread.path):
             return self._may_share_code(unread, value)
         # Data matters only if code loads it, and it sets or lists the old model.
-        if self._content(unread) is None:
+        if not self._can_be_searched(unread):
             return value.comes_near(name)
-        return self._may_hold(unread, value.old_id) and bool(self._project.holding(name, *Family))
+        return bool(self._project.holding(name, *Family)) and self._may_hold(unread, value.old_id)
 
     def _may_share_code(self, unread: Unread, value: _Value) -> bool:
         if value.is_for_any_language and any(self._may_hold(unread, one) for one in value.variables | value.settings):
@@ -100,14 +100,14 @@ class UnreadFiles:
 
     def _may_hold(self, unread: Unread, word: str) -> bool:
         if (unread.path, word) not in self._held:
-            content = self._content(unread)
+            content = unread.content(self._project.selection.root)  # not kept, as these are the largest files
             self._held[unread.path, word] = content is None or _has_word(content, word)
         return self._held[unread.path, word]
 
-    def _content(self, unread: Unread) -> bytes | None:
-        if unread.path not in self._contents:
-            self._contents[unread.path] = unread.content(self._project.selection.root)
-        return self._contents[unread.path]
+    def _can_be_searched(self, unread: Unread) -> bool:
+        if unread.path not in self._searchable:
+            self._searchable[unread.path] = unread.content(self._project.selection.root) is not None
+        return self._searchable[unread.path]
 
 
 def _stays_in_its_call(use: Use) -> bool:

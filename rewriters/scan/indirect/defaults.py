@@ -32,6 +32,8 @@ class Defaults:
     def find(self, document: Document) -> Iterator[Sighting]:
         if document.family not in (Family.PYTHON, Family.JAVASCRIPT):
             return
+        if self._analysis.project.is_bundle(document.path):
+            return  # such calls there are the libraries' own, or are found in the files that it is built from
         for request in self._analysis.recogniser.requests_in(document, self._names):
             default = request.form.default_model
             if not default or request.model_entries() or request.fields(request.root).unseen:
