@@ -6,6 +6,7 @@ A node's children are read on first use, so a file costs only as much as the par
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from operator import itemgetter
+from sys import intern
 from typing import TYPE_CHECKING, Any, ClassVar, Protocol
 
 from rewriters.diagnostics import Location
@@ -109,7 +110,7 @@ class Node:
         self.start, self.end = span if isinstance(span, tuple) else (span.start_byte, span.end_byte)
         self.outer_start, self.outer_end = self.start, self.end
         self._inner: tuple[int, int] | None = None
-        self.name = name
+        self.name = intern(name)  # most are written many times
         self.form = form
         self.slot = ""
         self.parent: Node | None = None
@@ -161,6 +162,8 @@ class Node:
             if child.outer_start != start or child.outer_end != end:
                 child.outer_start, child.outer_end = min(start, child.start), max(end, child.end)
             entry[2] = None
+            if child.start == start:
+                entry[0] = child.start  # one number in memory, and not two
         child.slot, child.parent, child.document = slot, self, self.document
         entry[3] = child
         return child

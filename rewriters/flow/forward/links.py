@@ -26,6 +26,7 @@ class Links:
         self._project = origins.project
         self._readers: dict[str, list[Node]] = {}
         self._loads: dict[Node, Found[tuple[Node, Path]]] = {}
+        self._imports: dict[tuple[Document, Document], list[tuple[Node, Path]]] = {}
         self._namesakes: dict[str, list[Node]] = {}
 
     def importing_files(self, module: Node, path: Path, most: int) -> Found[str]:
@@ -42,7 +43,7 @@ class Links:
     def importers(self, module: Node, path: Path, paths: Iterable[str]) -> Found[tuple[Node, Path]]:
         """Where the value at `path` inside a module turns up in `paths`. A name in a target slot receives it."""
         document = module.document
-        loads = [load for importer in self._project.documents(paths) for load in self._loads_of(document, importer)]
+        loads = [load for importer in self._project.documents(paths) for load in self._loads_in(importer, document)]
         readers = self._readers_of(document) if document.family is Family.DATA else Found()
         return Found(tuple(self._through_loads([*loads, *readers.items], document, path)), readers.gaps)
 
@@ -63,6 +64,11 @@ class Links:
                 yield target, whole
             elif whole[:1] == (member,):
                 yield target, whole[1:]
+
+    def _loads_in(self, importer: Document, document: Document) -> list[tuple[Node, Path]]:
+        if (importer, document) not in self._imports:
+            self._imports[importer, document] = list(self._loads_of(document, importer))
+        return self._imports[importer, document]
 
     def _loads_of(self, document: Document, importer: Document) -> Iterator[tuple[Node, Path]]:
         """Each import or call that loads the file, with the steps from what it names down to the file."""
