@@ -12,6 +12,7 @@ from registry.compare import Candidate, candidates
 from registry.deployments import with_deployments
 from registry.index import Registry
 from registry.load import bundled_registry
+from registry.model import Severity
 from registry.successors import ChoiceError, Selector, Targets, respell
 from rewriters.options import Choices, InputError, Options, Progress
 from rewriters.plan.draft import Draft, Use
@@ -78,16 +79,17 @@ class Survey:
             drafts = self._drafts if is_as_scanned else self._plan(list(self._uses(choices)), _silent)
             project = self._analysis.project
             ignored = filter(None, (ignoring(fix, choices.ignores, project) for fix in self.plan.fixes))
-            accepted = [draft for draft in drafts if any(use.sighting.key in choices.extras_for for use in draft.uses)]
-            return self._publish([*drafts, *self._extras(accepted, drafts)], list(ignored))
+            moves = [draft for draft in drafts if not draft.is_a_repair]
+            accepted = [draft for draft in moves if any(use.sighting.key in choices.extras_for for use in draft.uses)]
+            return self._publish([*drafts, *self._extras(accepted, moves)], list(ignored))
 
     def trial(self, fix: Fix, new_id: str, choices: Choices) -> Fix:
         """What a fix would be if its first model moved to `new_id`."""
         chosen = {finding.key: new_id for finding in fix.findings if finding.registry_id == fix.lead.registry_id}
         keys = {finding.key for finding in fix.findings}
         with self._lock:
-            uses = [use for use in self._uses(Choices({**choices.targets, **chosen})) if use.sighting.key in keys]
-            _, fixes = publish([use.sighting for use in uses], self._plan(uses, _silent), self._analysis)
+            uses = [use for use in self._uses(Choices({**choices.targets, **chosen})) if use.site.key in keys]
+            _, fixes = publish([use.site for use in uses], self._plan(uses, _silent), self._analysis)
         return next((one for one in fixes if any(finding.key == fix.lead.key for finding in one.findings)), fix)
 
     def _plan(self, uses: Sequence[Use], progress: Progress) -> list[Draft]:
@@ -114,6 +116,19 @@ class Survey:
             target = self._targets_for(written.name, choices.targets.get(sighting.key)).for_model(written.name, old)
             new_text = respell(self._registry, target, written, sighting.match.platform) if target else None
             yield Use(sighting, old, target, new_text)
+        for use in self._repairs:
+            is_wanted = not self._only or any(one.covers(use.sighting.written.name, use.old) for one in self._only)
+            if is_wanted and use.site.key not in choices.ignores:
+                yield use
+
+    @cached_property
+    def _repairs(self) -> list[Use]:
+        live = [one for one in self._reading.sightings if one.visits and one.severity is Severity.ACTIVE]
+        if not live:
+            return []
+        from rewriters.plan.rejected import repairs
+
+        return list(repairs(live, self._analysis))
 
     def _targets_for(self, old: str, new: str | None) -> Targets:
         try:
@@ -139,7 +154,7 @@ class Survey:
 
     def _publish(self, drafts: Sequence[Draft], ignored: Sequence[Fix] = ()) -> Plan:
         reading, project = self._reading, self._analysis.project
-        sightings = dict.fromkeys([*reading.sightings, *(use.sighting for draft in drafts for use in draft.uses)])
+        sightings = dict.fromkeys([*reading.sightings, *(use.site for draft in drafts for use in draft.uses)])
         findings, fixes = publish(list(sightings), drafts, self._analysis)
         findings += (finding for fix in reading.notices for finding in fix.findings)
         replaced = {fix.id for fix in ignored}
@@ -196,7 +211,7 @@ def _urgency(fix: Fix) -> tuple[object, ...]:
     days = lead.days_left if lead.days_left is not None else 10**6 * (lead.severity.rank - 1)
     return (
         fix.kind in (FixKind.TEST, FixKind.DOCS),
-        lead.severity.rank,
+        -1 if lead.kind == "request" else lead.severity.rank,  # it fails already
         days,
         lead.subject,
         lead.path,

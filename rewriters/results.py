@@ -52,7 +52,7 @@ class Finding:
     severity: Severity
     context: str  # the line, masked and shortened; in an env file, only the name and the ID
     detail: str  # why it has this role, or the title of a notice
-    kind: str = "model"  # "model", "api" or "sdk"
+    kind: str = "model"  # "model", "api", "sdk", or "request" for a call that its live model rejects
     registry_id: str | None = None
     platform: str | None = None
     shutdown: date | None = None
@@ -106,7 +106,7 @@ class Fix:
 
     id: str  # unique in its plan, and the same in the next scan while its findings stay where they are
     findings: tuple[Finding, ...]  # the most urgent first
-    moves: tuple[Move, ...]  # the first belongs to the first finding; empty for an API or SDK notice
+    moves: tuple[Move, ...]  # the first belongs to the first finding; empty for a notice and for a repair
     safety: Safety
     edits: tuple[Edit, ...] = ()  # each says why in one sentence
     request_changes: tuple[str, ...] = ()  # one sentence for each change besides the ID

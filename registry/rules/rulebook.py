@@ -24,6 +24,9 @@ class Action(StrEnum):
     NOTE = "note"
 
 
+_REFUSING = (Action.RENAME, Action.DROP, Action.SET, Action.MAP, Action.PERSON)
+
+
 @dataclass(frozen=True, eq=False)
 class Rule:
     """An empty `apis`, `targets`, `old`, `libraries` or `platforms` means any."""
@@ -57,6 +60,14 @@ class Rule:
     still_accepted: bool = False
     unconfirmed: bool = False  # no source says that the target rejects it
     suits_older_models: bool = False
+    is_not_certain: bool = False  # a request that it objects to may well work
+
+    @property
+    def is_a_rejection(self) -> bool:
+        """Whether the model refuses what this rule is about, whatever model came before."""
+        is_about_the_request = self.action in _REFUSING and bool(self.targets) and not self.old
+        is_shown = not (self.still_accepted or self.unconfirmed or self.is_not_certain)
+        return is_about_the_request and is_shown and self.confidence is not Confidence.INFERRED
 
 
 @dataclass(frozen=True)
@@ -101,7 +112,7 @@ class Rulebook:
         return next((profile for profile in self.profiles if self.matches(name, profile.models)), None)
 
     def applying(self, old: str, target: str, api: str, library: str = "", platform: str | None = None) -> list[Rule]:
-        """In the order that they must run."""
+        """In the order that they must run. With no `old`, those for every old model are among them."""
         if (key := (old, target, api, library, platform)) not in self._applying:
             self._applying[key] = self._find_applying(*key)
         return list(self._applying[key])
@@ -114,7 +125,7 @@ class Rulebook:
             and (not rule.libraries or library in rule.libraries)
             and (not rule.platforms or platform in rule.platforms)
             and (not rule.targets or self.matches(target, rule.targets))
-            and (not rule.old or self.matches(old, rule.old))
+            and (not rule.old or not old or self.matches(old, rule.old))
         ]
 
 

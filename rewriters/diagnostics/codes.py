@@ -563,6 +563,7 @@ class Code(StrEnum):
     )
 
     # Good to know.
+    REQUEST_REJECTED = "request-rejected", Rank.NOTE, "{target} rejects this request as it stands, because of {param}."
     BEHAVIOUR_CHANGES = "behaviour-changes", Rank.NOTE, "{why}"
     CHANGE_IS_SHARED = (
         "change-is-shared",

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from registry.model import Model
 from registry.successors import Target
@@ -10,9 +11,10 @@ from rewriters.diagnostics import Assumption, Code, Diagnostic, report
 from rewriters.diagnostics.diagnostic import Located
 from rewriters.languages.editing.writer import Cannot, Written
 from rewriters.languages.nodes import Node
+from rewriters.requests.recognise import Visit
 from rewriters.requests.sinks import Sink
 from rewriters.results import FixKind, Safety
-from rewriters.scan.sighting import Sighting
+from rewriters.scan.sighting import Sighting, stand_in
 from rewriters.source import Edit
 
 
@@ -24,6 +26,21 @@ class Use:
     old: Model
     target: Target | None
     new_text: str | None
+    is_a_repair: bool = False  # the model is live and stays, and a request that it rejects is mended
+
+    @cached_property
+    def visits(self) -> list[Visit]:
+        """The requests that it reaches, each as it will be for the new model."""
+        before, after = self.whole_texts
+        return [visit.for_model(after, before) for visit in self.sighting.visits]
+
+    @cached_property
+    def site(self) -> Sighting:
+        """Where its finding stands: at the ID, or for a repair at the call."""
+        if not self.is_a_repair:
+            return self.sighting
+        own, at_the_call = self.sighting, stand_in(self.sighting.visits[0].request.call, self.sighting.written)
+        return replace(at_the_call, role=own.role, match=own.match, severity=own.severity)
 
     @property
     def old_text(self) -> str:
@@ -35,8 +52,8 @@ class Use:
 
     @property
     def names(self) -> tuple[str, str]:
-        """The old and the new model, as the rules know them."""
-        return self.old.id, self.target.name if self.target else self.old.id
+        """The old and the new model, as the rules know them. A repair has no old model."""
+        return "" if self.is_a_repair else self.old.id, self.target.name if self.target else self.old.id
 
     @property
     def may_go_further(self) -> bool:
@@ -84,6 +101,10 @@ class Draft:
         self.edits += other.edits
         self.diagnostics += other.diagnostics
         self.changes += other.changes
+
+    @property
+    def is_a_repair(self) -> bool:
+        return self.uses[0].is_a_repair
 
     @property
     def one_use_per_move(self) -> list[Use]:

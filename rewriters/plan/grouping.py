@@ -20,7 +20,7 @@ def group(uses: Sequence[Use], rulings: Rulings, analysis: Analysis) -> list[lis
     changing: set[Node] = set()
     for use in uses:
         with blocking_on_fault(use, use.sighting.diagnostics):
-            changing.update(visit.request.call for visit in use.sighting.visits if rulings.for_use(use, visit).changes)
+            changing.update(visit.request.call for visit in use.visits if rulings.for_use(use, visit).changes)
     leaders = {use: use for use in uses}
 
     def leader(use: Use) -> Use:
@@ -40,6 +40,14 @@ def group(uses: Sequence[Use], rulings: Rulings, analysis: Analysis) -> list[lis
     return list(groups.values())
 
 
+def by_call(repairs: Sequence[Use]) -> list[list[Use]]:
+    """Each repair has one request, and those of one call change it together."""
+    groups: dict[Node, list[Use]] = defaultdict(list)
+    for use in repairs:
+        groups[use.visits[0].request.call].append(use)
+    return list(groups.values())
+
+
 def variables_of(use: Use, analysis: Analysis) -> list[str]:
     """The environment variables that this use sets, or is the default of."""
     node = use.sighting.node
@@ -56,7 +64,7 @@ def variables_of(use: Use, analysis: Analysis) -> list[str]:
 
 def _ties(use: Use, rulings: Rulings, analysis: Analysis, changing: set[Node]) -> Iterator[Hashable]:
     sighting = use.sighting
-    for visit in sighting.visits:
+    for visit in use.visits:
         call = visit.request.call
         yield call if call in changing else (call, use.old)
         for change in rulings.for_use(use, visit).changes:

@@ -10,7 +10,7 @@ from rewriters.flow.evidence import Evidence
 from rewriters.languages.choose import writer_of
 from rewriters.languages.nodes import Node
 from rewriters.options import Progress
-from rewriters.plan import grouping, target
+from rewriters.plan import grouping, rejected, target
 from rewriters.plan.dependents.checks import DependentChecks
 from rewriters.plan.dependents.old_id_index import OldIdIndex
 from rewriters.plan.draft import Draft, Use, blocking_on_fault
@@ -34,15 +34,19 @@ class Planner:
 
     def plan(self, wanted: Sequence[Use], progress: Progress) -> list[Draft]:
         # A use whose own ID cannot change holds no other back, so it is a fix by itself.
-        alone = [self._begin([use]) for use in wanted]
+        alone = [self._begin([use]) for use in wanted if not use.is_a_repair]
         free = [draft.uses[0] for draft in alone if not draft.is_blocked]
         groups = grouping.group(free, self._rulings, self._analysis)
         drafts = [*(draft for draft in alone if draft.is_blocked), *map(self._begin, groups)]
         moving = {use.sighting.node: use.whole_texts[1] for use in free}
+        drafts += map(Draft, grouping.by_call([use for use in wanted if use.is_a_repair]))
         for done, draft in enumerate(drafts):
             progress("Planning fixes", done, len(drafts))
             with blocking_on_fault(draft.uses[0], draft.diagnostics):
-                self._complete(draft, moving)
+                if draft.is_a_repair:
+                    self._repair(draft)
+                else:
+                    self._complete(draft, moving)
         self._gaps.judge_together(drafts)
         progress("Checking the result", 0, 1)
         verify(drafts, self._analysis)
@@ -76,6 +80,16 @@ class Planner:
         if draft.is_blocked:
             for edit in draft.edits[edited_so_far:]:
                 draft.report(draft.uses[0], Code.DEPENDENT_BY_HAND, self._location(edit.path, edit.start))
+
+    def _repair(self, draft: Draft) -> None:
+        evidence = Evidence(self._analysis.flow)
+        for use in draft.uses:
+            draft.add(use, [rejected.diagnostic(use, self._rulings)])
+        self._requests.plan(draft, evidence)
+        self._tests.check_requests(draft)
+        self._gaps.judge_searches(draft, evidence)
+        if not draft.is_blocked:
+            draft.add(draft.uses[0], self._about_edited_files(draft))
 
     def _move(self, draft: Draft, use: Use) -> None:
         sighting = use.sighting

@@ -8,6 +8,7 @@ from rewriters.analysis import Analysis
 from rewriters.diagnostics import Assumption, Code, Diagnostic, report
 from rewriters.diagnostics.condensing import condensed
 from rewriters.diagnostics.kinds import ABOUT_AN_EDIT
+from rewriters.diagnostics.wording import listed
 from rewriters.files.env_files import is_env_file
 from rewriters.masking.masks import masked_slice, masked_text
 from rewriters.plan.draft import Draft, Use
@@ -26,21 +27,22 @@ def publish(
         is_manual, diagnostics, safety = draft.is_blocked, _diagnostics(draft), draft.safety
         assumptions = () if is_manual else tuple(one for one in Assumption if one in draft.assumptions)
         uses = sorted(draft.uses, key=lambda use: (use.sighting.severity.rank, is_env_file(use.sighting.document.path)))
-        for sighting, use in [*((use.sighting, use) for use in uses), *(() if is_manual else draft.linked)]:
+        findings |= {use.site: _request_finding(use, draft, analysis) for use in uses if use.is_a_repair}
+        for sighting, use in [*((use.site, use) for use in uses), *(() if is_manual else draft.linked)]:
             findings[sighting] = replace(
                 findings[sighting],
-                replacement=use.new_text,
+                replacement=None if use.is_a_repair else use.new_text,
                 safety=safety,
                 diagnostics=diagnostics,
                 assumptions=assumptions,
             )
-        key = uses[0].sighting.key
+        key = uses[0].site.key
         fixes.append(
             Fix(
                 id=key if draft.kind is FixKind.MODEL else f"{draft.kind}:{key}",
                 kind=draft.kind,
-                findings=tuple(findings[use.sighting] for use in uses),
-                moves=tuple(dict.fromkeys(_move(use, analysis) for use in uses)),
+                findings=tuple(findings[use.site] for use in uses),
+                moves=tuple(dict.fromkeys(_move(use, analysis) for use in uses if not use.is_a_repair)),
                 safety=safety,
                 edits=() if is_manual else tuple(dict.fromkeys(draft.edits)),
                 request_changes=() if is_manual else tuple(dict.fromkeys(one.message for one in draft.changes)),
@@ -116,6 +118,20 @@ def _finding(sighting: Sighting, analysis: Analysis) -> Finding:
         days_left=model.days_left(analysis.calendar.today),
         source=model.source,
         confidence=model.confidence,
+    )
+
+
+def _request_finding(use: Use, draft: Draft, analysis: Analysis) -> Finding:
+    """The model is live, so it has no deadline: the request fails already."""
+    rejection = next((one for one in draft.diagnostics if one.code is Code.REQUEST_REJECTED), None)
+    return replace(
+        _finding(use.site, analysis),
+        kind="request",
+        detail=f"rejects {listed(rejection.detail('param'))}" if rejection else "rejects this request",
+        shutdown=None,
+        shutdown_is_earliest=None,
+        days_left=None,
+        source=rejection.source if rejection else None,
     )
 
 

@@ -149,13 +149,15 @@ def _still_needed(
     draft: Draft, use: Use, shifts: dict[str, _Shift], after: Analysis, rulings: Rulings
 ) -> Iterator[Diagnostic]:
     """The rules must have nothing more to ask of the rewritten requests."""
-    for visit in use.sighting.visits:
+    for visit in use.visits:
         call = _find_again(visit.request.call, shifts, after)
         request = after.recogniser.request(call, use.names[1], api=visit.request.api) if call else None
         if not request:
             yield report(Code.REQUEST_STILL_REJECTED, visit.request)
             continue
-        ruling = rulings.of(Visit(request, visit.trail), use.names, use.sighting.match.platform)
+        ruling = rulings.of(
+            Visit(request, visit.trail).for_model(use.whole_texts[1]), use.names, use.sighting.match.platform
+        )
         left = [
             one for one in ruling.changes if one.action is not Action.READ_TEXT_BLOCKS and not one.rule.still_accepted
         ]

@@ -15,7 +15,7 @@ class Entry:
     name: str
     node: Node  # a pair, a list item, or the target of an assignment such as `options["n"] = 1`
     value: Node | None
-    is_certain: bool = True  # False when only some runs have it
+    is_certain: bool = field(default=True, compare=False)  # False when only some runs have it
 
 
 @dataclass

@@ -1,8 +1,9 @@
 """Tell which calls are requests, and to which API."""
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from registry.index import Registry
 from registry.libraries import CallForm, Libraries, bundled_libraries
@@ -27,6 +28,25 @@ class Visit:
     request: Request
     trail: Trail
     carrier: Node | None = None  # the call that wrapped the name on its way, as in `openai("id")`
+
+    @property
+    def model(self) -> Node | None:
+        """The one expression that the request takes the model's name from, if there is one."""
+        if self.carrier:
+            return next(iter(calls.positional(self.carrier)), None)
+        entries = self.request.model_entries()
+        return entries[0].value if len(entries) == 1 else None
+
+    def for_model(self, text: str, former_text: str = "") -> "Visit":
+        """See the request as it is for one value, which is given as it is written where it starts."""
+        if not self.model or self.model.kind is Kind.STRING or self.trail.is_reworded or self.trail.is_extended:
+            return self
+        return replace(self, request=self.request.for_model(self.model, self.as_sent(text), self.as_sent(former_text)))
+
+    def as_sent(self, text: str) -> str:
+        """The value as it gets to the request: after what is joined to its start, or with its route cut off."""
+        bare = re.split(r"[/:]", text, maxsplit=1)[-1] if self.trail.is_cut else text
+        return self.trail.prefix + bare if text else ""
 
 
 class Recogniser:

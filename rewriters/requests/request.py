@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from copy import copy
 from dataclasses import replace
 from functools import cached_property
 
@@ -17,6 +18,7 @@ from rewriters.flow.values import External, Value, is_nothing
 from rewriters.languages.document import Family
 from rewriters.languages.nodes import Kind, Node
 from rewriters.requests import entries, option_changes
+from rewriters.requests.branches import Branches, Runs
 from rewriters.requests.entries import Entry, Fields
 
 _TRUTH = {"true": True, "false": False}
@@ -34,6 +36,19 @@ class Request:
         self._params: dict[str, Param[Entry]] = {}
         self._paths: dict[object, list[Path]] = {}
         self._fields: dict[Path, Fields] = {}
+        self.branches: Branches | None = None  # set where the request is seen as it is for one model
+        self._for_any_model = self
+        self._by_model: dict[tuple[Node, str, str], Request] = {}
+
+    def for_model(self, model: Node, text: str, former_text: str = "") -> "Request":
+        """The request as it is sent when the expression `model` holds `text`, by the program's own conditions."""
+        general = self._for_any_model
+        if (key := (model, text, former_text)) not in general._by_model:
+            general._by_model[key] = narrowed = copy(general)
+            narrowed.__dict__.pop("unseen", None)
+            narrowed._params, narrowed._fields = {}, {}
+            narrowed.branches = Branches(self.flow.origins, model, text, former_text)
+        return general._by_model[key]
 
     @property
     def library(self) -> Library:
@@ -95,8 +110,20 @@ class Request:
                     if self.root:  # the options are the last argument, however many come before
                         later.entries = [replace(entry, name=self.root[0]) for entry in later.entries[-1:]]
                     fields.absorb(later, is_certain=False)
-            self._fields[path] = fields
+            self._fields[path] = self._narrowed(fields) if self.branches else fields
         return self._fields[path]
+
+    def runs(self, part: Node) -> Runs:
+        """Whether a part of the request is sent for this model, once the call is made."""
+        return self.branches.runs(part, apart_from=self.call) if self.branches else Runs.REGARDLESS
+
+    def _narrowed(self, fields: Fields) -> Fields:
+        def possible(parts: list[Node]) -> list[Node]:
+            return [one for one in parts if self.runs(one) is not Runs.NEVER]
+
+        kept = (entry for entry in fields.entries if self.runs(entry.node) is not Runs.NEVER)
+        decided = [replace(entry, is_certain=True) if self.runs(entry.node) is Runs.ALWAYS else entry for entry in kept]
+        return Fields(decided, possible(fields.containers), possible(fields.unseen), possible(fields.sources))
 
     @cached_property
     def unseen(self) -> list[Node]:
@@ -173,7 +200,9 @@ class Request:
         return Param(tuple(map(self._given, dict.fromkeys(found))))
 
     def _given(self, entry: Entry) -> Given[Entry]:
-        constants = [self._constant(value) for value in self.flow.origins.of(entry.value) or [External("")]]
+        values = self.flow.origins.of(entry.value)
+        possible = [one for one in values if not isinstance(one, Node) or self.runs(one) is not Runs.NEVER]
+        constants = [self._constant(value) for value in possible or [External("")]]
         known = tuple(constant for constant in constants if constant is not ...)
         is_certain = entry.is_certain and not option_changes.may_be_removed(entry, self.call, self.evidence)
         return Given(entry, known, len(known) < len(constants), is_certain)

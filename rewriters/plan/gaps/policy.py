@@ -53,13 +53,16 @@ class GapPolicy:
             draft.add(use, self._of_the_value(draft, use))
             for file in self._unread.touched_by(use):
                 draft.report(use, Code.FILE_UNREAD, Location(file.group or file.path or "./", 1), reason=file.reason)
-            for visit in use.sighting.visits:
+            for visit in use.visits:
                 draft.add(use, self._of_a_request(draft, use, visit))
+        self.judge_searches(draft, evidence)
+        for use in draft.one_use_per_move:
+            self._of_dependents(draft, use, evidence)
+
+    def judge_searches(self, draft: Draft, evidence: Evidence) -> None:
         for search, reach in evidence.searches.items():
             if search.question.topic is not Topic.DEPENDENTS:
                 draft.add(draft.uses[0], self._of_a_search(draft, search, reach))
-        for use in draft.one_use_per_move:
-            self._of_dependents(draft, use, evidence)
 
     def judge_together(self, drafts: Sequence[Draft]) -> None:
         self._untraced.warn_of_clashes([draft for draft in drafts if not draft.is_blocked])

@@ -76,7 +76,7 @@ class UntracedRequests:
             return
         for draft in drafts:
             for use in draft.uses:
-                for visit in use.sighting.visits:
+                for visit in use.visits:
                     draft.add(use, self._clashes(use, visit, loose))
 
     def _clashes(self, use: Use, visit: Visit, loose: Sequence[Use]) -> Iterator[Diagnostic]:

@@ -36,7 +36,7 @@ class RequestPlanner:
         """A change that the request would work without is left out when it stands in the way of the fix."""
         attempt = self._attempt(draft.uses, evidence, with_optional=True)
         draft.absorb(self._attempt(draft.uses, evidence, with_optional=False) if attempt.is_blocked else attempt)
-        for use in draft.uses:
+        for use in () if draft.is_a_repair else draft.uses:
             if use.sighting.set_by:
                 step_input.name_model(draft, use)
             else:
@@ -47,14 +47,14 @@ class RequestPlanner:
         draft = Draft(uses)
         by_call: dict[Node, Visits] = defaultdict(list)
         for use in uses:
-            for visit in use.sighting.visits:
+            for visit in use.visits:
                 by_call[visit.request.call].append((use, visit))
         made = {call: self._plan_call(draft, visits, with_optional) for call, visits in by_call.items()}
         steps = [step for own in made.values() for step in own]
 
         editor = Editor(draft, self._analysis.project)
         for use in uses:
-            for visit in use.sighting.visits if use.sighting.is_default else ():
+            for visit in use.visits if use.sighting.is_default else ():
                 editor.name_model(use, visit.request)
         for step in steps:
             if step.change.action is Action.READ_TEXT_BLOCKS:
@@ -83,7 +83,9 @@ class RequestPlanner:
         steps: dict[tuple[object, ...], Step] = {}
         for use, visit in visits:
             ruling = self._rulings.of(visit, use.names, use.sighting.match.platform, withhold=withhold)
-            draft.add(use, [*self._objections(visit, ruling), *self._unchecked(use, visit, ruling)])
+            draft.add(use, self._objections(visit, ruling))
+            if not use.is_a_repair:  # a repair leaves the rest of the request as good as it was
+                draft.add(use, self._unchecked(use, visit, ruling))
             for change in ruling.changes:
                 if with_optional or not change.rule.still_accepted:
                     steps[change.key] = Step(change, use, visit)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from registry.rules.certain import rejections
 from registry.rules.evaluate import evaluate
 from registry.rules.rulebook import Rule
 from registry.rules.ruling import Change, Ruling
@@ -16,7 +17,10 @@ from rewriters.requests.view import SourceView
 
 
 class Rulings:
-    """A move is given by `names`: the old and the new model, as the rules know them."""
+    """A move is given by `names`: the old and the new model, as the rules know them.
+
+    With no old model, the question is only what the new one rejects.
+    """
 
     def __init__(self, analysis: Analysis) -> None:
         self._analysis = analysis
@@ -41,7 +45,11 @@ class Rulings:
     ) -> Ruling[Entry]:
         key = (visit.request, visit.carrier, names, platform, withhold, *(change.key for change in made))
         if key not in self._known:
-            self._known[key] = evaluate(self.rules(visit.request, names, platform), self.view(visit), made, withhold)
+            rules, view = self.rules(visit.request, names, platform), self.view(visit)
+            if names[0]:
+                self._known[key] = evaluate(rules, view, made, withhold)
+            else:
+                self._known[key] = rejections(rules, view, made, is_whole=not visit.request.unseen)
         return self._known[key]
 
     def rules(self, request: Request, names: tuple[str, str], platform: str | None) -> list[Rule]:

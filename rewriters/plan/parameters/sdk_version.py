@@ -27,7 +27,7 @@ def check(uses: Sequence[Use], steps: Sequence[Step], rulings: Rulings, manifest
     """Give one diagnostic for each package, with the highest release that anything needs."""
     shortfalls = [one for step in steps for one in _lacking_a_keyword(step, manifests)]
     for use in uses:
-        for visit in use.sighting.visits:
+        for visit in use.visits:
             shortfalls += _lacking_a_rule(use, visit, rulings)
             # A wrapper translates parameters by its own list of models, which an older release may not have it in.
             pins = pins_below(visit.request, *package_of(visit.request), manifests)

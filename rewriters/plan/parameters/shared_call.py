@@ -74,7 +74,7 @@ class SharedCalls:
             if self._is_really_served(literal, name, request):
                 # Any text can stand here, and only a model's ID may be quoted.
                 sharer = _Sharer((name, name), None, literal, is_an_id=bool(hits))
-                yield from self._harm_to(sharer, visit, changes, changes)
+                yield from self._harm_to(sharer, visit.for_model(literal.name), changes, changes)
             elif not name.startswith("$"):
                 unknown.append(literal)
 

@@ -26,7 +26,7 @@ class Step:
     def why(self) -> str:
         """The reason that its edits give."""
         old, target = self.use.names
-        words = {"old": old, "target": target, "param": self.request.spelling(self.change.param)}
+        words = {"old": old or target, "target": target, "param": self.request.spelling(self.change.param)}
         return " ".join(rule.why.format_map(words) for rule in (self.change.rule, *self.change.also))
 
     def as_work(self, code: Code, at: Located | None = None, rank: Rank | None = None) -> Diagnostic:

@@ -25,4 +25,7 @@ class TestChecks:
             expected_calls.update(draft, use, others, self._analysis, self._rulings)
             draft.add(use, self._stale.doubts(draft, use, others))
             draft.add(use, self._replays.doubts(draft, use, others))
+        self.check_requests(draft)
+
+    def check_requests(self, draft: Draft) -> None:
         draft.diagnostics += mocks.doubts(draft, self._rulings, self._suite)
