@@ -138,7 +138,8 @@ class _Evaluation(Generic[Spot]):
                 yield from self._mappings(change, param)
             elif rule.action is Action.DROP:
                 if going := Param(tuple(one for one in param.given if _is_dropped(rule, one))).spots:
-                    yield replace(change, spots=going)
+                    is_idle = _makes_no_difference(rule, param) or not param.is_set or bool(rule.only and not rule.note)
+                    yield replace(change, spots=going, is_idle=is_idle)
             elif rule.action in (Action.RENAME, Action.SET) and param.spots:
                 yield change
 

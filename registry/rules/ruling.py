@@ -19,6 +19,7 @@ class Change(Generic[Spot]):
     rule: Rule = field(compare=False)
     value: object = field(compare=False, default=None)
     also: tuple[Rule, ...] = field(compare=False, default=())  # later rules that added a key to `value`
+    is_idle: bool = field(compare=False, default=False)  # it drops a parameter that only had its default value
 
     @property
     def key(self) -> tuple[object, ...]:

@@ -565,6 +565,11 @@ class Code(StrEnum):
     # Good to know.
     REQUEST_REJECTED = "request-rejected", Rank.NOTE, "{target} rejects this request as it stands, because of {param}."
     BEHAVIOUR_CHANGES = "behaviour-changes", Rank.NOTE, "{why}"
+    GUARDED = (
+        "guarded",
+        Rank.NOTE,
+        "This call can be given other models too, so only {target} gets the change. They get the request as it was.",
+    )
     CHANGE_IS_SHARED = (
         "change-is-shared",
         Rank.NOTE,

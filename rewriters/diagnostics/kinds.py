@@ -56,6 +56,7 @@ ABOUT_AN_EDIT = frozenset(
         Code.PARAMETER_IGNORED,
         Code.SIDE_EFFECT_REMOVED,
         Code.ENUM_VALUE,
+        Code.GUARDED,
         Code.CHANGE_IS_SHARED,
         Code.BEHAVIOUR_CHANGES,
         Code.REASONING_LEFT_ON,

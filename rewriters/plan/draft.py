@@ -82,6 +82,7 @@ class Draft:
     assumptions: set[Assumption] = field(default_factory=set)
     linked: list[tuple[Sighting, Use]] = field(default_factory=list)  # other findings that move with a use
     grown: list[tuple[Node, str]] = field(default_factory=list)  # lists, unions and enums, each with what it gains
+    moved_whole: list[Use] = field(default_factory=list)  # uses whose ID is rewritten as part of a larger edit
     kind: FixKind = FixKind.MODEL
 
     def add(self, use: Use, diagnostics: Iterable[Diagnostic]) -> None:
@@ -101,6 +102,7 @@ class Draft:
         self.edits += other.edits
         self.diagnostics += other.diagnostics
         self.changes += other.changes
+        self.moved_whole += other.moved_whole
 
     @property
     def is_a_repair(self) -> bool:

@@ -64,12 +64,12 @@ class Planner:
             return
         keeps_its_calls = all(map(target.keeps_its_call, draft.uses))
         evidence = Evidence(self._analysis.flow)
+        if keeps_its_calls:
+            self._requests.plan(draft, evidence)
         for use in draft.uses:
             draft.add(use, self._variables_to_set(use))
             if keeps_its_calls:
                 self._move(draft, use)
-        if keeps_its_calls:
-            self._requests.plan(draft, evidence)
         edited_so_far = len(draft.edits)
         self._dependents.check(draft, evidence, moving)
         self._tests.check(draft)
@@ -95,7 +95,8 @@ class Planner:
         sighting = use.sighting
         if not use.target or not use.new_text:
             return
-        if not sighting.is_default and not draft.is_blocked:  # a default becomes a parameter to add
+        is_written = sighting.is_default or use in draft.moved_whole  # a default becomes a parameter to add
+        if not is_written and not draft.is_blocked:
             before, after = sighting.frame or ("", "")
             text = before + use.new_text + after
             writer = writer_of(sighting.document)

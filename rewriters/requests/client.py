@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cache
 
 from registry.libraries import Library
-from rewriters.diagnostics import Code, Diagnostic, report
+from rewriters.diagnostics import Code, Diagnostic, Rank, report
 from rewriters.files.kinds import is_test
 from rewriters.flow.backward.members import changes_among
 from rewriters.flow.evidence import ALIASES, Evidence
@@ -158,8 +158,14 @@ class Clients:
             values = self._origins.of(entry.value)
             if not entry.is_certain or any(isinstance(value, Variable) or is_nothing(value) for value in values):
                 yield None
-            for url in () if all(map(is_nothing, values)) else self._origins.texts(entry.value):
-                yield self._of_url(url, entry.node, client)
+            urls = [] if all(map(is_nothing, values)) else self._origins.texts(entry.value)
+            written = [self._platforms.of_url(url) for url in urls if url != "{}"]
+            is_its_default = bool(written) and all(one and self._platforms[one].api for one in written)
+            for url in urls:
+                if url == "{}" and is_its_default:
+                    client.doubts.append(report(Code.OTHER_HOST, entry.node, rank=Rank.NOTE))
+                else:
+                    yield self._of_url(url, entry.node, client)
 
     def _of_named(self, entry: Entry) -> Iterator[str | None]:
         for value in self._origins.of(entry.value):

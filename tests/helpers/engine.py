@@ -1,5 +1,6 @@
 """Run the engine on files written for one test."""
 
+from dataclasses import replace
 from datetime import date
 
 from registry.model import Calendar
@@ -19,6 +20,12 @@ def write(folder, files):
 def plan_of(folder, files=None, to=None, **options):
     write(folder, files or {})
     return survey([folder], Options(Calendar(TODAY), targets=to or {}, **options))
+
+
+def without_repairs(plan):
+    """Leave out the requests that a live model rejects, and their fixes."""
+    findings = tuple(finding for finding in plan.findings if finding.kind != "request")
+    return replace(plan, findings=findings, fixes=tuple(fix for fix in plan.fixes if fix.lead.kind != "request"))
 
 
 def rewritten(plan):

@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+from tests.helpers.engine import plan_of, without_repairs
 from tests.programs.shorthands import spelled_out, spelled_out_to_run
 
 RETIRING, SUCCESSOR, STAYING = "gpt-4o", "gpt-6-luna", "gpt-6.2-sol"
 CHANGE = re.compile(r"«(.*?)→(.*?)»", re.S)
 EXPECTATIONS = {"safety", "codes", "says", "doubts", "roles", "platforms", "works"}
-SETTINGS = {"to", "run", "swapped", "unchanged"}
+SETTINGS = {"to", "run", "swapped", "unchanged", "repairs"}
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,11 @@ class Program:
     files_after: dict[str, str] | None = None  # `None` if the row does not give its edits
     is_run: bool = False
     is_swapped: bool = False
+    has_repairs: bool = False
+
+    def plan(self, folder, files=None):
+        plan = plan_of(folder, files, self.targets)
+        return plan if self.has_repairs else without_repairs(plan)
 
     @property
     def id(self):
@@ -61,7 +67,8 @@ def _programs_of(table, name, row):
     def program(keys, models, is_swapped):
         expected = {key: value for key, value in keys.items() if key in EXPECTATIONS}
         after = version(r"\2", models) if gives_edits and not is_swapped else None
-        return Program(table, name, version(r"\1", models), row.get("to", {}), expected, after, is_run, is_swapped)
+        before, has_repairs = version(r"\1", models), row.get("repairs", False)
+        return Program(table, name, before, row.get("to", {}), expected, after, is_run, is_swapped, has_repairs)
 
     yield program(row, (RETIRING, STAYING), is_swapped=False)
     if "swapped" in row:

@@ -8,6 +8,7 @@ A row is a TOML table. Its keys come first, then its files, each under its path.
     doubts      Patterns that must each be in a fix's doubts.
     roles       The findings' roles in order, as words. `platforms` is the same for their platforms.
     to          The targets that the user chose, by old ID.
+    repairs     True if requests that a live model rejects count too. Otherwise the row is only about models that move.
     unchanged   True if no fix may change a byte.
     run         True if `test_runs.py` runs the first file before and after the safe fixes, and compares its requests.
     works       In a row that is run: true if the safe fixes leave no request on the retiring model.
@@ -68,9 +69,9 @@ def test_the_quick_ways_give_the_same_plan(program, tmp_path, monkeypatch):
 
 def check_program(program, newline, folder):
     before = saved(program.files, newline)
-    plan = plan_of(folder, before, program.targets)
+    plan = program.plan(folder, before)
     if program.files_after is not None:
-        check_edits(plan, before, saved(program.files_after, newline), program.targets)
+        check_edits(plan, before, saved(program.files_after, newline), program)
     check_verdict(plan, program.expected)
 
 
@@ -104,10 +105,10 @@ def check_verdict(plan, expected):
         assert [finding.platform for finding in plan.findings] == expected["platforms"].split()
 
 
-def check_edits(plan, before, after, targets):
+def check_edits(plan, before, after, program):
     result = before | rewritten(plan)
     for path, data in result.items():
         assert data.decode() == after[path].decode(), notes_of(plan)
         if path.endswith(".py") and data != before[path] and "broken" not in path:
             compile(data, path, "exec")
-    assert rewritten(plan_of(plan.root, result, targets)) == {}, "a second run found more to change"
+    assert rewritten(program.plan(plan.root, result)) == {}, "a second run found more to change"

@@ -16,7 +16,7 @@ RUNS = [
 @pytest.mark.parametrize(("program", "newline"), RUNS)
 def test_safe_fixes_leave_every_request_valid(program, newline, tmp_path):
     files = saved(program.files, newline)
-    check_run(plan_of(tmp_path, files, program.targets), files, program.expected.get("works", False))
+    check_run(program.plan(tmp_path, files), files, program.expected.get("works", False))
 
 
 def check_run(plan, files, works):
@@ -29,6 +29,8 @@ def check_run(plan, files, works):
     for old, new in zip(before, after, strict=True):
         check_request(old, new)
     assert all(request["model"] != RETIRING for request in after) == works
+    left = plan_of(plan.root, files | changed).findings
+    assert not [one for one in left if one.kind == "request" and one.model_id == SUCCESSOR]
     assert works or len(safe) < len(plan.fixes), "a request stays on the retiring model, and no fix is held back"
 
 

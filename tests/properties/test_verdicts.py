@@ -9,7 +9,6 @@ import pytest
 from hypothesis import given
 from hypothesis.strategies import sampled_from
 
-from tests.helpers.engine import plan_of
 from tests.programs.loading import all_programs
 from tests.properties.seeded import scratch, seeded
 
@@ -82,7 +81,7 @@ def test_there_are_programs_to_try():
 def check_still_held_back(program, way):
     files = way(program.files, home_of_the_constant(program.files))
     with scratch() as folder:
-        assert any(fix.safety != "safe" for fix in plan_of(folder, files).fixes), program.id
+        assert any(fix.safety != "safe" for fix in program.plan(folder, files).fixes), program.id
 
 
 @pytest.mark.parametrize("way", [with_harmless_files, by_way_of_modules, by_way_of_functions])

@@ -59,7 +59,16 @@ class EnumMember:
     value: Value
 
 
-Item: TypeAlias = "Pair | EnumMember | Value"
+@dataclass(frozen=True)
+class ByModel:
+    """Entries of a call or an object that depend on the model: a conditional, spread into its container."""
+
+    model: Keep | Copy
+    cases: Sequence[tuple[Sequence[str], Mapping[str, Value]]]  # the models' names, and the entries for those
+    otherwise: Mapping[str, Value]
+
+
+Item: TypeAlias = "Pair | EnumMember | ByModel | Value"
 
 
 @dataclass(frozen=True)

@@ -43,6 +43,13 @@ def indent_of(node: Node) -> str | None:
     return None if before.strip() else before
 
 
+def indent_if_too_long(text: str, container: Node, widest: int) -> str | None:
+    """The indent of a container that has an item on each line, if this new item is too long for one."""
+    items = items_of(container)
+    indent = indent_of(items[-1]) if items else None
+    return indent if indent is not None and len(indent) + len(text) >= widest else None
+
+
 def quote_near(node: Node) -> str:
     """The quote that the code around uses, unless that would end a Python f-string which the node is in."""
     code = node.document.code.utf8

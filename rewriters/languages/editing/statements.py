@@ -1,4 +1,7 @@
-"""Remove statements such as `options["x"] = 1`, with the `if` that held nothing else. Comments stay."""
+"""Remove statements such as `options["x"] = 1`, with the `if` that held nothing else. Comments stay.
+
+Also find the statement above which a new one can go.
+"""
 
 import re
 from collections.abc import Callable, Collection, Iterator
@@ -74,3 +77,14 @@ def _comments(statement: Node) -> Iterator[str]:
         if document.is_comment(match.start()):
             yield match[0].decode()
             start = match.end()
+
+
+def statement_around(expression: Node) -> Node | None:
+    """The statement that always works this expression out when it runs, if a line can be put above it."""
+    node = expression
+    while node.parent and node.parent.kind not in (Kind.BLOCK, Kind.MODULE):
+        node = node.parent
+        is_run_apart = node.kind in (Kind.FUNCTION, Kind.CLASS, Kind.CHOICE, Kind.LOOP, Kind.CASE)
+        if is_run_apart or node.form == "comprehension" or node.name in ("elif_clause", "else_clause", "if_statement"):
+            return None
+    return node if layout.indent_of(node) is not None else None

@@ -60,6 +60,20 @@ class TextWriter:
         return self._replace_text(literal, start, end, text, why)
 
     @answering
+    def extract_variable(self, value: Copy, name: str, statement: Node, why: str) -> list[Edit]:
+        document, start, indent = statement.document, statement.outer[0], layout.indent_of(statement)
+        if indent is None:
+            raise CannotWriteError(statement, "the statement shares its line with another")
+        line = self._declaration(name, value.text, statement) + document.code.newline_at(start) + indent
+        return [document.edit(start, start, line, why), self._use_variable(value.node, name, why)]
+
+    def _declaration(self, name: str, value: str, statement: Node) -> str:
+        raise CannotWriteError(statement, "a variable cannot be declared in this language")
+
+    def _use_variable(self, expression: Node, name: str, why: str) -> Edit:
+        return expression.document.edit(expression.start, expression.end, name, why)
+
+    @answering
     def remove_statement(self, statement: Node, why: str) -> list[Edit]:
         if edit := statements.remove(statement, why):
             return [edit]

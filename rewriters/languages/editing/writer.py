@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import wraps
 from typing import ParamSpec, Protocol
 
-from rewriters.languages.editing.changes import Change, Value
+from rewriters.languages.editing.changes import Change, Copy, Value
 from rewriters.languages.nodes import Node
 from rewriters.source import Edit
 
@@ -35,6 +35,9 @@ class Writer(Protocol):
 
     def replace_text(self, literal: Node, start: int, end: int, text: str, why: str) -> Written:
         """Change part of a string, or of whatever else holds a model's name."""
+
+    def extract_variable(self, value: Copy, name: str, statement: Node, why: str) -> Written:
+        """Give an expression a name on a line above its statement, and use that name in its place."""
 
     def remove_statement(self, statement: Node, why: str) -> Written:
         """The comments in it and after it stay."""

@@ -4,11 +4,13 @@ import re
 from collections.abc import Mapping, Sequence
 
 from rewriters.languages.editing import layout
-from rewriters.languages.editing.changes import Item, JoinedText, Keep, Pair, Rename, SetValue
+from rewriters.languages.editing.changes import ByModel, Item, JoinedText, Keep, Pair, Rename, SetValue
 from rewriters.languages.editing.text_writer import Parts, TextWriter, line_below, with_commas
+from rewriters.languages.editing.writer import CannotWriteError
 from rewriters.languages.nodes import Kind, Node
 from rewriters.source import Edit
 
+_WIDEST_LINE = 81
 _BARE_KEY = re.compile(r"[A-Za-z_$][\w$]*")
 
 
@@ -42,6 +44,10 @@ class JavaScriptWriter(TextWriter):
     def _spell(self, item: Item, near: Node) -> Parts:
         if isinstance(item, Pair):
             return self._pair(item, near)
+        if isinstance(item, ByModel):
+            return [self._by_model(item, near)]
+        if isinstance(item, Mapping) and not item:
+            return ["{}"]
         if isinstance(item, Mapping):
             holder = near if near.kind is Kind.MAP else near.enclosing(Kind.MAP) or near
             return ["{ ", *with_commas([self._pair(Pair(*entry), holder) for entry in item.items()]), " }"]
@@ -50,7 +56,34 @@ class JavaScriptWriter(TextWriter):
             return [Keep(item.blocks), f".map((block) => (block.type === {text} ? block.text : {empty})).join({empty})"]
         return super()._spell(item, near)
 
+    def _by_model(self, item: ByModel, container: Node) -> str:
+        """One line if it fits, and otherwise a clause to a line, as Prettier would have it."""
+        if container.kind is not Kind.MAP:
+            raise CannotWriteError(container, "only an object can take entries by a condition")
+        model = self._item_text(item.model, container)
+        clauses: list[str] = []
+        for names, entries in item.cases:
+            test = " || ".join(f"{model} === {self._item_text(name, container)}" for name in names)
+            clauses += [f": {test}" if clauses else test, f"? {self._item_text(entries, container)}"]
+        clauses.append(f": {self._item_text(item.otherwise, container)}")
+        indent = layout.indent_if_too_long(f"...({' '.join(clauses)}),", container, _WIDEST_LINE)
+        step = "\t" if indent and "\t" in indent else "  "
+        separator = " " if indent is None else container.document.code.newline_at(container.start) + indent + step
+        return f"...({separator.join(clauses)})"
+
+    def _declaration(self, name: str, value: str, statement: Node) -> str:
+        has_semicolon = statement.document.code.slice(*statement.outer).endswith(";")
+        return f"const {name} = {value}{';' if has_semicolon else ''}"
+
+    def _use_variable(self, expression: Node, name: str, why: str) -> Edit:
+        pair = expression.within(Kind.PAIR, "value")
+        if pair and pair.text.startswith(f"{name}:") and expression.outer == (expression.start, expression.end):
+            return pair.document.edit(pair.start + len(name), pair.end, "", why)
+        return super()._use_variable(expression, name, why)
+
     def _pair(self, pair: Pair, container: Node) -> Parts:
+        if isinstance(pair.value, Keep) and pair.value.node.parent and pair.value.node.parent.text == pair.name:
+            return [pair.name]  # it was written in shorthand
         keys = [key for item in container.children[:20] if item.kind is Kind.PAIR and (key := item.get("key"))]
         all_are_quoted = bool(keys) and all(key.inner[0] > key.start for key in keys)
         is_bare = _BARE_KEY.fullmatch(pair.name) and not all_are_quoted

@@ -11,7 +11,7 @@ from contextlib import contextmanager
 import libcst as cst
 
 from rewriters.languages.editing import layout
-from rewriters.languages.editing.changes import Add, Copy, EnumMember, Item, JoinedText, Keep, Pair, Value
+from rewriters.languages.editing.changes import Add, ByModel, Copy, EnumMember, Item, JoinedText, Keep, Pair, Value
 from rewriters.languages.editing.commas import CommaList, Sort, Token
 from rewriters.languages.editing.minimal import Reprint, Span
 from rewriters.languages.editing.text_writer import TextWriter
@@ -21,6 +21,7 @@ from rewriters.languages.python import brackets, trees
 from rewriters.languages.python.trees import Tree
 from rewriters.source import Edit
 
+_WIDEST_LINE = 89
 _JOINED_TEXT = "{empty}.join(block.text for block in BLOCKS if block.type == {text})"
 
 
@@ -87,7 +88,29 @@ class PythonWriter(TextWriter):
                 return trees.printed(cst.Assign([target], self._expression(item.value, container)))
             return trees.printed(self._expression(item, container))
 
+    def _declaration(self, name: str, value: str, statement: Node) -> str:
+        return f"{name} = {trees.printed(trees.parse_expression(value, statement))}"
+
+    def _by_model(self, item: ByModel, container: Node) -> cst.BaseExpression:
+        """One line if it fits, and otherwise a clause to a line, as Black would have it."""
+        model = self._item_text(item.model, container)
+        clauses: list[str] = []
+        for names, entries in item.cases:
+            texts = [self._item_text(name, container) for name in names]
+            test = f"if {model} == {texts[0]}" if len(texts) == 1 else f"if {model} in ({', '.join(texts)})"
+            clauses += [("else " if clauses else "") + self._item_text(entries, container), test]
+        clauses.append(f"else {self._item_text(item.otherwise, container)}")
+        text = f"({' '.join(clauses)})"
+        if (indent := layout.indent_if_too_long(f"**{text},", container, _WIDEST_LINE)) is not None:
+            newline = container.document.code.newline_at(container.start) + indent
+            step = "\t" if "\t" in indent else "    "
+            text = "(" + "".join(newline + step + clause for clause in clauses) + newline + ")"
+        return trees.parse_expression(text, container)
+
     def _item(self, item: Item, container: Node) -> cst.CSTNode:
+        if isinstance(item, ByModel):
+            chosen = self._by_model(item, container)
+            return cst.Arg(chosen, star="**") if container.kind is Kind.CALL else cst.StarredDictElement(chosen)
         if container.kind is Kind.CALL and isinstance(item, Pair):
             name, equal = cst.Name(_identifier(item.name, container)), cst.SimpleWhitespace("")
             return cst.Arg(self._expression(item.value, container), name, cst.AssignEqual(equal, equal))

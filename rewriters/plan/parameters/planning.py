@@ -12,7 +12,7 @@ from rewriters.languages.nodes import Node
 from rewriters.plan import target
 from rewriters.plan.dependents.reply_readers import read_text_blocks
 from rewriters.plan.draft import Draft, Use
-from rewriters.plan.parameters import by_name, diagnosing, location, sdk_version, shared_options, step_input
+from rewriters.plan.parameters import by_name, diagnosing, guards, location, sdk_version, shared_options, step_input
 from rewriters.plan.parameters.edits import Editor
 from rewriters.plan.parameters.rulings import Rulings
 from rewriters.plan.parameters.shared_call import SharedCalls
@@ -81,6 +81,7 @@ class RequestPlanner:
     ) -> tuple[Draft, list[Step]]:
         draft = Draft(uses)
         steps: dict[tuple[object, ...], Step] = {}
+        askers: dict[tuple[object, ...], Visits] = defaultdict(list)
         for use, visit in visits:
             ruling = self._rulings.of(visit, use.names, use.sighting.match.platform, withhold=withhold)
             draft.add(use, self._objections(visit, ruling))
@@ -89,10 +90,35 @@ class RequestPlanner:
             for change in ruling.changes:
                 if with_optional or not change.rule.still_accepted:
                     steps[change.key] = Step(change, use, visit)
-        changes = [step.change for step in steps.values() if step.change.action is not Action.READ_TEXT_BLOCKS]
-        if changes:
-            self._shared_calls.check(draft, visits, changes, withhold)
-        return draft, list(steps.values())
+                    askers[change.key].append((use, visit))
+        return draft, self._for_all_its_models(draft, visits, list(steps.values()), askers, withhold)
+
+    def _for_all_its_models(
+        self, draft: Draft, visits: Visits, steps: list[Step], askers: guards.Askers, withhold: bool
+    ) -> list[Step]:
+        """Guard each step that another of the call's models must not get. Failing that, say whom it harms."""
+
+        def harm_of(some: list[Step]) -> Draft:
+            harm = Draft(draft.uses)
+            if some:
+                self._shared_calls.check(harm, visits, [step.change for step in some], withhold)
+            return harm
+
+        felt = (step for step in steps if step.change.action is not Action.READ_TEXT_BLOCKS and not step.change.is_idle)
+        shared = [step for step in felt if not guards.is_guarded_already(step)]
+        goes_elsewhere = bool(self._analysis.clients.of(visits[0][1]).doubts)
+        harm = harm_of(shared)
+        if not harm.diagnostics and not (goes_elsewhere and self._shared_calls.has_others(draft, visits[0][1])):
+            return steps
+        # Any other server may know only the old spelling of a parameter.
+        needy = [step for step in shared if goes_elsewhere or harm_of([step]).diagnostics]
+        spared = [step for step in steps if not (step in needy and step.change.rule.still_accepted)]
+        with_guards = guards.guarded(spared, askers, needy)
+        if with_guards is None:
+            draft.absorb(harm)
+            return steps
+        draft.absorb(harm_of([step for step in shared if step not in needy]))
+        return with_guards
 
     def _objections(self, visit: Visit, ruling: Ruling[Entry]) -> Iterator[Diagnostic]:
         """Each stands where its parameter is written, or at the agent or chain that adds it."""

@@ -60,6 +60,12 @@ class SharedCalls:
         use, visit = visits[0]
         draft.add(use, self._of_staying_models(draft, visit, changes))
 
+    def has_others(self, draft: Draft, visit: Visit) -> bool:
+        """Whether the call can be given any model but those of this fix."""
+        moving = {use.sighting.node for use in draft.uses}
+        served = served_by(visit.request, self._analysis.recogniser, moving)
+        return served.is_open or not moving.issuperset(served.literals)
+
     def _of_staying_models(self, draft: Draft, visit: Visit, changes: list[Change[Entry]]) -> Iterator[Diagnostic]:
         request = visit.request
         moving = {use.sighting.node for use in draft.uses}

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from registry.rules.ruling import Change
 from rewriters.diagnostics import Code, Diagnostic, Rank, report
 from rewriters.diagnostics.diagnostic import Located
+from rewriters.languages.nodes import Node
 from rewriters.plan.draft import Use
 from rewriters.plan.parameters import diagnosing
 from rewriters.requests.entries import Entry
@@ -13,10 +14,21 @@ from rewriters.requests.request import Request
 
 
 @dataclass(frozen=True)
+class Guard:
+    """A change is made only where the expression `model` holds one of these names."""
+
+    model: Node
+    names: tuple[str, ...]
+    variable: str = ""  # the name that the expression is given first, if it is not plain enough to repeat
+
+
+@dataclass(frozen=True)
 class Step:
     change: Change[Entry]
     use: Use
     visit: Visit
+    guard: Guard | None = None
+    home: Node | None = None  # for an addition: an object that the program already gives to this model alone
 
     @property
     def request(self) -> Request:

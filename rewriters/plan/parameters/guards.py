@@ -1,0 +1,142 @@
+"""Send what only the new model takes to it alone, where a call can be given other models too."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from registry.rules.rulebook import Action
+from rewriters.flow.names import scopes
+from rewriters.languages.document import Family
+from rewriters.languages.editing import layout, statements
+from rewriters.languages.nodes import Kind, Node
+from rewriters.plan.draft import Use
+from rewriters.plan.parameters.homes import homes_for, is_pure, name_beside
+from rewriters.plan.parameters.step import Guard, Step
+from rewriters.requests.branches import Runs
+from rewriters.requests.recognise import Visit
+
+_ANY_OTHER_MODEL = "another-model"
+_VARIABLES = {Family.PYTHON: ("model", "model_name", "chosen_model"), Family.JAVASCRIPT: ("model", "modelName")}
+
+Askers = Mapping[tuple[object, ...], Sequence[tuple[Use, Visit]]]  # by the key of the change that they ask for
+
+
+def guarded(steps: Sequence[Step], askers: Askers, needs_a_guard: Sequence[Step]) -> list[Step] | None:
+    """Return all of one call's steps, with a guard on those that need one. None if one cannot be written."""
+    names = {key: tuple(dict.fromkeys(_sent(*one) for one in own)) for key, own in askers.items()}
+    if not _each_name_has_one_request(askers):
+        return None
+    result = []
+    for step in steps:
+        with_guard = _with_a_guard(step, names[step.change.key]) if step in needs_a_guard else step
+        if not with_guard:
+            return None
+        result.append(with_guard)
+    return result
+
+
+def is_guarded_already(step: Step) -> bool:
+    """Whether the program's own conditions keep what the step changes from other models."""
+    for_others = step.visit.for_model(_ANY_OTHER_MODEL).request
+    if for_others.branches and for_others.branches.runs(for_others.call) is Runs.NEVER:
+        return True
+    return bool(step.change.spots) and all(for_others.runs(entry.node) is Runs.NEVER for entry in step.change.spots)
+
+
+def _sent(use: Use, visit: Visit) -> str:
+    return visit.as_sent(use.whole_texts[1])
+
+
+def _each_name_has_one_request(askers: Askers) -> bool:
+    """Two models that become one cannot be told apart afterwards, so they must ask for the same changes."""
+    asked: dict[tuple[str, str], set[object]] = defaultdict(set)
+    for key, own in askers.items():
+        for use, visit in own:
+            asked[use.names[0], _sent(use, visit)].add(key)
+    by_name: dict[str, set[object]] = {}
+    return all(by_name.setdefault(name, keys) == keys for (_, name), keys in asked.items())
+
+
+def _with_a_guard(step: Step, names: tuple[str, ...]) -> Step | None:
+    visit, model = step.visit, step.visit.model
+    if step.change.action is Action.ADD and (home := _existing_guard(step)):
+        return replace(step, home=home)
+    is_whole_name = not (visit.trail.is_reworded or visit.trail.is_extended or "{}" in visit.trail.prefix)
+    if not model or model.kind is Kind.STRING or not is_whole_name or step.use.sighting.written.is_url:
+        return None
+    homes = _homes(step)
+    if not homes or not all(map(_takes_a_spread, homes)):
+        return None
+    if _is_plain(model):
+        return replace(step, guard=Guard(model, names)) if all(_is_known_at(model, one) for one in homes) else None
+    statement, variable = statements.statement_around(model), _free_name(model)
+    is_near = statement is not None and all(_runs_from(statement, one) for one in homes)
+    is_movable = is_pure(model) and "\n" not in model.text and not _is_in_parts(step.use, model)
+    return replace(step, guard=Guard(model, names, variable)) if is_near and is_movable and variable else None
+
+
+def _existing_guard(step: Step) -> Node | None:
+    """An object of parameters that this model always gets, and no unknown model does."""
+    request, for_others = step.request, step.visit.for_model(_ANY_OTHER_MODEL).request
+    path = request.paths(step.change.param)[0]
+    objects = (one for one in request.fields(path[:-1]).sources if one.kind is Kind.MAP and one.form != "merge")
+    return next(
+        (one for one in objects if request.runs(one) is Runs.ALWAYS and for_others.runs(one) is Runs.NEVER), None
+    )
+
+
+def _homes(step: Step) -> list[Node]:
+    """The calls and objects that would get the conditional. There are none if a part of the step has no such place."""
+    change, request = step.change, step.request
+    if change.action is Action.ADD:
+        homes, rest = homes_for(request, request.paths(change.param)[0])
+        return [] if rest[0].startswith("#") else homes
+    pairs = [entry for entry in change.spots if entry.node.kind is Kind.PAIR and entry.node.name and entry.value]
+    stays_beside = change.action is not Action.RENAME or all(name_beside(request, change, one) for one in pairs)
+    if len(pairs) < len(change.spots) or not stays_beside or change.rule.as_list:
+        return []
+    return [entry.node.parent for entry in pairs if entry.node.parent]
+
+
+def _takes_a_spread(home: Node) -> bool:
+    family = home.document.family
+    is_a_container = home.kind is Kind.MAP or (home.kind is Kind.CALL and family is Family.PYTHON)
+    return family in _VARIABLES and is_a_container and layout.has_brackets(home)
+
+
+def _is_plain(expression: Node) -> bool:
+    """Whether it only reads a variable or its parts, and so can be written twice."""
+    parts = (Kind.NAME, Kind.MEMBER, Kind.INDEX, Kind.STRING, Kind.CONSTANT)
+    return all(node.kind in parts for node in expression.walk())
+
+
+def _is_known_at(model: Node, home: Node) -> bool:
+    """Whether the expression has, where the object is made, the value that the request is then given."""
+    if home.contains(model):
+        return True
+    if home.document is not model.document or home.enclosing(Kind.FUNCTION) is not model.enclosing(Kind.FUNCTION):
+        return False
+    between = home.document.code.slice(min(home.end, model.end), max(home.start, model.start))
+    names = (node for node in model.walk() if node.kind is Kind.NAME)
+    settled = min(home.start, model.start)
+    is_bound_before = all(one.end <= settled for name in names for one in scopes.bindings_of(name))
+    is_in_its_scope = home.enclosing(Kind.BLOCK) is model.enclosing(Kind.BLOCK) or model.start > home.start
+    return is_bound_before and is_in_its_scope and f"{model.text} =" not in between.replace("==", "")
+
+
+def _runs_from(statement: Node, home: Node) -> bool:
+    return statement.contains(home) and home.enclosing(Kind.FUNCTION) is statement.enclosing(Kind.FUNCTION)
+
+
+def _is_in_parts(use: Use, model: Node) -> bool:
+    return model.contains(use.sighting.node) and use.sighting.frame is not None
+
+
+def _free_name(near: Node) -> str:
+    """A name for a new variable that nothing in its function, or at the top of its file, has."""
+    scope = near.enclosing(Kind.FUNCTION) or near.document.root
+    for name in _VARIABLES.get(near.document.family, ()):
+        written = near.document.around(name, scope)
+        if not any(node.name == name and (node.kind is Kind.NAME and node.slot != "key") for node in written):
+            return name
+    return ""

@@ -1,0 +1,63 @@
+"""Where in a request's code a parameter can be written, and what can be moved about there."""
+
+from registry.rules.ruling import Change
+from rewriters.flow.evidence import ALIASES
+from rewriters.flow.names import calls
+from rewriters.flow.reach import Path
+from rewriters.languages.document import Family
+from rewriters.languages.editing import layout
+from rewriters.languages.nodes import Kind, Node
+from rewriters.requests.entries import Entry
+from rewriters.requests.request import Request
+
+_PURE_CALLS = frozenset(["float", "int", "Number", "parseFloat", "parseInt", "get", "getenv", "getattr", "min", "max"])
+
+
+def homes_for(request: Request, path: Path) -> tuple[list[Node], Path]:
+    """Find the deepest objects on a path that exist, and the rest of the path. With no object, it cannot be written."""
+    depth = next((index for index in range(len(path) - 1, 0, -1) if _is_there(request, path[:index])), 0)
+    key, containers = path[depth], request.fields(path[:depth]).containers
+    is_writable = all(home.document.family is not Family.DATA and layout.has_brackets(home) for home in containers)
+    is_next_argument = key == f"#{len(request.call.all('arg'))}"
+    if (
+        not containers
+        or not is_writable
+        or (request.at(path[: depth + 1]) and path not in request.model_paths())  # a later call may name another
+        or (key.startswith("#") and not is_next_argument)
+    ):
+        return [], path[depth:]
+    return containers if depth else _beside_model(request, containers), path[depth:]
+
+
+def _is_there(request: Request, path: Path) -> bool:
+    fields = request.fields(path)
+    return bool(fields.containers or fields.unseen)
+
+
+def _beside_model(request: Request, homes: list[Node]) -> list[Node]:
+    """In `create(**params)`, a new parameter goes into the object that names the model."""
+    holders = {entry.node.parent for entry in request.model_entries()}
+    holder = holders.pop() if len(holders) == 1 else None
+    if (
+        not holder
+        or not layout.has_brackets(holder)
+        or any(arg.kind is not Kind.SPREAD for arg in request.call.all("arg"))
+    ):
+        return homes
+    is_near = holder.document is request.call.document and holder.enclosing(Kind.FUNCTION) is request.call.enclosing(
+        Kind.FUNCTION
+    )
+    # Another call that spreads it would get the keyword twice.
+    takers = {arrival.call for arrival in request.evidence.follow(holder, ("model",), ALIASES).arrivals}
+    return [holder] if is_near and takers == {request.call} else homes
+
+
+def name_beside(request: Request, change: Change[Entry], entry: Entry) -> str:
+    """The new key, if it belongs in the same object as the old one."""
+    homes = [path[:-1] for path in request.paths(change.param) if entry in request.at(path)]
+    return next((path[-1] for path in request.paths(change.to) if path[:-1] in homes), "")
+
+
+def is_pure(expression: Node) -> bool:
+    effects = (one for one in expression.walk() if one.kind in (Kind.CALL, Kind.ASSIGN))
+    return all(calls.method_name(one) in _PURE_CALLS for one in effects)

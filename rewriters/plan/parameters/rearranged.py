@@ -1,0 +1,72 @@
+"""All that one fix takes out of a call or an object and puts into it."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from typing import Any
+
+from rewriters.flow.reach import Path
+from rewriters.languages.editing.changes import Add, ByModel, Change, Copy, Keep, Pair, Remove, Value
+from rewriters.languages.nodes import Node
+from rewriters.plan.draft import Use
+from rewriters.plan.parameters.step import Guard
+
+Table = dict[str, Any]  # nested as it will be written
+
+
+@dataclass
+class Rearranged:
+    use: Use  # the first that changes the container
+    dropped: dict[Node, str] = field(default_factory=dict)
+    untyped: set[str] = field(default_factory=set)  # parameters that the SDK's types do not have
+    _added: Table = field(default_factory=dict)
+    _reasons: dict[str, str] = field(default_factory=dict)
+    _guard: Guard | None = None
+    _guard_reasons: list[str] = field(default_factory=list)
+    _for_all_others: Table = field(default_factory=dict)  # entries that were written for every model
+    _added_for: dict[str, Table] = field(default_factory=lambda: defaultdict(dict))  # by a model's name
+    _withheld_from: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
+
+    def add(self, path: Path, value: Value, why: str, guard: Guard | None = None) -> None:
+        for table in [self._added_for[name] for name in guard.names] if guard else [self._added]:
+            for step in path[:-1]:
+                table = table.setdefault(step, {})
+            table[path[-1]] = value
+        if guard:
+            self._note(guard, why)
+        else:
+            self._reasons[path[0]] = why
+
+    def withhold(self, pair: Node, value: Node, guard: Guard, why: str) -> None:
+        """Keep an entry for all models but the guard's."""
+        self.dropped[pair] = why
+        self._for_all_others[pair.name] = Keep(value)
+        for name in guard.names:
+            self._withheld_from[name].add(pair.name)
+        self._note(guard, why)
+
+    def _note(self, guard: Guard, why: str) -> None:
+        self._guard = guard
+        self._guard_reasons.append(why)
+
+    def changes(self, container: Node) -> list[Change]:
+        changes: list[Change] = [Remove(item, why) for item, why in self.dropped.items()]
+        for name, value in self._added.items():
+            item = value if name.startswith("#") else Pair(name, value, name in self.untyped)
+            changes.append(Add(container, item, self._reasons[name]))
+        if self._guard:
+            reasons = dict.fromkeys([*self._guard_reasons, "Other models get the request as it was."])
+            changes.append(Add(container, self._by_model(self._guard), " ".join(reasons)))
+        return changes
+
+    def _by_model(self, guard: Guard) -> ByModel:
+        cases: list[tuple[list[str], Table]] = []
+        for name in dict.fromkeys([*self._added_for, *self._withheld_from]):
+            kept = {key: value for key, value in self._for_all_others.items() if key not in self._withheld_from[name]}
+            entries = kept | self._added_for[name]
+            if alike := next((names for names, others in cases if others == entries), None):
+                alike.append(name)
+            else:
+                cases.append(([name], entries))
+        model = guard.model
+        named = Copy(model, [(model.start, model.end, guard.variable or model.text)])
+        return ByModel(named, cases, self._for_all_others)
