@@ -128,7 +128,7 @@ class Survey:
             return []
         from rewriters.plan.rejected import repairs
 
-        return list(repairs(live, self._analysis))
+        return repairs(live, self._analysis)
 
     def _targets_for(self, old: str, new: str | None) -> Targets:
         try:

@@ -1,6 +1,6 @@
 """Find the requests that the live model which they name is certain to reject."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from registry.rules.rulebook import Action
@@ -10,7 +10,7 @@ from rewriters.analysis import Analysis
 from rewriters.diagnostics import Code, Diagnostic, report
 from rewriters.files.kinds import is_test
 from rewriters.flow.names import calls
-from rewriters.languages.nodes import Kind
+from rewriters.languages.nodes import Kind, Node
 from rewriters.plan.draft import Use
 from rewriters.plan.parameters.rulings import Rulings
 from rewriters.requests.branches import Runs
@@ -23,9 +23,10 @@ from rewriters.scan.suppress import silenced_lines
 _NOT_SHOWN = (Runs.NEVER, Runs.UNCLEAR)
 
 
-def repairs(live: Sequence[Sighting], analysis: Analysis) -> Iterator[Use]:
+def repairs(live: Sequence[Sighting], analysis: Analysis) -> list[Use]:
     """Each is a use that stays on its model, cut down to one request which that model rejects."""
-    rulings, seen = Rulings(analysis), set()
+    rulings = Rulings(analysis)
+    found: dict[tuple[Node, str], Use] = {}
     for sighting in live:
         model = sighting.match.model
         if sighting.role is not Role.USE or not model or not analysis.rulebook.profile(model.id):
@@ -33,9 +34,10 @@ def repairs(live: Sequence[Sighting], analysis: Analysis) -> Iterator[Use]:
         for visit in sighting.visits:
             alone = replace(sighting, destinations=Destinations([visit]), diagnostics=[])
             use = Use(alone, model, Target(model.id, model), sighting.written.text, is_a_repair=True)
-            if (key := (visit.request.call, model.id)) not in seen and _is_rejected(use, rulings, analysis):
-                seen.add(key)
-                yield use
+            with analysis.project.reading(visit.request.call.document.path):
+                if (key := (visit.request.call, model.id)) not in found and _is_rejected(use, rulings, analysis):
+                    found[key] = use
+    return list(found.values())
 
 
 def diagnostic(use: Use, rulings: Rulings) -> Diagnostic:
