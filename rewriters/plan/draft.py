@@ -27,12 +27,16 @@ class Use:
     target: Target | None
     new_text: str | None
     is_a_repair: bool = False  # the model is live and stays, and a request that it rejects is mended
+    joined: tuple[Node, ...] = ()  # the application's lists of models that the fix adds the new one to
 
-    @cached_property
+    @property
     def visits(self) -> list[Visit]:
         """The requests that it reaches, each as it will be for the new model."""
+        return self.visits_if_joining()
+
+    def visits_if_joining(self, *lists: Node) -> list[Visit]:
         before, after = self.whole_texts
-        return [visit.for_model(after, before) for visit in self.sighting.visits]
+        return [visit.for_model(after, before, (*self.joined, *lists)) for visit in self.sighting.visits]
 
     @cached_property
     def site(self) -> Sighting:

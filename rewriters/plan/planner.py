@@ -15,6 +15,7 @@ from rewriters.plan.dependents.checks import DependentChecks
 from rewriters.plan.dependents.old_id_index import OldIdIndex
 from rewriters.plan.draft import Draft, Use, blocking_on_fault
 from rewriters.plan.gaps.policy import GapPolicy
+from rewriters.plan.parameters.own_switches import OwnSwitches
 from rewriters.plan.parameters.planning import RequestPlanner
 from rewriters.plan.parameters.rulings import Rulings
 from rewriters.plan.test_code.checks import TestChecks
@@ -28,6 +29,7 @@ class Planner:
         self._rulings = Rulings(analysis)
         old_ids = OldIdIndex(analysis.project, sightings)
         self._requests = RequestPlanner(analysis, sightings, self._rulings)
+        self._switches = OwnSwitches(analysis, self._rulings)
         self._dependents = DependentChecks(analysis, old_ids)
         self._tests = TestChecks(analysis, old_ids, self._rulings)
         self._gaps = GapPolicy(analysis, old_ids, self._rulings)
@@ -65,6 +67,7 @@ class Planner:
         keeps_its_calls = all(map(target.keeps_its_call, draft.uses))
         evidence = Evidence(self._analysis.flow)
         if keeps_its_calls:
+            self._switches.join_lists(draft)
             self._requests.plan(draft, evidence)
         for use in draft.uses:
             draft.add(use, self._variables_to_set(use))
@@ -72,6 +75,7 @@ class Planner:
                 self._move(draft, use)
         edited_so_far = len(draft.edits)
         self._dependents.check(draft, evidence, moving)
+        self._switches.settle(draft)
         self._tests.check(draft)
         if keeps_its_calls:
             self._gaps.judge(draft, evidence)
@@ -85,6 +89,7 @@ class Planner:
         evidence = Evidence(self._analysis.flow)
         for use in draft.uses:
             draft.add(use, [rejected.diagnostic(use, self._rulings)])
+        self._switches.join_lists(draft)
         self._requests.plan(draft, evidence)
         self._tests.check_requests(draft)
         self._gaps.judge_searches(draft, evidence)

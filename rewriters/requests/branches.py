@@ -36,10 +36,13 @@ class Runs(Enum):
 class Branches:
     """`model` is the expression that a request takes its model from, and `text` is what that holds.
 
-    A fix keeps the outcome of a test for equality or membership, so such a test also passes for `former_text`.
+    A fix keeps the outcome of a test for equality or membership, so such a test also passes for `former_text`. The model
+    counts as a member of the `joined` lists.
     """
 
-    def __init__(self, origins: Origins, model: Node, text: str, former_text: str = "") -> None:
+    def __init__(self, origins: Origins, model: Node, text: str, former_text: str, joined: tuple[Node, ...]) -> None:
+        self.lists_without_it: dict[Node, None] = {}  # those that it was tested against, in order
+        self._joined = joined
         self._origins = origins
         self._model = model
         self._text = text
@@ -130,8 +133,13 @@ class Branches:
         return _only(truths)
 
     def _is_among(self, container: Node) -> Truth:
-        items = self._items(container)
-        return not self._equal_texts.isdisjoint(items) if items else None
+        if not (items := self._items(container)):
+            return None
+        (listed,) = nodes(self._origins.of(container), Kind.LIST)
+        is_member = listed in self._joined or not self._equal_texts.isdisjoint(items)
+        if not is_member:
+            self.lists_without_it[listed] = None
+        return is_member
 
     def _items(self, container: Node) -> list[str]:
         """The texts in a list that is written out whole and never changed. Otherwise, none."""

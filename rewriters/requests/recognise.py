@@ -37,11 +37,12 @@ class Visit:
         entries = self.request.model_entries()
         return entries[0].value if len(entries) == 1 else None
 
-    def for_model(self, text: str, former_text: str = "") -> "Visit":
+    def for_model(self, text: str, former_text: str = "", joined: tuple[Node, ...] = ()) -> "Visit":
         """See the request as it is for one value, which is given as it is written where it starts."""
         if not self.model or self.model.kind is Kind.STRING or self.trail.is_reworded or self.trail.is_extended:
             return self
-        return replace(self, request=self.request.for_model(self.model, self.as_sent(text), self.as_sent(former_text)))
+        request = self.request.for_model(self.model, self.as_sent(text), self.as_sent(former_text), joined)
+        return replace(self, request=request)
 
     def as_sent(self, text: str) -> str:
         """The value as it gets to the request: after what is joined to its start, or with its route cut off."""

@@ -14,7 +14,7 @@ from rewriters.flow.evidence import Evidence, Question, Topic
 from rewriters.flow.flow import Flow
 from rewriters.flow.names import calls
 from rewriters.flow.reach import Path, Reach
-from rewriters.flow.values import External, Value, is_nothing
+from rewriters.flow.values import External, Value, is_nothing, nodes
 from rewriters.languages.document import Family
 from rewriters.languages.nodes import Kind, Node
 from rewriters.requests import entries, option_changes
@@ -38,16 +38,16 @@ class Request:
         self._fields: dict[Path, Fields] = {}
         self.branches: Branches | None = None  # set where the request is seen as it is for one model
         self._for_any_model = self
-        self._by_model: dict[tuple[Node, str, str], Request] = {}
+        self._by_model: dict[tuple[object, ...], Request] = {}
 
-    def for_model(self, model: Node, text: str, former_text: str = "") -> "Request":
+    def for_model(self, model: Node, text: str, former_text: str, joined: tuple[Node, ...]) -> "Request":
         """The request as it is sent when the expression `model` holds `text`, by the program's own conditions."""
         general = self._for_any_model
-        if (key := (model, text, former_text)) not in general._by_model:
+        if (key := (model, text, former_text, joined)) not in general._by_model:
             general._by_model[key] = narrowed = copy(general)
             narrowed.__dict__.pop("unseen", None)
             narrowed._params, narrowed._fields = {}, {}
-            narrowed.branches = Branches(self.flow.origins, model, text, former_text)
+            narrowed.branches = Branches(self.flow.origins, model, text, former_text, joined)
         return general._by_model[key]
 
     @property
@@ -123,7 +123,17 @@ class Request:
 
         kept = (entry for entry in fields.entries if self.runs(entry.node) is not Runs.NEVER)
         decided = [replace(entry, is_certain=True) if self.runs(entry.node) is Runs.ALWAYS else entry for entry in kept]
-        return Fields(decided, possible(fields.containers), possible(fields.unseen), possible(fields.sources))
+        keyed = {pair: name for pair in possible(fields.unseen) if (name := self._computed_key(pair))}
+        decided += (Entry(name, pair, pair.get("value")) for pair, name in keyed.items())
+        unseen = [one for one in possible(fields.unseen) if one not in keyed]
+        return Fields(decided, possible(fields.containers), unseen, fields.sources)
+
+    def _computed_key(self, pair: Node) -> str:
+        """The one name that a key such as `[capName]` has for this model, if it has one."""
+        values = self.flow.origins.of(pair.get("key")) if pair.kind is Kind.PAIR else ()
+        possible = [one for one in values if not isinstance(one, Node) or self.runs(one) is not Runs.NEVER]
+        names = nodes(tuple(possible), Kind.STRING)
+        return names[0].name if len(names) == len(possible) == 1 else ""
 
     @cached_property
     def unseen(self) -> list[Node]:

@@ -112,6 +112,9 @@ class Editor:
 
     def _change(self, step: Step, entry: Entry) -> None:
         request, change = step.request, step.change
+        if entry.node.kind is Kind.PAIR and not entry.node.name:  # its key is worked out elsewhere
+            self._leave(entry, step)
+            return
         if change.rule.as_list and _may_be_empty(request, entry):
             why = "The list that takes its place must not hold an empty value."
             self._say(step.report(Code.PARAMETER_UNKNOWN, entry.node, unknown=f"the value of {entry.name}", why=why))

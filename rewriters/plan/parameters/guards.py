@@ -16,7 +16,10 @@ from rewriters.requests.branches import Runs
 from rewriters.requests.recognise import Visit
 
 _ANY_OTHER_MODEL = "another-model"
-_VARIABLES = {Family.PYTHON: ("model", "model_name", "chosen_model"), Family.JAVASCRIPT: ("model", "modelName")}
+_VARIABLES = {
+    Family.PYTHON: ("model", "model_name", "chosen_model"),
+    Family.JAVASCRIPT: ("model", "modelName", "modelId", "chosenModel"),
+}
 
 Askers = Mapping[tuple[object, ...], Sequence[tuple[Use, Visit]]]  # by the key of the change that they ask for
 
@@ -132,11 +135,17 @@ def _is_in_parts(use: Use, model: Node) -> bool:
     return model.contains(use.sighting.node) and use.sighting.frame is not None
 
 
-def _free_name(near: Node) -> str:
-    """A name for a new variable that nothing in its function, or at the top of its file, has."""
-    scope = near.enclosing(Kind.FUNCTION) or near.document.root
-    for name in _VARIABLES.get(near.document.family, ()):
-        written = near.document.around(name, scope)
-        if not any(node.name == name and (node.kind is Kind.NAME and node.slot != "key") for node in written):
-            return name
-    return ""
+def _free_name(expression: Node) -> str:
+    """A name for a new variable that nothing in its function, or at the top of its file, has.
+
+    JavaScript cannot declare a name twice in a block, so there each expression gets its own, whichever fixes are taken.
+    """
+    document, scope = expression.document, expression.enclosing(Kind.FUNCTION) or expression.document.root
+    given: dict[Node, str] = document.memo.setdefault((expression.enclosing(Kind.BLOCK), "new variables"), {})
+    taken = given.values() if document.family is Family.JAVASCRIPT else ()
+    for name in () if expression in given else _VARIABLES.get(document.family, ()):
+        written = (node for node in document.around(name, scope) if node.kind is Kind.NAME and node.slot != "key")
+        if name not in taken and not any(node.name == name for node in written):
+            given[expression] = name
+            break
+    return given.get(expression, "")
