@@ -86,6 +86,7 @@ class Draft:
     assumptions: set[Assumption] = field(default_factory=set)
     linked: list[tuple[Sighting, Use]] = field(default_factory=list)  # other findings that move with a use
     grown: list[tuple[Node, str]] = field(default_factory=list)  # lists, unions and enums, each with what it gains
+    widened: set[Node] = field(default_factory=set)  # tests for the old model that already admit the new one too
     moved_whole: list[Use] = field(default_factory=list)  # uses whose ID is rewritten as part of a larger edit
     kind: FixKind = FixKind.MODEL
 

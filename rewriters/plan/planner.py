@@ -67,6 +67,7 @@ class Planner:
         keeps_its_calls = all(map(target.keeps_its_call, draft.uses))
         evidence = Evidence(self._analysis.flow)
         if keeps_its_calls:
+            self._switches.widen_guards(draft)
             self._switches.join_lists(draft)
             self._requests.plan(draft, evidence)
         for use in draft.uses:

@@ -36,8 +36,8 @@ class Runs(Enum):
 class Branches:
     """`model` is the expression that a request takes its model from, and `text` is what that holds.
 
-    A fix keeps the outcome of a test for equality or membership, so such a test also passes for `former_text`. The model
-    counts as a member of the `joined` lists.
+    A fix keeps the outcome of a test for equality or membership, so such a test also passes for `former_text`.
+    The model counts as a member of the `joined` lists.
     """
 
     def __init__(self, origins: Origins, model: Node, text: str, former_text: str, joined: tuple[Node, ...]) -> None:

@@ -41,7 +41,15 @@ class JoinedText:
     blocks: Node
 
 
-Value: TypeAlias = "str | bool | float | Mapping[str, Value] | list[Value] | Keep | Copy | JoinedText"
+@dataclass(frozen=True)
+class IsOneOf:
+    """A test of whether an expression holds one of these texts."""
+
+    subject: Keep | Copy
+    texts: Sequence[str]
+
+
+Value: TypeAlias = "str | bool | float | Mapping[str, Value] | list[Value] | Keep | Copy | JoinedText | IsOneOf"
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 
 from rewriters.languages.editing import layout
-from rewriters.languages.editing.changes import ByModel, Item, JoinedText, Keep, Pair, Rename, SetValue
+from rewriters.languages.editing.changes import ByModel, IsOneOf, Item, JoinedText, Keep, Pair, Rename, SetValue
 from rewriters.languages.editing.text_writer import Parts, TextWriter, line_below, with_commas
 from rewriters.languages.editing.writer import CannotWriteError
 from rewriters.languages.nodes import Kind, Node
@@ -44,6 +44,9 @@ class JavaScriptWriter(TextWriter):
     def _spell(self, item: Item, near: Node) -> Parts:
         if isinstance(item, Pair):
             return self._pair(item, near)
+        if isinstance(item, IsOneOf):
+            subject = self._item_text(item.subject, near)
+            return [" || ".join(f"{subject} === {self._item_text(text, near)}" for text in item.texts)]
         if isinstance(item, ByModel):
             return [self._by_model(item, near)]
         if isinstance(item, Mapping) and not item:
@@ -60,10 +63,9 @@ class JavaScriptWriter(TextWriter):
         """One line if it fits, and otherwise a clause to a line, as Prettier would have it."""
         if container.kind is not Kind.MAP:
             raise CannotWriteError(container, "only an object can take entries by a condition")
-        model = self._item_text(item.model, container)
         clauses: list[str] = []
         for names, entries in item.cases:
-            test = " || ".join(f"{model} === {self._item_text(name, container)}" for name in names)
+            test = self._item_text(IsOneOf(item.model, names), container)
             clauses += [f": {test}" if clauses else test, f"? {self._item_text(entries, container)}"]
         clauses.append(f": {self._item_text(item.otherwise, container)}")
         indent = layout.indent_if_too_long(f"...({' '.join(clauses)}),", container, _WIDEST_LINE)

@@ -11,7 +11,18 @@ from contextlib import contextmanager
 import libcst as cst
 
 from rewriters.languages.editing import layout
-from rewriters.languages.editing.changes import Add, ByModel, Copy, EnumMember, Item, JoinedText, Keep, Pair, Value
+from rewriters.languages.editing.changes import (
+    Add,
+    ByModel,
+    Copy,
+    EnumMember,
+    IsOneOf,
+    Item,
+    JoinedText,
+    Keep,
+    Pair,
+    Value,
+)
 from rewriters.languages.editing.commas import CommaList, Sort, Token
 from rewriters.languages.editing.minimal import Reprint, Span
 from rewriters.languages.editing.text_writer import TextWriter
@@ -93,11 +104,9 @@ class PythonWriter(TextWriter):
 
     def _by_model(self, item: ByModel, container: Node) -> cst.BaseExpression:
         """One line if it fits, and otherwise a clause to a line, as Black would have it."""
-        model = self._item_text(item.model, container)
         clauses: list[str] = []
         for names, entries in item.cases:
-            texts = [self._item_text(name, container) for name in names]
-            test = f"if {model} == {texts[0]}" if len(texts) == 1 else f"if {model} in ({', '.join(texts)})"
+            test = f"if {self._item_text(IsOneOf(item.model, names), container)}"
             clauses += [("else " if clauses else "") + self._item_text(entries, container), test]
         clauses.append(f"else {self._item_text(item.otherwise, container)}")
         text = f"({' '.join(clauses)})"
@@ -143,6 +152,10 @@ class PythonWriter(TextWriter):
         if isinstance(value, Mapping):
             pairs = ((self._expression(key, near), self._expression(one, near, tree)) for key, one in value.items())
             return cst.Dict([cst.DictElement(key, one) for key, one in pairs])
+        if isinstance(value, IsOneOf):
+            texts = ", ".join(self._item_text(text, near) for text in value.texts)
+            test = cst.parse_expression(f"SUBJECT in ({texts})" if value.texts[1:] else f"SUBJECT == {texts}")
+            return trees.filled_in(test, SUBJECT=self._expression(value.subject, near, tree))
         if isinstance(value, JoinedText):
             empty, text = (self._item_text(word, value.blocks) for word in ("", "text"))
             joined = cst.parse_expression(_JOINED_TEXT.format(empty=empty, text=text))

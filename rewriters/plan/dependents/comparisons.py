@@ -80,6 +80,8 @@ class Comparisons:
                 self._keep_outcome(use, test, value, old, new)
 
     def _keep_outcome(self, use: Use, test: Test, value: Node, old: str, new: str) -> None:
+        if test.node in self._draft.widened:
+            return
         if _is_an_upgrade(test, value, old):
             return  # stored values still have the old ID, and the new one needs no upgrade
         other = self._old_ids.at.get(value)

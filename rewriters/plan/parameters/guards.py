@@ -14,6 +14,7 @@ from rewriters.plan.parameters.homes import homes_for, is_pure, name_beside
 from rewriters.plan.parameters.step import Guard, Step
 from rewriters.requests.branches import Runs
 from rewriters.requests.recognise import Visit
+from rewriters.requests.request import Request
 
 _ANY_OTHER_MODEL = "another-model"
 _VARIABLES = {
@@ -40,10 +41,18 @@ def guarded(steps: Sequence[Step], askers: Askers, needs_a_guard: Sequence[Step]
 
 def is_guarded_already(step: Step) -> bool:
     """Whether the program's own conditions keep what the step changes from other models."""
-    for_others = step.visit.for_model(_ANY_OTHER_MODEL).request
-    if for_others.branches and for_others.branches.runs(for_others.call) is Runs.NEVER:
-        return True
-    return bool(step.change.spots) and all(for_others.runs(entry.node) is Runs.NEVER for entry in step.change.spots)
+    spots = [entry.node for entry in step.change.spots]
+    return all(
+        (one.branches and one.branches.runs(one.call) is Runs.NEVER)
+        or (spots and all(one.runs(spot) is Runs.NEVER for spot in spots))
+        for one in _for_other_models(step)
+    )
+
+
+def _for_other_models(step: Step) -> list[Request]:
+    """The request for a model that the program has never heard of, and for the one that a variable may still name."""
+    names = [_ANY_OTHER_MODEL, *([] if step.use.is_a_repair else [step.use.whole_texts[0]])]
+    return [step.visit.for_model(name).request for name in names]
 
 
 def _sent(use: Use, visit: Visit) -> str:
@@ -70,7 +79,7 @@ def _with_a_guard(step: Step, names: tuple[str, ...]) -> Step | None:
     homes = _homes(step)
     if not homes or not all(map(_takes_a_spread, homes)):
         return None
-    if _is_plain(model):
+    if is_plain(model):
         return replace(step, guard=Guard(model, names)) if all(_is_known_at(model, one) for one in homes) else None
     statement, variable = statements.statement_around(model), _free_name(model)
     is_near = statement is not None and all(_runs_from(statement, one) for one in homes)
@@ -79,13 +88,12 @@ def _with_a_guard(step: Step, names: tuple[str, ...]) -> Step | None:
 
 
 def _existing_guard(step: Step) -> Node | None:
-    """An object of parameters that this model always gets, and no unknown model does."""
-    request, for_others = step.request, step.visit.for_model(_ANY_OTHER_MODEL).request
+    """An object of parameters that this model always gets, and no other does."""
+    request, others = step.request, _for_other_models(step)
     path = request.paths(step.change.param)[0]
     objects = (one for one in request.fields(path[:-1]).sources if one.kind is Kind.MAP and one.form != "merge")
-    return next(
-        (one for one in objects if request.runs(one) is Runs.ALWAYS and for_others.runs(one) is Runs.NEVER), None
-    )
+    own = (one for one in objects if request.runs(one) is Runs.ALWAYS)
+    return next((one for one in own if all(other.runs(one) is Runs.NEVER for other in others)), None)
 
 
 def _homes(step: Step) -> list[Node]:
@@ -107,7 +115,7 @@ def _takes_a_spread(home: Node) -> bool:
     return family in _VARIABLES and is_a_container and layout.has_brackets(home)
 
 
-def _is_plain(expression: Node) -> bool:
+def is_plain(expression: Node) -> bool:
     """Whether it only reads a variable or its parts, and so can be written twice."""
     parts = (Kind.NAME, Kind.MEMBER, Kind.INDEX, Kind.STRING, Kind.CONSTANT)
     return all(node.kind in parts for node in expression.walk())

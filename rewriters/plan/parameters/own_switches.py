@@ -8,12 +8,16 @@ from rewriters.analysis import Analysis
 from rewriters.diagnostics import Code, Diagnostic
 from rewriters.flow.names import scopes
 from rewriters.flow.values import is_nothing
+from rewriters.languages.choose import writer_of
+from rewriters.languages.editing.changes import IsOneOf, Keep
 from rewriters.languages.nodes import Kind, Node
 from rewriters.plan.dependents import choices
 from rewriters.plan.draft import Draft, Use
+from rewriters.plan.parameters.guards import is_plain
 from rewriters.plan.parameters.rulings import Rulings
 from rewriters.requests.branches import Runs
 from rewriters.requests.entries import Entry
+from rewriters.requests.models import served_by
 from rewriters.requests.recognise import Visit
 from rewriters.scan.conditions import tests_on
 
@@ -38,6 +42,25 @@ class OwnSwitches:
                     if listed not in use.joined and self._faults(use, listed) < self._faults(use):
                         self._join(draft, use, listed)
 
+    def widen_guards(self, draft: Draft) -> None:
+        """A test for the old model also admits the new one, where a variable or a caller may still give the old."""
+        for use in draft.uses:
+            if not use.is_a_repair and self._is_open(use):
+                for place in use.sighting.reach.places:
+                    self._widen(draft, use, place)
+
+    def _widen(self, draft: Draft, use: Use, place: Node) -> None:
+        test, (old, new) = place.within(Kind.COMPARE), use.whole_texts
+        if not test or test in draft.widened or test.name not in ("==", "===") or not is_plain(place):
+            return
+        is_for_the_old = any(one.kind is Kind.STRING and one.name == old and one is not place for one in test.children)
+        # JavaScript needs an `||` for it, which only a whole condition can take without brackets.
+        is_whole = test.parent is not None and (test.parent.name in _BRANCHING or bool(test.parent.all("option")[1:]))
+        if is_for_the_old and is_whole and self._only_chooses_parameters(use, test):
+            why = "Both models get these parameters, since the old one can still be chosen."
+            draft.write(use, writer_of(test.document).replace(test, IsOneOf(Keep(place), [old, new]), why))
+            draft.widened.add(test)
+
     def settle(self, draft: Draft) -> None:
         """Drop the doubts about tests that only choose parameters, since the rules have judged what they choose."""
         if not any(one.code in (*_ABOUT_A_TEST, Code.LIST_EXTENDED) for one in draft.diagnostics):
@@ -49,9 +72,13 @@ class OwnSwitches:
         def is_settled(one: Diagnostic) -> bool:
             if one.code is Code.LIST_EXTENDED:  # it stands at the list, and names the list's readers
                 return settled.issuperset(one.related or [one.at])
-            return one.code in _ABOUT_A_TEST and one.at in settled
+            takes_from_the_old_model = one.code is Code.COMPARISON_MOVED and any(map(self._is_open, draft.uses))
+            return one.code in _ABOUT_A_TEST and one.at in settled and not takes_from_the_old_model
 
         draft.diagnostics = [one for one in draft.diagnostics if not is_settled(one)]
+
+    def _is_open(self, use: Use) -> bool:
+        return any(served_by(one.request, self._analysis.recogniser).is_open for one in use.sighting.visits)
 
     def _faults(self, use: Use, *joining: Node) -> int:
         """Count what would still have to be taken out of its requests, or changed in them."""

@@ -148,7 +148,8 @@ class RequestPlanner:
     def _unseen_parts(self, use: Use, visit: Visit, profile: Profile) -> Iterator[Diagnostic]:
         request, recogniser = visit.request, self._analysis.recogniser
         carrier = recogniser.request(visit.carrier) if visit.carrier else None
-        if unseen := [*request.unseen, *(carrier.unseen if carrier and carrier.form.hides else ())]:
+        in_carrier = carrier.unseen if carrier and carrier.form.hides else ()
+        if unseen := [*request.unseen, *(one for one in in_carrier if one is not visit.model)]:
             yield report(Code.UNSEEN_OPTIONS, *unseen, request)
         if override := override_of(request):
             yield report(Code.REQUEST_ALTERED, override)
