@@ -13,7 +13,7 @@ _FRONT_MATTER = re.compile(
     rb"(?:#[^\r\n]*+[\r\n]++)*+\s*+---[ \t]*(?=[\r\n])(.*?)[\r\n](?:---|\.\.\.)[ \t]*(?![^\r\n])", re.S
 )
 _KEY = re.compile(rb"""(?<![^\r\n])["']?([\w.-]+)["']?[ \t]*:""")
-_MODEL_KEY = re.compile(rb"""(?i)(?:model|llm|engine|deployment)[\w-]*["']?[ \t]*:""")
+_MODEL_KEY = re.compile(rb"""(?i)(?:model|llm|engine|deployment)[\w-]{0,40}+["']?[ \t]*:""")
 _PROMPT_FILE = re.compile(
     r"\.(?:mdc|prompty?|(?:prompt|agent|chatmode|instructions)\.mdx?)$|(?:^|/)skill\.md$"
     r"|(?:^|/)\.(?!vitepress|docusaurus|changeset)[\w-]+/(?:.*/)?(?:agent|command|skill|prompt|chatmode|workflow|droid)s?/"

@@ -11,9 +11,9 @@ from rewriters.source import Source
 _WINDOW = 200
 _POWERSHELL_TOKEN = re.compile(
     rb"(?P<comment><\#.*?(?:\#>|\Z)|(?<![^\s;])\#[^\r\n]*)"
-    rb"""|@(?P<quote>["'])\r?\n(?P<here>.*?)(?:\r?\n(?P=quote)@|\Z)"""
+    rb"""|@(?P<quote>["'])[ \t]*(?:\r\n?|\n)(?P<here>.*?)(?:(?:\r\n?|\n)(?P=quote)@|\Z)"""
     rb"""|"(?P<double>(?:`.|""|[^"`])*+)"|'(?P<single>(?:\'\'|[^'])*+)\'"""
-    rb"|(?<![^\s=])(?P<bare>[A-Za-z][\w./:@]*+-[\w./:@-]*+|[a-z]\d\w*+)(?=[\s;)|]|\Z)",
+    rb"|(?<![^\s=:])(?P<bare>[A-Za-z][\w./:@]*+-[\w./:@-]*+|[a-z]\d\w*+)(?=[\s;)|]|\Z)",
     re.S,
 )
 # `$name =`, `[string]$name =`, `$env:NAME =` and `${env:NAME} =`, perhaps with a first choice before the default.
@@ -25,8 +25,8 @@ _KEY = re.compile(rb"""(?:(?<![\w-])--?(?=[\w-]+[ \t:=])|(?<![\w-])(?=[\w-]+["']
 _COMPARISON = re.compile(rb"(?i)-[ci]?(?:eq|ne|(?:not)?(?:like|match|contains|in))[ \t]+(?:@?\([^()]*)?\Z")
 _CASE_OR_OPERAND = re.compile(rb"(?i)[ \t]*(?:\{|-[ci]?(?:eq|ne|(?:not)?in)\b)")
 _ENTRY = re.compile(rb"[ \t]*=")
-_LIST = re.compile(rb"""(\w+)[ \t]*(?:=[ \t]*@?)?\(\s*\Z|(\w+)[ \t]+in[ \t]+@\(\s*\Z""")
-_BETWEEN_ITEMS = re.compile(rb"\s*,\s*|[ \t]*\r?\n\s*")
+_LIST = re.compile(rb"""\b(\w++)[ \t]*(?:=[ \t]*[@$]?)?\(\s*\Z|\b(\w++)[ \t]+in[ \t]+@\(\s*\Z""")
+_BETWEEN_ITEMS = re.compile(rb"\s*,\s*|[ \t]*[\r\n]\s*")
 _SHOWN = re.compile(
     rb"(?i)(?:\bWrite-(?:Host|Warning|Error|Verbose|Debug|Information)"
     rb"|\bRead-Host|\bthrow)\b[^\r\n;{}]*\Z"
@@ -35,7 +35,7 @@ _SHOWN = re.compile(
 _BATCH_COMMENT = re.compile(rb"(?i)[ \t@]*(?:rem\b|::)")
 _BATCH_ECHO = re.compile(rb"(?i)[ \t@]*echo\b[^>|]*\Z")
 _BATCH_SET = re.compile(
-    rb"""(?i)\bset[ \t]+(?:"(\w+)=([^"]*)"|(\w+)="?([^"&)]*?)"?(?=[ \t]*(?:[&)]|\Z)))"""
+    rb"""(?i)\bset[ \t]+(?:"(\w+)=([^"]*)"|(\w+)="?((?:[ \t]*+[^"&) \t]++)*+))"""
     rb"""|\bsetx[ \t]+(\w+)[ \t]+"?([^\s"]*)"""
 )
 _BATCH_TEST = re.compile(
@@ -64,16 +64,24 @@ def read_powershell(source: Source) -> Document:
 
 
 def _before(pattern: re.Pattern[bytes], value: Node, code: bytes) -> re.Match[bytes] | None:
-    return pattern.search(code, max(value.start - _WINDOW, 0), value.start)
+    """Only a list's opening is looked for on the lines above."""
+    start = max(value.start - _WINDOW, 0)
+    if pattern is not _LIST:
+        start = max(start, code.rfind(b"\n", start, value.start))
+    return pattern.search(code, start, value.start)
 
 
 def _goes_on(run: list[Node], value: Node, code: bytes) -> bool:
-    return bool(_BETWEEN_ITEMS.fullmatch(code, run[-1].end, value.start)) and _list_name(run[0], code) is not None
+    """A comma makes a list, and so does a line end inside `@( )`."""
+    between = _BETWEEN_ITEMS.fullmatch(code, run[-1].end, value.start)
+    if not between:
+        return False
+    return bool(_list_name(run[0], code) or (b"," in between[0] and _before(_VARIABLE, run[0], code)))
 
 
 def _list_name(first: Node, code: bytes) -> re.Match[bytes] | None:
     opening = _before(_LIST, first, code)
-    is_list = opening and (b"@" in opening[0] or opening[0].lower().startswith(b"validateset"))
+    is_list = opening and (b"@(" in opening[0] or b"$(" in opening[0] or opening[0].lower().startswith(b"validateset"))
     return opening if is_list else None
 
 
@@ -82,7 +90,7 @@ def _in_its_place(run: list[Node], code: bytes, floor: int) -> Node:
     value = run[0]
     if _before(_SHOWN, value, code):
         return Node(Kind.PROSE, (value.start, run[-1].end))
-    if opening := _list_name(value, code):
+    if opening := _list_name(value, code) or (_before(_VARIABLE, value, code) if run[1:] else None):
         listed = Node(Kind.LIST, (value.start, run[-1].end), form=FIXED, item=run)
         return pair_of(opening, opening.lastindex or 0, (max(opening.start(), floor), listed.end), listed)
     if variable := _before(_VARIABLE, value, code) or _before(_SET_BY_CALL, value, code):

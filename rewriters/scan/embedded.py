@@ -29,6 +29,9 @@ _CONFIG_BEFORE = re.compile(
 )
 _CONFIG_AFTER = re.compile(r"""\}?["']?,?\s*(?:[#;].*)?""")
 _SECTION = re.compile(r"(?m)^\s*(?:\[+([\w.-]+)\]+|([\w.-]+):)[ \t]*$")
+_DEFAULT_BEFORE = re.compile(r"""(?:\|\||\?\?|\|\s*default\(|(?:getenv|environ\.get)\(["']\w+["'],)\s*["']\Z""")
+_NAME = re.compile(r"\w+")
+_NEAREST_NAMES = 5
 _PLACEHOLDER_BEFORE = re.compile(r"\$\{(?P<name>[\w.-]+):[-=]?\Z")
 _COLUMN_BEFORE = re.compile(
     r"""(?:(?:[(,]|\bCOLUMN|\bADD)\s*(?!COLUMN)["`]?(?P<name>\w+)["`]?\s+(?:[\w ]|\(\d+\))*DEFAULT\s*\(?)'\Z""", re.I
@@ -77,9 +80,11 @@ def judge(sighting: Sighting, recogniser: Recogniser) -> Verdict:
             return Role.CATALOG, "in a list of choices"
         follow(sighting, recogniser)
         return Role.USE, f"one of the models in {place.names[0]}"
+    if verdict := _in_an_expression(place, recogniser):
+        return verdict
     if verdict := _in_an_object(place, recogniser) or _in_config(place, recogniser) or _in_sql(place, recogniser):
         return verdict
-    if place.is_script and place.names and any(map(_TEXT_NAME.fullmatch, words_of(place.names[0])[-1:])):
+    if place.is_script and place.has_a_sentences_name:
         return _FOR_PEOPLE
     if verdict := _in_a_command(place, recogniser):
         return verdict
@@ -109,6 +114,10 @@ class _Place:
         node = naming.expression_around(self.text.whole)
         return (node.within(Kind.PAIR, "value") or node).within(Kind.CALL, "arg")
 
+    @property
+    def has_a_sentences_name(self) -> bool:
+        return bool(self.names) and any(map(_TEXT_NAME.fullmatch, words_of(self.names[0])[-1:]))
+
     def is_a_remark(self) -> bool:
         """Whether its line is a comment, or is printed to a terminal."""
         is_printed = _ECHO.match(self.line_before) and not _KEPT_OUTPUT.search(self.line_after)
@@ -134,6 +143,22 @@ class _Place:
         return is_named_so or (call is not None and bool(_RUNNING_CALL.fullmatch(calls.method_name(call))))
 
 
+def _in_an_expression(place: _Place, recogniser: Recogniser) -> Verdict | None:
+    """n8n begins an expression with `=`. In any template or script, a default follows `||` or a variable's name."""
+    if not place.is_script and not place.text.is_an_object():
+        return None
+    if place.before == "=" and not place.line_after:
+        names = place.names
+    elif default := _DEFAULT_BEFORE.search(place.line_before):
+        names = [*_NAME.findall(place.line_before, 0, default.end())[-_NEAREST_NAMES:], *place.names[:1]]
+    else:
+        return None
+    name = next(filter(naming.names_a_model, names), None)
+    if not name or (place.before != "=" and place.has_a_sentences_name and not place.text.is_an_object()):
+        return None
+    return _use(place, name, recogniser, is_request=place.text.is_an_object())
+
+
 def _in_an_object(place: _Place, recogniser: Recogniser) -> Verdict | None:
     """JSON, or an object as JavaScript and jq write it."""
     sighting, text = place.sighting, place.text
@@ -142,7 +167,7 @@ def _in_an_object(place: _Place, recogniser: Recogniser) -> Verdict | None:
         return None
     if not text.is_an_object() and not text.has_http_command_before(sighting.start):
         return None
-    if any(text.search(_REPLY_FIELD)) and '"messages"' not in text.after(text.whole.start):
+    if text.search(_REPLY_FIELD) and '"messages"' not in text.after(text.whole.start):
         return Role.MENTION, "in a recorded reply"
     if field.re is _LIST_BEFORE and naming.is_offered(field["name"]):
         return Role.CATALOG, "in a list of choices"

@@ -7,15 +7,15 @@ from rewriters.languages.nodes import Kind, Node
 
 _FILLER = b"\0"  # stands for bytes of the source that are no part of the text, so that offsets hold
 _HOLE = b"$"
-_ESCAPE = re.compile(rb"""\\+(?:\r?\n|["'$nrt/])|`"(?=[\w:,}])|(?<=\w)""(?!")|(?<!")""(?=\w)|\r\n?""")
+_ESCAPE = re.compile(rb"""\\{1,8}+(?:\r?\n|["'$nrt/])|`"(?=[\w:,}])|(?<=\w)""(?!")|(?<!")""(?=\w)|\r\n?""")
 _MEANINGS = {b"n": b"\n", b"r": _FILLER, b"t": b"\t", b"\r": b"\n"}
 _REACH = 8000  # how far from an ID its text is read
 
 _OBJECT = re.compile(
     r"""\s*=?(?:\{\{[\s\w.(]*|\[\s*)?(?:\{+\s*(?:["'][^"'\n]+["']|[\w$]+)\s*:|[$,\s]*["'][\w-]+["']\s*:)"""
 )
-_HTTP_COMMAND = re.compile(r"(?m)^[\s$!]*(?:\w+=\$\()?(?:curl|wget|aws|Invoke-\w+|POST) ")
-_FRONT_MATTER = re.compile(r"\s*---\n(.*?)\n\s*---\n", re.S)
+_HTTP_COMMAND = re.compile(r"(?m)^[ \t$!]*+(?:\w+=\$\()?(?:curl|wget|aws|Invoke-\w+|POST) ")
+_FRONT_MATTER = re.compile(r"\s*---\n(.*?)\n[ \t]*---\n", re.S)
 # A value that runs over several lines, whose words say nothing about the lines around it.
 _LONG_VALUE = re.compile(
     r"""(?<=[=:])[ \t]*(?:\"\"\".*?\"\"\"|'''.*?'''|"[^"\n]*\n[^"]*")"""
@@ -42,6 +42,7 @@ class LongText:
             else:
                 spelled[part.start - start : part.start - start + 1] = _HOLE
         self._spelled = bytes(spelled)
+        self._found: dict[re.Pattern[bytes], list[tuple[int, int]]] = {}
 
     @staticmethod
     def around(string: Node) -> "LongText":
@@ -62,11 +63,12 @@ class LongText:
         start = max(offset - self.whole.start, 0)
         return _plain(self._spelled[start : start + most])
 
-    def search(self, pattern: re.Pattern[bytes]) -> Iterator[tuple[int, int]]:
+    def search(self, pattern: re.Pattern[bytes]) -> list[tuple[int, int]]:
         """Where each match starts and ends in the document's code."""
-        return (
-            (self.whole.start + one.start(), self.whole.start + one.end()) for one in pattern.finditer(self._spelled)
-        )
+        if pattern not in self._found:
+            base = self.whole.start
+            self._found[pattern] = [(base + one.start(), base + one.end()) for one in pattern.finditer(self._spelled)]
+        return self._found[pattern]
 
     def is_an_object(self) -> bool:
         """Whether it is JSON or the like from its first character on, and not a sentence that quotes some."""

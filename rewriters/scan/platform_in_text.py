@@ -34,7 +34,7 @@ def platform_in_text(sighting: Sighting, platforms: Platforms) -> str | None:
             unsure |= is_general
             named.add(None if is_general else host)
     found = sorted(filter(None, named))
-    if len(found) == 1 and len(list(text.search(_MODEL_KEY))) <= 1:
+    if len(found) == 1 and len(text.search(_MODEL_KEY)) <= 1:
         return found[0]
     sighting.diagnostics += [report(Code.OTHER_PLATFORM, sighting, platform=platforms[one].name) for one in found]
     sighting.diagnostics += [report(Code.OTHER_HOST, sighting)] if unsure else []

@@ -52,7 +52,8 @@ def test_a_page_gives_no_use_even_when_it_is_asked_for(tmp_path, path, front_mat
 
 
 def test_a_description_that_names_the_model_is_prose(tmp_path):
-    plan = plan_of(tmp_path, {"a.prompt": f"# A licence.\n---\ndescription: Made for {OLD}\nmodel: {NEW}\n---\n"})
+    licence = "# A line of the licence.\n" * 20
+    plan = plan_of(tmp_path, {"a.prompt": f"{licence}---\ndescription: Made for {OLD}\nmodel: {NEW}\n---\n"})
     assert [one.role for one in plan.findings] == ["prose", "use"]
 
 

@@ -21,7 +21,7 @@ def read_prompt_file(source: Source) -> Document:
 
     def front_matter_only(code: bytes) -> bytes:
         settings = _LOOSE_VALUE.sub(lambda line: line[1].ljust(len(line[0]), b"x"), code[start:end])
-        return b" " * start + (YAML.mask(settings) if YAML.mask else settings) + b"\n"
+        return b"#" * start + (YAML.mask(settings) if YAML.mask else settings) + b"\n"
 
     document = replace(YAML, mask=front_matter_only).parse(source)
     above, below = Node(Kind.PROSE, (0, start)), Node(Kind.PROSE, (end + bool(end), len(source.utf8)))

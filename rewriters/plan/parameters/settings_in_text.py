@@ -29,6 +29,13 @@ class InText:
         return text in self._text.whole.text
 
     def _words(self, parameter: str) -> list[tuple[int, int]]:
+        memo = self._text.whole.document.memo
+        if (key := (self._text, parameter)) not in memo:
+            memo[key] = self._find_words(parameter)
+        words: list[tuple[int, int]] = memo[key]
+        return words
+
+    def _find_words(self, parameter: str) -> list[tuple[int, int]]:
         code, spelling = self._text.whole.document.code, spelling_of(parameter)
         spans = self._text.search(_QUOTED_WORD if parameter in WORDS_OF_STRINGS else _KEY)
         return [
