@@ -1,10 +1,11 @@
 """What became of a review's fixes when HEAD moved and they were planned again."""
 
-from dataclasses import dataclass
+from collections import defaultdict
+from dataclasses import dataclass, replace
 
 from modelbump_tui.review.after_edit import Carried
 from modelbump_tui.review.decisions import Decision, Review, is_optional
-from rewriters.diagnostics import some
+from rewriters.diagnostics import Code, Rank, some
 from rewriters.results import Fix
 
 
@@ -19,6 +20,20 @@ class AfterMove:
     @property
     def to_decide(self) -> tuple[Fix, ...]:
         return (*(fix for fix, _ in self.reopened), *self.new)
+
+
+def without_newly_doubted(review: Review, carried: Carried) -> Carried:
+    """Reopens each accepted fix that gained a doubt. Unlike an edit, a pull brings code that nobody here has read."""
+    known: dict[str, set[tuple[Code, str]]] = defaultdict(set)
+    for old in review.accepted:
+        if successor := carried.successors.get(old.id):
+            known[successor.id] |= _doubts(old)
+    doubted = {fix.id for fix in carried.successors.values() if fix.id in known and _doubts(fix) - known[fix.id]}
+    return replace(carried, decisions={key: one for key, one in carried.decisions.items() if key not in doubted})
+
+
+def _doubts(fix: Fix) -> set[tuple[Code, str]]:
+    return {(one.code, place.path) for one in fix.ranked(Rank.DOUBT) for place in one.places}
 
 
 def after_move(how: str, review: Review, carried: Carried) -> AfterMove:
@@ -43,4 +58,6 @@ def _difference(old: Fix, new: Fix, decision: Decision) -> str:
         differences.append(f"went from {old.safety} to {new.safety}")
     if paths := [path for path in new.paths if path not in old.paths] if old.edits else []:
         differences.append(f"also edits {some(paths)}")
+    if not differences and (doubts := _doubts(new) - _doubts(old)):
+        differences.append(f"has a new doubt in {some(sorted(path for _, path in doubts))}")
     return " and ".join(differences) or f"is not the fix that you {decision}"

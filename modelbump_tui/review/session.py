@@ -7,7 +7,7 @@ from functools import partial
 from modelbump_tui.git.checkout import Checkout
 from modelbump_tui.git.files import Obstacle
 from modelbump_tui.review.after_edit import Carried, carry_over
-from modelbump_tui.review.after_move import AfterMove, after_move
+from modelbump_tui.review.after_move import AfterMove, after_move, without_newly_doubted
 from modelbump_tui.review.decisions import Decision, Planned, Review, migrated
 from modelbump_tui.review.editing import breaks_syntax
 from modelbump_tui.review.env_record import EnvRecord
@@ -126,7 +126,10 @@ class Workbench:
         progress("Carrying your decisions over", 0, 0)
         scanned = self._planned(reading.plan, Choices())
         carried = carry_over(self.review, scanned, lambda choices: self._planned(reading.replan(choices), choices))
-        return Rescan(reading, checkout, carried, after_move(how, self.review, carried) if how else None)
+        if how is None:
+            return Rescan(reading, checkout, carried, None)
+        carried = without_newly_doubted(self.review, carried)
+        return Rescan(reading, checkout, carried, after_move(how, self.review, carried))
 
     def go_on(self, rescan: Rescan) -> None:
         self._reading, self.checkout = rescan.reading, rescan.checkout

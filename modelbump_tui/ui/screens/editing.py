@@ -75,7 +75,8 @@ class EditingScreen(DecidingScreen):
         self._go_to(move.to_decide[0] if move and move.to_decide else self.review.next_undecided())
         self._detail.show(self._list.row)
         waiting = f" {phrases.fix_count(len(move.to_decide))} to decide." if move and move.to_decide else ""
-        self.say(f"HEAD moved, so the fixes were planned again. Nothing was changed.{waiting}", CAUTION)
+        not_done = "Nothing is committed yet." if wants_summary else "The env file was not edited."
+        self.say(f"Planned again, as HEAD moved. {not_done}{waiting}", CAUTION)
         if move:
             goes_on = wants_summary and not move.to_decide and bool(self.review.accepted)
             notice = questions.head_moved(move, leads_to_summary=goes_on)

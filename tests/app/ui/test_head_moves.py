@@ -54,6 +54,16 @@ async def test_a_fix_that_became_less_safe_is_asked_about_again(project):
         await seen(pilot, "Decide again: settings.py:1 went from safe to review.")
 
 
+async def test_a_fix_that_was_in_doubt_and_gained_another_is_asked_about_again(project):
+    doubtful = CALLER.replace("max_tokens=5", "**unknown()")
+    project.commit({"first.py": doubtful})
+    async with reviewing_repo(project, SMALL) as pilot:
+        await pilot.press("y", "y")
+        project.commit({"pulled.py": doubtful.replace("messages=[]", 'messages=[], reasoning_effort="none"')})
+        await pilot.press("c")
+        await seen(pilot, "Decide again: settings.py:1 has a new doubt in pulled.py.")
+
+
 async def test_a_move_under_the_summary_keeps_the_decisions_the_target_and_the_name(project):
     async with reviewing_repo(project, SMALL) as pilot:
         await pilot.press("t", *"claude-sonnet-4-6", "enter")
