@@ -5,10 +5,14 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from datetime import date
 from functools import cache, cached_property
+from string import ascii_lowercase, digits
 
 from registry.index import Registry
 from registry.load import frozen, read_toml
 from registry.model import Model
+
+_NO_DIGITS, _NO_LETTERS = (str.maketrans("", "", characters) for characters in (digits, ascii_lowercase))
+_SEPARATOR = re.compile(r"[^a-z0-9]")
 
 
 @dataclass(frozen=True)
@@ -92,7 +96,7 @@ class ConstantNames:
         name = _squashed(name)
         for word, spelling in self._facts.respelled.items():
             name = name.replace(word, spelling)
-        return "".join(sorted(name, key=lambda character: "" if character.isdigit() else character))
+        return "".join(sorted(name.translate(_NO_DIGITS))) + name.translate(_NO_LETTERS)
 
     @cached_property
     def _by_key(self) -> dict[str, list[tuple[Model, str]]]:
@@ -103,7 +107,8 @@ class ConstantNames:
         for model in registry.models:
             end = model.shutdown or (date.min if model.status == "gone" else date.max)
             for name in (model.id, *model.aliases):
-                spellings = (name, registry.family(name), channel.sub("", registry.family(name)))
+                family = registry.family(name)
+                spellings = (name, family, channel.sub("", family))
                 ranked += [
                     ((step, -end.toordinal()), self._key(spelling), model, name)
                     for step, spelling in enumerate(spellings)
@@ -115,4 +120,4 @@ class ConstantNames:
 
 
 def _squashed(name: str) -> str:
-    return re.sub(r"[^a-z0-9]", "", name.lower())
+    return _SEPARATOR.sub("", name.lower())

@@ -342,6 +342,11 @@ class Code(StrEnum):
         "{old} is not a known ID on this platform, so it is taken for {other}. Check the platform's own name for "
         "{target}.",
     )
+    PLATFORM_ASSUMED = (
+        "platform-assumed",
+        Rank.DOUBT,
+        "Nothing shows where {old} is sent, so it is taken for the model on {platform}. Check that this is the host.",
+    )
     OTHER_PLATFORM = (
         "other-platform",
         Rank.DOUBT,

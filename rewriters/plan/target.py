@@ -79,6 +79,8 @@ def doubts(use: Use, target: Target, analysis: Analysis) -> Iterator[Diagnostic]
     written = sighting.written
     if platform.is_gateway:
         yield report(Code.GATEWAY, sighting, platform=platform.name)
+    elif sighting.match.is_borrowed and (platform.id, use.old_text) == (use.old.platform, use.old.id):
+        yield report(Code.PLATFORM_ASSUMED, sighting, platform=platform.name)
     elif sighting.match.is_borrowed:
         yield report(Code.ID_BORROWED, sighting, other=use.old.id)
     has_catalogue_tag = written.tag[1:] in analysis.registry.forms.catalogue_tags

@@ -56,9 +56,7 @@ class _Sorting:
 
     def _sort_arrival(self, arrival: Arrival, reach: Reach, carrier: Node | None) -> None:
         found, call = self.found, arrival.call
-        request = self._recogniser.request(
-            call, self._model, self._prefix + arrival.trail.prefix + calls.dotted(carrier)
-        )
+        request = self._recogniser.request(call, self._model, self._prefix + arrival.trail.prefix, carrier=carrier)
         if request and request.takes_model_at(arrival.path):
             if request.form.carries_model:
                 self._follow_carrier(arrival, carrier)

@@ -65,14 +65,21 @@ class Recogniser:
         self._calling: dict[str, dict[str, set[str]]] = {}
         self._requests: dict[tuple[Node, str], Request] = {}
 
-    def request(self, call: Node, model: str = "", route: str = "", api: str = "") -> Request | None:
-        """`model` and `route` settle the API for a library that serves many providers."""
+    def request(
+        self, call: Node, model: str = "", route: str = "", api: str = "", carrier: Node | None = None
+    ) -> Request | None:
+        """For a library of many providers, the model, its prefix and the call that wraps it settle the API."""
         if call not in self._forms:
             self._forms[call] = self._recognise(call)
         if not (recognised := self._forms[call]):
             return None
         form, own_api, root = recognised
-        api = own_api or api or self._api_for(form, model, route)
+        api = (
+            own_api
+            or api
+            or self._compatible_api(route, carrier)
+            or self._api_for(form, model, route + calls.dotted(carrier))
+        )
         if (call, api) not in self._requests:
             self._requests[call, api] = Request(self.flow, self.libraries, call, form, api, root)
         return self._requests[call, api]
@@ -105,12 +112,16 @@ class Recogniser:
         found = dict.fromkeys(call for node in callees if (call := node.within(Kind.CALL, "callee")))
         return list(filter(None, map(self.request, found)))
 
+    def _compatible_api(self, route: str, carrier: Node | None) -> str:
+        """Only a host's own provider reads that host's options. OpenAI's, pointed at the same host, does not."""
+        makers = self.flow.origins.of(carrier.get("callee")) if carrier else ()
+        words = " ".join([route, *(value.name for value in makers if isinstance(value, External))]).lower()
+        hosts = (host for host in self.registry.platforms.all.values() if host.compatible_api)
+        return next((host.compatible_api for host in hosts if host.id in words), "")
+
     def _api_for(self, form: CallForm, model: str, route: str) -> str:
-        platforms = self.registry.platforms
-        maker = platforms.maker_of(self.registry.family(model))
-        if (host := platforms.of_name(route) or maker) and platforms[host].compatible_api:
-            return platforms[host].compatible_api
-        api = platforms[maker].api if maker else ""
+        maker = self.registry.platforms.maker_of(self.registry.family(model))
+        api = self.registry.platforms[maker].api if maker else ""
         if form.openai_api and api.partition(".")[0] == form.openai_api.partition(".")[0]:
             return api if any(sign in route for sign in form.chat_signs) else form.openai_api
         return api
@@ -136,8 +147,17 @@ class Recogniser:
                     form.distinctive
                     and Request(self.flow, self.libraries, call, form, "", default_root(call)).model_entries()
                 ):
-                    return form, form.api, default_root(call)
+                    return self._of_the_files_library(form, call, name), form.api, default_root(call)
         return None
+
+    def _of_the_files_library(self, form: CallForm, call: Node, name: str) -> CallForm:
+        """Several SDKs have OpenAI's calls. With the client out of sight, the one that the file imports is taken."""
+        document = call.document
+        for twin in (one for one in self._candidates(name, document.family) if one.names == form.names):
+            modules = twin.library.modules
+            if any(one.name.startswith(modules) for one in document.imports_with(*modules)):
+                return twin
+        return form
 
     def _candidates(self, name: str, family: Family) -> Iterator[CallForm]:
         bare = "." + name.replace("()", "")

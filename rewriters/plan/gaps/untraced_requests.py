@@ -97,7 +97,17 @@ class UntracedRequests:
         rules = self._analysis.rulebook.applying(*use.names, request.api)
         if not any(rule.targets for rule in rules):
             return False  # this API is for another kind of model
+        if self._goes_to_another_host(request, use):
+            return False
         return bool(request.unseen) or self._rulings.of(Visit(request, Trail()), use.names, None).rejects
+
+    def _goes_to_another_host(self, request: Request, use: Use) -> bool:
+        """Hosts such as Groq share OpenAI's calls, and their models with no other platform's client."""
+        platforms = self._analysis.registry.platforms
+        if not platforms[use.old.platform].compatible_api:
+            return False
+        hosts = self._analysis.clients.of(Visit(request, Trail())).platforms
+        return bool(hosts) and all(one and one != use.old.platform and not platforms[one].is_gateway for one in hosts)
 
     def _index(self, use: Use, api: str) -> "_Index":
         application = self._analysis.project.applications.of(use.sighting.document.path)

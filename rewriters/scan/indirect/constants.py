@@ -19,6 +19,8 @@ from rewriters.scan.sighting import Sighting, stand_in
 _START_OF_WORD = re.compile(rb"\w*\Z")
 _WORD_AND_MEMBER = re.compile(rb"(\w+)(?:(?:\.|::)([A-Z]\w*))?")
 _GOES_ON_AS_PROSE = re.compile(rb"-\w| \d")
+_NUMBERED_CAPITALS = re.compile(r"[A-Z_]+\d[A-Z\d_]*")
+_NUMBERED = re.compile(rb"\d")
 _LONGEST_PREFIX = 30
 
 
@@ -45,9 +47,11 @@ class Constants:
             if not found or _GOES_ON_AS_PROSE.match(code, found.end(1)):
                 continue
             word = found[1].decode()
-            if word[0].isupper() and self._may_be_a_model(word):
+            # A name that stands alone counts only in capitals and with a number, which rules out most prose.
+            is_member = code.endswith((b".", b"::"), 0, found.start()) and word[0].isupper()
+            if (is_member or _NUMBERED_CAPITALS.fullmatch(word)) and self._may_be_a_model(word):
                 yield found.start()
-            elif found[2] and self._may_be_a_model(found[2].decode(), word):
+            elif found[2] and _NUMBERED.search(found[2]) and self._may_be_a_model(found[2].decode(), word):
                 yield found.start(2)
 
     def find(self, document: Document) -> Iterator[Sighting]:
