@@ -17,6 +17,7 @@ from rewriters.options import Options, Progress
 from rewriters.project import Project
 from rewriters.requests.recognise import library_words
 from rewriters.results import Fix, Skipped
+from rewriters.scan import row_keys
 from rewriters.scan.indirect.search import indirect_words, with_indirect
 from rewriters.scan.scanner import sightings_in
 from rewriters.scan.sighting import Sighting
@@ -50,6 +51,7 @@ def read_repository(
         progress("Following models", done, len(swept.hits))
         sightings += _sightings(swept.sources[path], found, analysis)
     sightings = with_indirect(sightings, swept, analysis)
+    row_keys.mark(sightings, analysis)
     fixes = notices.fixes(swept, analysis.project, analysis.manifests)
     return Reading(analysis, sightings, fixes, len(swept.sources), tuple(unread_with_uses(swept, analysis)))
 

@@ -43,7 +43,7 @@ def listed(sighting: Sighting) -> Verdict | None:
     holder = pair.parent if pair else outer.parent.within(Kind.CLASS) if outer.parent else None
     if (holder and holder.kind is Kind.CLASS and classes.is_enum(holder)) or _is_a_case_of_an_enum(sighting):
         return Role.CATALOG, "a member of an enum"
-    if (pair and _is_a_model(pair.name)) or (_in_row_keyed_by_model(pair, sighting) and not _is_secondary(own)):
+    if (pair and _is_a_model(pair.name)) or (_in_row_keyed_by_model(pair, sighting) and not is_secondary(own)):
         return Role.CATALOG, "in a table keyed by model"
     if naming.spells(own, sighting.written.name) and (
         holder or not naming.names_a_model(own) or own.lower().startswith("model")
@@ -125,7 +125,7 @@ def _is_described(pair: Node, sighting: Sighting, is_row: bool) -> bool:
     siblings = [item for item in (pair.parent.children[:40] if pair.parent else ()) if item.kind is Kind.PAIR]
     appearances = re.finditer(re.escape(pair.name.encode()), pair.document.code.utf8)
     is_one_of_many = is_row or len(list(islice(appearances, _SEVERAL))) == _SEVERAL
-    if not is_one_of_many or _is_secondary(pair.name):
+    if not is_one_of_many or is_secondary(pair.name):
         return False
     if any(_is_its_label(item.get("value"), sighting) for item in siblings):
         return True
@@ -157,7 +157,7 @@ def _is_only_row(row: Node) -> bool:
     return row.parent is not None and len(row.parent.children) == 1
 
 
-def _is_secondary(name: str) -> bool:
+def is_secondary(name: str) -> bool:
     """In a row about one model, `weak_model` names another, which is called."""
     return naming.names_a_model(name) and not re.fullmatch(r"(?i)(?:api|base|litellm)?_?model_?(?:id|name|key)?", name)
 

@@ -20,6 +20,7 @@ from rewriters.plan.dependents.old_id_index import OldIdIndex
 from rewriters.plan.draft import Draft, Use
 from rewriters.requests.models import values_of
 from rewriters.results import Role
+from rewriters.scan import row_keys
 from rewriters.scan.conditions import Test, tests_on
 from rewriters.scan.roles import IN_A_PICKER
 from rewriters.scan.sighting import Sighting
@@ -103,6 +104,10 @@ class LeftBehind:
     def _of_row(self, row: Node, use: Use, followed: set[Node], evidence: Evidence) -> Iterator[Leftover]:
         table, (old, new) = row.parent, use.whole_texts
         if not table or tables.has_key(table, new) or tables.is_old_to_new(row, self._old_ids.at):
+            return
+        if (own := row_keys.row_of(use.sighting)) and own.name == old:
+            # The key is the application's own name for the row, and stays. Other tables may go by either.
+            yield from [] if own is row else [Leftover(row.location)]
             return
         if row.document is use.sighting.document and row.document.family is Family.DATA:
             yield Leftover(row.location, row=row, reader=use.sighting.node)
