@@ -1,5 +1,5 @@
 name: ModelBump
-description: Find retired and retiring LLM models, and open a pull request of the safe fixes.
+description: Find retiring LLM models and rejected requests, and open a pull request of the safe fixes.
 branding:
   icon: refresh-cw
   color: orange
@@ -10,6 +10,9 @@ inputs:
     default: .
   fail-within:
     description: Fail if a model in use is retired, or shuts down within this many days. Empty leaves it to the settings.
+    default: ""
+  fail-on-rejected:
+    description: Fail if a request is certain to be rejected by its model, true or false. Empty leaves it to the settings.
     default: ""
   exclude:
     description: More paths to skip, one gitignore pattern a line.
@@ -40,7 +43,7 @@ inputs:
 
 outputs:
   failed:
-    description: Whether `fail-within` was met, as true or false.
+    description: Whether `fail-within` or `fail-on-rejected` was met, as true or false.
     value: ${{ steps.scan.outputs.failed }}
   sarif-file:
     description: The path of the SARIF report.
@@ -80,6 +83,7 @@ runs:
         PYTHON: ${{ steps.install.outputs.python }}
         INPUT_PATH: ${{ inputs.path }}
         INPUT_FAIL_WITHIN: ${{ inputs.fail-within }}
+        INPUT_FAIL_ON_REJECTED: ${{ inputs.fail-on-rejected }}
         INPUT_EXCLUDE: ${{ inputs.exclude }}
         INPUT_TODAY: ${{ inputs.today }}
         INPUT_UPDATE_REGISTRY: ${{ inputs.update-registry }}
@@ -115,5 +119,5 @@ runs:
       if: steps.scan.outputs.failed == 'true'
       shell: bash
       run: |
-        echo "A model or API in use is retired, or is about to be. The job summary lists them."
+        echo "A request is rejected, or a model or API in use is retired or about to be. The job summary lists them."
         exit 1

@@ -35,7 +35,7 @@ _BAD_INPUT = 2
 
 
 def scan() -> int:
-    """Meeting `fail-within` is an output and not an exit code, so that the later steps still run."""
+    """A scan that fails sets an output and not an exit code, so that the later steps still run."""
     upload, open_pr = _switch("upload-sarif"), _switch("open-pr")
     asked = _asked()
     if _switch("update-registry") and _modelbump("registry", "update"):
@@ -45,7 +45,9 @@ def scan() -> int:
         _warn(warning)
     plan = survey([_path()], configuration.options)
     unfinished = unfinished_work(plan.root, [_path()], configuration.options)
-    result = Scan(plan, configuration.fail_within, unfinished=unfinished)
+    result = Scan(
+        plan, configuration.fail_within, unfinished=unfinished, fail_on_rejected=configuration.fail_on_rejected
+    )
     sarif = Path(tempfile.mkdtemp(prefix="modelbump-", dir=os.environ.get("RUNNER_TEMP"))) / "modelbump.sarif"
     sarif.write_text(sarif_report(result), encoding="utf-8")
     console.say(github_report(result))
@@ -68,7 +70,7 @@ def propose() -> int:
         console.say("There are no safe fixes to propose.\n")
         return 0
     # The branch's name says which fixes it holds, so that a refusal can be recognised later.
-    stem = f"{prefix}-{digest(sorted({(one.path, one.subject, one.replacement or '') for one in safe}))}"
+    stem = f"{prefix}-{digest(sorted({(one.path, one.title, one.replacement or '') for one in safe}))}"
     ours = rf"{re.escape(prefix)}-[0-9a-f]{{16}}-[0-9a-f]+"
     if server := urlsplit(os.environ.get("GITHUB_SERVER_URL", "")).netloc:
         os.environ.setdefault("GH_HOST", server)
@@ -151,7 +153,8 @@ def _asked() -> Asked:
     except ValueError:
         raise InputError(f"today: '{day}' is not a date in the form YYYY-MM-DD.") from None
     exclude = tuple(filter(None, map(str.strip, _input("exclude").splitlines())))
-    return Asked(today, fail_within=int(days) if days else None, exclude=exclude)
+    fail_on_rejected = _switch("fail-on-rejected") if _input("fail-on-rejected") else None
+    return Asked(today, fail_within=int(days) if days else None, exclude=exclude, fail_on_rejected=fail_on_rejected)
 
 
 def _output(name: str, value: str) -> None:

@@ -31,14 +31,22 @@ def scan(
     exclude: Iterable[str] = (),
     to: Mapping[str, str] | None = None,
     registry: Iterable[_Path] = (),
+    fail_on_rejected: bool | None = None,
 ) -> ScanResult:
-    """Find the models, and the retired APIs and SDKs, under `paths` (by default the current folder).
+    """Find the models, rejected requests, and retired APIs and SDKs under `paths` (by default the current folder).
 
     Each keyword means what the flag of `modelbump scan` with that name does, and wins over the project's settings.
     Raises InputError for a bad path, setting, registry file or target.
     """
     return plan(
-        *paths, today=today, soon_days=soon_days, fail_within=fail_within, exclude=exclude, to=to, registry=registry
+        *paths,
+        today=today,
+        soon_days=soon_days,
+        fail_within=fail_within,
+        exclude=exclude,
+        to=to,
+        registry=registry,
+        fail_on_rejected=fail_on_rejected,
     ).scan
 
 
@@ -50,21 +58,30 @@ def plan(
     exclude: Iterable[str] = (),
     to: Mapping[str, str] | None = None,
     registry: Iterable[_Path] = (),
+    fail_on_rejected: bool | None = None,
 ) -> PlanResult:
     """`scan`, and also give the fixes, which `PlanResult.patch` turns into a patch."""
     for name, days in (("soon_days", soon_days), ("fail_within", fail_within)):
         if days is not None and (type(days) is not int or days < 0):
             raise InputError(f"{name}: {days!r} is not a number of days, such as 30.")
+    if fail_on_rejected is not None and not isinstance(fail_on_rejected, bool):
+        raise InputError(f"fail_on_rejected: {fail_on_rejected!r} is neither True nor False.")
     if today is not None and not isinstance(today, date):
         raise InputError(f"today: {today!r} is not a datetime.date.")
     day = today.date() if isinstance(today, datetime) else today or date.today()
-    asked = Asked(day, soon_days, fail_within, _several(exclude), dict(to or {}), tuple(map(Path, _several(registry))))
+    files = tuple(map(Path, _several(registry)))
+    asked = Asked(
+        day, soon_days, fail_within, _several(exclude), dict(to or {}), files, fail_on_rejected=fail_on_rejected
+    )
     places = [Path(path) for path in paths or ["."]]
     configuration = configure(places, asked)
     planned = survey(places, configuration.options)
     fixes = {_fix(fix): fix for fix in planned.fixes}
     unfinished = unfinished_work(planned.root, places, configuration.options, tidy=False)
-    result = _scan_result(Scan(planned, configuration.fail_within, unfinished=unfinished), configuration.warnings)
+    scanned = Scan(
+        planned, configuration.fail_within, unfinished=unfinished, fail_on_rejected=configuration.fail_on_rejected
+    )
+    result = _scan_result(scanned, configuration.warnings)
     return PlanResult(scan=result, fixes=tuple(fixes), _patch=partial(_patch, planned, fixes))
 
 
@@ -81,6 +98,7 @@ def _scan_result(scanned: Scan, warnings: Iterable[str]) -> ScanResult:
         registry_as_of=planned.registry_as_of,
         findings=tuple(map(_finding, planned.findings)),
         failed=scanned.failed,
+        rejected_requests=scanned.rejected_requests,
         files_scanned=planned.files_scanned,
         files_skipped={skipped.path: skipped.reason for skipped in planned.skipped},
         warnings=tuple(filter(None, (*scanned.unfinished, scanned.data_warning, scanned.unread_warning, *warnings))),

@@ -33,12 +33,12 @@ class Diagnostic:
 
 @dataclass(frozen=True, kw_only=True)
 class Finding:
-    """One place that names a model, an API or an SDK. The fields are those of the JSON report."""
+    """One place that names a model, an API or an SDK, or makes a rejected request. The fields are those in JSON."""
 
     path: str
     line: int
     column: int
-    kind: Literal["model", "api", "sdk"]
+    kind: Literal["model", "api", "sdk", "request"]
     model_id: str | None
     registry_id: str | None
     platform: str | None
@@ -81,10 +81,11 @@ class ScanResult:
     checked_on: date
     registry_as_of: date
     findings: tuple[Finding, ...]  # every role and severity, by path and position
-    failed: bool  # whether `fail_within` was met
+    failed: bool  # whether `fail_within` or `fail_on_rejected` was met
     files_scanned: int
     files_skipped: Mapping[str, str]  # the reason, by path
     warnings: tuple[str, ...]
+    rejected_requests: int = 0  # the calls that fail already; their findings have the kind "request"
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -88,6 +88,16 @@ class Finding:
         """What to call it in a list: the model, or the title of the notice."""
         return self.model_id or self.detail
 
+    @property
+    def is_rejected(self) -> bool:
+        """Whether it is a request that its live model rejects, and so fails already."""
+        return self.kind == "request"
+
+    @property
+    def title(self) -> str:
+        """The subject, and for a rejected request also what is wrong with it: "model rejects max_tokens"."""
+        return f"{self.subject} {self.detail}" if self.is_rejected else self.subject
+
 
 @dataclass(frozen=True)
 class Move:
@@ -135,6 +145,11 @@ class Fix:
     @property
     def lead(self) -> Finding:
         return self.findings[0]
+
+    @property
+    def is_a_repair(self) -> bool:
+        """Whether it mends a rejected request. The model stays."""
+        return self.kind is FixKind.MODEL and self.lead.is_rejected
 
     @cached_property
     def paths(self) -> tuple[str, ...]:

@@ -21,6 +21,7 @@ Examples:
   modelbump scan
   modelbump scan src config --exclude 'legacy/'
   modelbump scan --fail-within 30 --format json --output models.json
+  modelbump scan --fail-within 30 --fail-on-rejected
   modelbump scan --format sarif --output modelbump.sarif
 """
 
@@ -34,6 +35,11 @@ Examples:
     metavar="DAYS",
     callback=days,
     help="Exit 1 if a model in use is retired, or shuts down within DAYS.",
+)
+@click.option(
+    "--fail-on-rejected/--no-fail-on-rejected",
+    default=None,
+    help="Exit 1 if a request is certain to be rejected by the model that it names.",
 )
 @click.option("--all", "list_all", is_flag=True, help="List findings that are not urgent uses too.")
 @click.option("--skip-comments", is_flag=True, help="Drop findings in comments, messages, tables and lists.")
@@ -49,7 +55,7 @@ def scan(
     skip_tests: bool,
     **shared: Any,
 ) -> int:
-    """Report retired and retiring models. Changes nothing.
+    """Report retiring models and rejected requests. Changes nothing.
 
     Each PATH is a folder or a file. The default is the current folder.
     """
@@ -64,7 +70,9 @@ def scan(
     hidden_roles = frozenset(role for role, skip in hidden.items() if skip)
     unfinished = unfinished_work(plan.root, paths, configuration.options)
     width = None if file else console.width()
-    result = Scan(plan, configuration.fail_within, hidden_roles, list_all, width, unfinished)
+    result = Scan(
+        plan, configuration.fail_within, hidden_roles, list_all, width, unfinished, configuration.fail_on_rejected
+    )
     report = getattr(import_module(f"modelbump_tui.reports.{_FORMATS[form]}"), f"{form}_report")(result)
     if file:
         _save(report, file)

@@ -29,6 +29,7 @@ class Asked:
     registry: tuple[Path, ...] = ()
     models: tuple[str, ...] = ()
     force_exclude: bool = False
+    fail_on_rejected: bool | None = None
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,7 @@ class Configuration:
     options: Options
     facts: Facts
     fail_within: int | None
+    fail_on_rejected: bool
     warnings: tuple[str, ...]
 
 
@@ -60,7 +62,9 @@ def configure(paths: Sequence[Path], asked: Asked) -> Configuration:
     check_options(options)
     targets = {**dict(_preferred(team, settings, asked.targets, facts.registry)), **asked.targets}
     fail_within = settings.fail_within if asked.fail_within is None else asked.fail_within
-    return Configuration(replace(options, targets=targets), facts, fail_within, (*settings.warnings, *facts.warnings))
+    fail_on_rejected = settings.fail_on_rejected if asked.fail_on_rejected is None else asked.fail_on_rejected
+    warnings = (*settings.warnings, *facts.warnings)
+    return Configuration(replace(options, targets=targets), facts, fail_within, fail_on_rejected, warnings)
 
 
 def _common_folder(paths: Sequence[Path]) -> Path:

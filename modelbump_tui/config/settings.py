@@ -26,6 +26,7 @@ class Settings:
     exclude: tuple[str, ...] = ()
     soon_days: int | None = None
     fail_within: int | None = None
+    fail_on_rejected: bool = False
     default_platform: str | None = None
     registry: tuple[Path, ...] = ()
     targets: Mapping[str, str] = field(default_factory=dict)
@@ -146,6 +147,12 @@ def _days(value: object) -> int:
     return value
 
 
+def _switch(value: object) -> bool:
+    if not isinstance(value, bool):
+        raise _BadValue("must be true or false, without quotes.")
+    return value
+
+
 def _name(value: object, entry: str | None = None) -> str:
     if not isinstance(value, str) or not value.strip():
         raise _BadValue("must be a name in quotes.", entry)
@@ -196,6 +203,7 @@ _READERS: dict[str, Callable[[object], Any]] = {
     "exclude": _patterns,
     "soon-days": _days,
     "fail-within": _days,
+    "fail-on-rejected": _switch,
     "default-platform": lambda value: _name(value).lower(),
     "registry": _strings,
     "targets": _models,

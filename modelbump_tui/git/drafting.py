@@ -77,7 +77,7 @@ def _groups(fixes: list[Fix]) -> list[list[Fix]]:
 
 
 def _by_model(fixes: list[Fix]) -> list[list[Fix]]:
-    """A fix that moves two models joins their groups."""
+    """A fix that moves two models joins their groups. The repairs for one live model are a group too."""
     joined_to: dict[tuple[str, str], tuple[str, str]] = {}
 
     def leader(model: tuple[str, str]) -> tuple[str, str]:

@@ -7,7 +7,7 @@ from modelbump_tui.text import phrases
 from modelbump_tui.text.diagnostics import coded, must_do, sentence, some, to_check, to_know
 from modelbump_tui.text.printable import printable
 from registry.model import Calendar, Model, Severity
-from rewriters.results import Fix, FixKind, Move
+from rewriters.results import Finding, Fix, FixKind, Move
 
 _WIDTH = 72
 _LONGEST_SUBJECT = 72
@@ -16,12 +16,16 @@ _PLACES = {FixKind.TEST: "tests", FixKind.DOCS: "comments and docs"}
 
 
 def subject(fixes: Sequence[Fix]) -> str:
-    """The fixes are all of one kind."""
+    """The fixes are all of one kind, and are all repairs or none is."""
     kind, moves = fixes[0].kind, phrases.distinct_moves(fixes)
     if kind is FixKind.IGNORE:
         findings = [finding for fix in fixes for finding in fix.findings]
         names = some((finding.subject for finding in findings), _IDS_IGNORED)
+        if all(finding.is_rejected for finding in findings):
+            return printable(f"Ignore {phrases.rejected_count(len(fixes))} to {names}")
         return printable(f"Ignore {phrases.count(len(findings), 'use')} of {names}")
+    if fixes[0].is_a_repair:
+        return printable(phrases.repair_title(fixes, _LONGEST_SUBJECT))
     if kind in _PLACES:
         return printable(f"Name {moves[0].new_id if len(moves) == 1 else 'the new models'} in {_PLACES[kind]}")
     if not moves:
@@ -40,6 +44,7 @@ def body(fixes: Sequence[Fix], calendar: Calendar) -> str:
         _list("Request changes", (text for fix in fixes for text in fix.request_changes)),
         _list("Notes" if kind is FixKind.IGNORE else "What behaves differently", map(sentence, to_know(fixes))),
         *(_figures(move, is_alone=len(moves) == 1) for move in moves),
+        "\n".join(dict.fromkeys(printable(f"Source: {one.source}") for one in _repaired(fixes) if one.source)),
     ]
     return "\n\n".join(section for section in sections if section)
 
@@ -53,8 +58,11 @@ def own_edits(paths: Sequence[str]) -> tuple[str, str]:
 def _reasons(fixes: Sequence[Fix], calendar: Calendar) -> list[str]:
     kind = fixes[0].kind
     if kind is FixKind.IGNORE:
-        kept = (f"{finding.place}: {finding.subject}" for fix in fixes for finding in fix.findings)
+        kept = (f"{finding.place}: {finding.title}" for fix in fixes for finding in fix.findings)
         return [_list("These stay as they are, and ModelBump no longer reports them", kept)]
+    if repaired := _repaired(fixes):
+        faults = (f"{finding.place}: {finding.title}" for finding in repaired)
+        return [_list("The model is live and stays, and each of these requests failed on it", faults)]
     if kind in _PLACES:
         return [
             _list(
@@ -66,6 +74,10 @@ def _reasons(fixes: Sequence[Fix], calendar: Calendar) -> list[str]:
         _wrap(f"{move.old_id} {_fate(move.old, calendar)}. Its replacement is {move.new_id} ({move.basis}).")
         for move in phrases.distinct_moves(fixes)
     ]
+
+
+def _repaired(fixes: Sequence[Fix]) -> list[Finding]:
+    return [finding for fix in fixes if fix.is_a_repair for finding in fix.findings]
 
 
 def _figures(move: Move, *, is_alone: bool) -> str:

@@ -29,8 +29,10 @@ class Alert:
 
     @property
     def end_column(self) -> int | None:
-        """Just past the ID. A notice, or an ID that is put together from parts, has only a start."""
+        """Just past the ID. A notice, a call, or an ID that is put together from parts, has only a start."""
         found = self.finding
+        if found.is_rejected:
+            return None
         return found.column + len(found.model_id) if found.model_id and found.model_id in found.context else None
 
     @property
@@ -41,7 +43,10 @@ class Alert:
         said = [f"{found.subject}{platform}: {deadline(found)}."]
         if not found.is_in_use:
             said.append(f"It is not in use here ({found.role}).")
-        if found.replacement and found.safety in _FIX_WORDS:
+        if found.is_rejected:
+            offer = _FIX_WORDS.get(found.safety or Safety.MANUAL)
+            said.append(f"`modelbump fix` {offer}." if offer else "Repair it by hand.")
+        elif found.replacement and found.safety in _FIX_WORDS:
             said.append(f"`modelbump fix` {_FIX_WORDS[found.safety]}, to {found.replacement}.")
         elif found.replacement:
             said.append(f"Move to {found.replacement} by hand.")
@@ -51,7 +56,9 @@ class Alert:
 
 
 def deadline(finding: Finding) -> str:
-    """Such as "shuts down in 20 days (2027-01-14, reported)"."""
+    """Such as "shuts down in 20 days (2027-01-14, reported)". A rejected request has no date."""
+    if finding.is_rejected:
+        return f"{finding.detail}, so the call fails already"
     doubt = finding.confidence if finding.confidence is not Confidence.CONFIRMED else None
     remarks = ", ".join(str(remark) for remark in (finding.shutdown, doubt) if remark)
     return phrases.finding_deadline(finding) + (f" ({remarks})" if remarks else "")
@@ -71,6 +78,8 @@ def alerts(scan: Scan) -> list[Alert]:
 def _level(finding: Finding, scan: Scan) -> Level:
     if not finding.is_in_use:
         return Level.NOTE
+    if finding.is_rejected:
+        return Level.ERROR
     # An SDK goes on running after its support ends.
     if scan.fails(finding) or (finding.severity is Severity.RETIRED and finding.kind != "sdk"):
         return Level.ERROR
@@ -80,4 +89,5 @@ def _level(finding: Finding, scan: Scan) -> Level:
 def _urgency(alert: Alert) -> tuple[int, bool, int, bool, int]:
     found = alert.finding
     loudness = list(Level).index(alert.level)
-    return loudness, not found.is_in_use, found.severity.rank, found.days_left is None, found.days_left or 0
+    rank = -1 if found.is_rejected else found.severity.rank
+    return loudness, not found.is_in_use, rank, found.days_left is None, found.days_left or 0

@@ -31,6 +31,7 @@ def command(name: str, message: str, **properties: object) -> str:
 def _annotation(alert: Alert) -> str:
     found = alert.finding
     first, *rest = alert.sentences
+    heading = "Rejected request" if found.is_rejected else phrases.SEVERITY_TITLES[found.severity].capitalize()
     return command(
         _COMMANDS[alert.level],
         # The job's log shows the message alone, without the file.
@@ -39,5 +40,5 @@ def _annotation(alert: Alert) -> str:
         line=found.line,
         col=found.column,
         endColumn=alert.end_column,
-        title=f"{phrases.SEVERITY_TITLES[found.severity].capitalize()}: {found.subject}",
+        title=f"{heading}: {found.subject}",
     )

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from modelbump_tui.reports.alerts import Alert, alerts, deadline
-from modelbump_tui.reports.markdown import Section, code, fitted, link, old_data_callout, prose, row
+from modelbump_tui.reports.markdown import Section, code, fitted, link, old_data_callout, prose, row, table_head
 from modelbump_tui.reports.markdown_items import diagnostic_items, job_item
 from modelbump_tui.reports.scan import Scan
 from modelbump_tui.text import phrases
@@ -13,10 +13,13 @@ from modelbump_tui.work.manual import manual_jobs
 from rewriters.results import Fix, Safety
 
 _TITLES = ["Level", "Model or API", "Shutdown", "Replacement", "Fix", "Where"]
+_REJECTED_TITLES = ["Level", "Model", "Fault", "Fix", "Where"]
 
 
 def markdown_report(scan: Scan) -> str:
     groups = _groups(scan)
+    rejected = [_rejected_row(group) for group in groups if group[0].finding.is_rejected]
+    retiring = [_row(group) for group in groups if not group[0].finding.is_rejected]
     plan = scan.plan
     fixes = list({alert.fix.id: alert.fix for group in groups for alert in group if alert.fix}.values())
     with_edits = [fix for fix in fixes if fix.safety is not Safety.MANUAL]
@@ -24,7 +27,8 @@ def markdown_report(scan: Scan) -> str:
     opening = ["## ModelBump", *old_data_callout(scan.data_warning), _verdict(scan)]
     sections = [
         Section("Half made", [f"- {prose(warning)}" for warning in scan.unfinished], weight=3),
-        Section(None, [_row(group) for group in groups], f"{row(_TITLES)}\n{row(['---'] * len(_TITLES))}", weight=3),
+        Section("Rejected requests", rejected, table_head(_REJECTED_TITLES), weight=3),
+        Section("Retired and retiring" if rejected else None, retiring, table_head(_TITLES), weight=3),
         Section("Must be fixed by hand", [job_item(job, checked=checks) for job in manual_jobs(fixes)], weight=2),
         Section("Must be done with the other fixes", diagnostic_items(must_do(with_edits)), weight=2),
         Section("To check in review", diagnostic_items(checks)),
@@ -35,35 +39,56 @@ def markdown_report(scan: Scan) -> str:
 
 
 def _verdict(scan: Scan) -> str:
-    uses = Counter(finding.severity for finding in scan.findings if scan.is_urgent(finding))
+    if scan.all_clear:
+        return scan.all_clear
+    uses = Counter(one.severity for one in scan.findings if scan.is_urgent(one) and not one.is_rejected)
     counts = (f"{uses[kind]:,} {title.lower()}" for kind, title in phrases.SEVERITY_TITLES.items() if uses[kind])
-    return scan.all_clear or f"In use: {', '.join(counts)}." + (f" **{scan.failure}**" if scan.failure else "")
+    failing = phrases.count(
+        scan.rejected_requests, "request is rejected by its model", "requests are rejected by their models"
+    )
+    sentences = [
+        *([f"{failing}."] if scan.rejected_requests else []),
+        *([f"In use: {', '.join(counts)}."] if uses else []),
+        *([f"**{scan.failure}**"] if scan.failure else []),
+    ]
+    return " ".join(sentences)
 
 
 def _groups(scan: Scan) -> list[list[Alert]]:
     groups: dict[tuple[object, ...], list[Alert]] = defaultdict(list)
     for alert in alerts(scan):
         found = alert.finding
-        groups[found.subject, found.platform, found.replacement, found.is_in_use].append(alert)
+        groups[found.title, found.platform, found.replacement, found.is_in_use].append(alert)
     return list(groups.values())
 
 
 def _name(alert: Alert) -> str:
     found = alert.finding
-    return code(found.model_id) if found.model_id else prose(found.subject)
+    name = code(found.model_id) if found.model_id else prose(found.subject)
+    return name + (f"<br>{prose(found.platform)}" if found.platform else "")
+
+
+def _fixes(group: list[Alert]) -> str:
+    safeties = Counter(alert.finding.safety for alert in group)
+    return ", ".join(f"{safeties[safety]:,} {safety}" for safety in Safety if safeties[safety]) or "none"
+
+
+def _rejected_row(group: list[Alert]) -> str:
+    lead = group[0].finding
+    fault = link(prose(phrases.sentence(lead.detail)), lead.source)
+    where = some((alert.finding.place for alert in group), spell=code)
+    return row([group[0].level, _name(group[0]), fault, _fixes(group), where])
 
 
 def _row(group: list[Alert]) -> str:
     lead = group[0].finding
-    safeties = Counter(alert.finding.safety for alert in group)
-    fixes = ", ".join(f"{safeties[safety]:,} {safety}" for safety in Safety if safeties[safety])
     return row(
         [
             group[0].level,
-            _name(group[0]) + (f"<br>{prose(lead.platform)}" if lead.platform else ""),
+            _name(group[0]),
             link(phrases.sentence(deadline(lead)), lead.source),
             code(lead.replacement) if lead.replacement else "none",
-            (fixes or "none") if lead.is_in_use else "not in use",
+            _fixes(group) if lead.is_in_use else "not in use",
             some((alert.finding.place for alert in group), spell=code),
         ]
     )

@@ -26,6 +26,7 @@ def json_report(scan: Scan) -> str:
         "registry_warning": scan.data_warning,
         "soon_days": plan.calendar.soon_days,
         "fail_within": scan.fail_within,
+        "fail_on_rejected": scan.fail_on_rejected,
         "failed": scan.failed,
         "files_scanned": plan.files_scanned,
         "files_skipped": [{"path": skipped.path, "reason": skipped.reason} for skipped in plan.skipped],
@@ -33,6 +34,7 @@ def json_report(scan: Scan) -> str:
         "unfinished": scan.unfinished,
         "summary": {
             "findings": len(findings),
+            "rejected_requests": scan.rejected_requests,
             "by_severity": _tally(Severity, (finding.severity for finding in findings)),
             "by_role": _tally(Role, (finding.role for finding in findings)),
             "uses_by_severity": _tally(Severity, (finding.severity for finding in findings if finding.is_in_use)),

@@ -81,6 +81,10 @@ def row(cells: list[str]) -> str:
     return "| " + " | ".join(cell.replace("\\|", "\\¦").replace("|", "\\|") for cell in cells) + " |"
 
 
+def table_head(titles: list[str]) -> str:
+    return f"{row(titles)}\n{row(['---'] * len(titles))}"
+
+
 def _one_line(text: str) -> str:
     text = printable(text).replace("\t", " ")
     return text if len(text) <= _LONGEST else f"{text[:_LONGEST]}…"

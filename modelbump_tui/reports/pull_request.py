@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from modelbump_tui.config.model_data import data_age_warning
 from modelbump_tui.git.outcome import Check, Draft
-from modelbump_tui.reports.markdown import Section, code, fitted, link, old_data_callout, prose, row
+from modelbump_tui.reports.markdown import Section, code, fitted, link, old_data_callout, prose, row, table_head
 from modelbump_tui.reports.markdown_items import CHECKBOX, diagnostic_items, job_item
 from modelbump_tui.text import phrases
 from modelbump_tui.text.diagnostics import doubt_codes, sentence, some, to_check, to_know
@@ -44,9 +44,17 @@ class _Row:
 
 
 def title(draft: Draft) -> str:
-    if moves := [one.move for one in _rows(draft)]:
-        return phrases.shortened(printable(phrases.replacement_title(moves, _USUAL_TITLE)), _LONGEST_TITLE)
-    return "Update the uses of retiring models"
+    moves, repairs = [one.move for one in _rows(draft)], _repairs(draft)
+    if moves:
+        ending = f", and repair {phrases.rejected_count(len(repairs))}" if repairs else ""
+        text = phrases.replacement_title(moves, _USUAL_TITLE - len(ending)) + ending
+    elif repairs:
+        text = phrases.repair_title(repairs, _USUAL_TITLE)
+    elif _is_about_requests(draft):
+        text = f"Ignore {phrases.rejected_count(len(draft.fixes))}"
+    else:
+        text = "Update the uses of retiring models"
+    return phrases.shortened(printable(text), _LONGEST_TITLE)
 
 
 def pull_request(plan: Plan, draft: Draft, check: Check | None = None) -> str:
@@ -54,7 +62,8 @@ def pull_request(plan: Plan, draft: Draft, check: Check | None = None) -> str:
     fixes = [fix for fix in draft.fixes if fix.kind is FixKind.MODEL]
     steps = [*diagnostic_items(draft.work.steps, CHECKBOX), *(CHECKBOX + prose(one) for one in draft.work.env_edits)]
     sections = [
-        _table(rows, plan),
+        _repair_table(_repairs(draft)),
+        _table(rows, plan, "Replaced models" if _repairs(draft) else None),
         Section("Must be done with this change", steps, weight=3),
         Section("Left to do by hand", list(_not_in_the_branch(draft)), weight=3),
         Section("To check in review", diagnostic_items(to_check(draft.fixes))),
@@ -68,7 +77,7 @@ def pull_request(plan: Plan, draft: Draft, check: Check | None = None) -> str:
     closing = [
         *(["### Check", check_sentence(check)] if check else []),
         "### Not verified",
-        "\n".join(f"- {item}" for item in _unverified(plan, check)),
+        "\n".join(f"- {item}" for item in _unverified(plan, draft, check)),
         " ".join([made_by, *([_EXPLAIN_HINT] if has_codes else [])]),
     ]
     callout = old_data_callout(data_age_warning(plan.registry_as_of, plan.calendar.today))
@@ -95,16 +104,32 @@ def _rows(draft: Draft) -> list[_Row]:
     return list(rows.values())
 
 
+def _repairs(draft: Draft) -> list[Fix]:
+    return [fix for fix in draft.fixes if fix.is_a_repair]
+
+
+def _is_about_requests(draft: Draft) -> bool:
+    """Whether the branch has fixes, and all of them are for rejected requests."""
+    return bool(draft.fixes) and all(fix.lead.is_rejected for fix in draft.fixes)
+
+
 def _opening(rows: list[_Row], draft: Draft, plan: Plan, check: Check | None) -> str:
     models = {one.move.old for one in rows}
     files = phrases.count(len({path for commit in draft.commits for path in commit.paths}), "file")
-    if models:
-        sentences = [f"This replaces {phrases.count(len(models), 'retired or retiring model')} in {files}."]
+    repairs = _repairs(draft)
+    deeds = [
+        *([f"repairs {phrases.rejected_count(len(repairs))}"] if repairs else []),
+        *([f"replaces {phrases.count(len(models), 'retired or retiring model')}"] if models else []),
+    ]
+    if deeds:
+        sentences = [f"This {' and '.join(deeds)} in {files}."]
     else:
-        sentences = [f"This changes {files} after a review of retired and retiring models."]
+        reviewed = "rejected requests" if _is_about_requests(draft) else "retired and retiring models"
+        sentences = [f"This changes {files} after a review of {reviewed}."]
     gone = [model for model in models if model.severity(plan.calendar) is Severity.RETIRED]
     if gone:
-        sentences.append(f"**{phrases.count(len(gone), 'has', 'have')} already been shut down.**")
+        have = ("model has", "models have") if repairs else ("has", "have")
+        sentences.append(f"**{phrases.count(len(gone), *have)} already been shut down.**")
     if dates := [model.shutdown for model in models if model.shutdown and model not in gone]:
         sentences.append(f"The next shutdown date is {min(dates)}.")
     if check and not check.passed:
@@ -126,10 +151,18 @@ def _what_is_asked(draft: Draft) -> list[str]:
     return [" ".join(sentences)] if sentences else []
 
 
-def _table(rows: list[_Row], plan: Plan) -> Section:
+def _repair_table(repairs: list[Fix]) -> Section:
+    rows = [
+        row([code(one.place), code(one.subject), link(prose(phrases.sentence(one.detail)), one.source)])
+        for fix in repairs
+        for one in fix.findings
+    ]
+    return Section("Repaired requests", rows, table_head(["Call", "Model, which stays", "Fault"]), weight=2)
+
+
+def _table(rows: list[_Row], plan: Plan, heading: str | None) -> Section:
     titles = ["Old model", "New model", "Shutdown", "Price per million tokens", "Context", "Tier", "Files"]
-    head = f"{row(titles)}\n{row(['---'] * len(titles))}"
-    return Section(None, [row(_cells(one, plan)) for one in rows], head, weight=2)
+    return Section(heading, [row(_cells(one, plan)) for one in rows], table_head(titles), weight=2)
 
 
 def _cells(found: _Row, plan: Plan) -> list[str]:
@@ -184,7 +217,7 @@ def _other_changes(draft: Draft) -> Iterator[str]:
         if not commit.fixes:
             yield f"- Edited by hand during the review: {some(commit.paths, spell=code)}."
         elif (kind := commit.fixes[0].kind) is FixKind.IGNORE:
-            kept = (f"{finding.subject} at {finding.place}" for fix in commit.fixes for finding in fix.findings)
+            kept = (f"{finding.title} at {finding.place}" for fix in commit.fixes for finding in fix.findings)
             yield f"- {_OTHER_KINDS[kind]}: {some(kept, spell=prose)}."
             yield from (f"  {line}" for line in _notes(commit.fixes))
         elif kind in _OTHER_KINDS:
@@ -209,8 +242,11 @@ def _not_in_the_branch(draft: Draft) -> Iterator[str]:
         )
 
 
-def _unverified(plan: Plan, check: Check | None) -> Iterator[str]:
-    yield "No model was called. The quality, speed and real cost of the new models' answers were not compared."
+def _unverified(plan: Plan, draft: Draft, check: Check | None) -> Iterator[str]:
+    if _is_about_requests(draft):
+        yield "No model was called. The requests were judged by ModelBump's rules, and not by the provider."
+    else:
+        yield "No model was called. The quality, speed and real cost of the new models' answers were not compared."
     if not check:
         yield "The project's tests were not run."
     yield "Models that are set outside this repository, such as in deployed settings or a database, were not seen."

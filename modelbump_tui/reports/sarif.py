@@ -113,17 +113,22 @@ def _rule_id(finding: Finding) -> str:
 
 def _rule(finding: Finding) -> _Json:
     name = (finding.model_id and finding.registry_id) or finding.subject
-    end = "End of support for" if finding.kind == "sdk" else "Shutdown of"
-    title = f"{end} {name}" + (f" on {finding.platform}" if finding.model_id and finding.platform else "")
-    date = f"{finding.shutdown}{' at the earliest' * bool(finding.shutdown_is_earliest)}"
+    event = {"sdk": "End of support for", "request": "Request rejected by"}.get(finding.kind, "Shutdown of")
+    title = f"{event} {name}" + (f" on {finding.platform}" if finding.model_id and finding.platform else "")
+    if finding.is_rejected:
+        when = "the model is live, and the call fails as it is written"
+    elif finding.shutdown:
+        when = f"{finding.shutdown}{' at the earliest' * bool(finding.shutdown_is_earliest)}"
+    else:
+        when = "no date given"
     advice = "Run `modelbump fix` to review the change, or add a `modelbump-ignore` comment to keep the line."
     return {
         "id": _rule_id(finding),
         "shortDescription": _message(title, _LONGEST_NAME),
-        "fullDescription": _message(f"{title}: {date if finding.shutdown else 'no date given'}.", _LONGEST_DESCRIPTION),
+        "fullDescription": _message(f"{title}: {when}.", _LONGEST_DESCRIPTION),
         "help": _message(advice + (f" Source: {finding.source}" if finding.source else "")),
         **({"helpUri": web_address(finding.source)} if is_web_address(finding.source) else {}),
-        "properties": {"tags": ["reliability", "deprecation"]},
+        "properties": {"tags": ["reliability", "correctness" if finding.is_rejected else "deprecation"]},
     }
 
 
@@ -132,7 +137,9 @@ def _fingerprints(plan: Plan) -> dict[str, str]:
     seen: Counter[str] = Counter()
     fingerprints = {}
     for finding in plan.findings:
-        mark = digest(finding.path, finding.subject, "".join(finding.context.split()))
+        # A call and its model's ID can share a line.
+        subject = f"request to {finding.subject}" if finding.is_rejected else finding.subject
+        mark = digest(finding.path, subject, "".join(finding.context.split()))
         seen[mark] += 1
         fingerprints[finding.key] = f"{mark}:{seen[mark]}"
     return fingerprints
@@ -157,6 +164,7 @@ def _result(alert: Alert, fingerprint: str, plan: Plan) -> _Json:
         "partialFingerprints": {"modelbump/v1": fingerprint},
         **({"fixes": [_fix(fix, plan)]} if fix and is_lead and fix.edits and not quotes_source(fix, plan) else {}),
         "properties": {
+            "kind": found.kind,
             "severity": found.severity,
             "role": found.role,
             "safety": found.safety,

@@ -18,12 +18,19 @@ class Scan:
     list_all: bool = False
     width: int | None = None  # where the text report wraps long sentences
     unfinished: tuple[str, ...] = ()  # a warning for each fix that an earlier run left half made
+    fail_on_rejected: bool = False
 
     @property
     def findings(self) -> list[Finding]:
         return [finding for finding in self.plan.findings if finding.is_in_use or finding.role not in self.hidden_roles]
 
+    @property
+    def rejected_requests(self) -> int:
+        return phrases.rejected_requests(self.plan.findings)
+
     def fails(self, finding: Finding) -> bool:
+        if finding.is_rejected:
+            return self.fail_on_rejected
         if self.fail_within is None or not finding.is_in_use:
             return False
         near = finding.days_left is not None and finding.days_left <= self.fail_within
@@ -34,7 +41,7 @@ class Scan:
         return self.failure is not None
 
     def is_urgent(self, finding: Finding) -> bool:
-        return finding.is_in_use and (finding.severity.needs_fix or self.fails(finding))
+        return finding.is_in_use and (finding.is_rejected or finding.severity.needs_fix or self.fails(finding))
 
     @property
     def data_warning(self) -> str | None:
@@ -75,8 +82,13 @@ class Scan:
 
     @property
     def failure(self) -> str | None:
-        failing = sum(map(self.fails, self.plan.findings))
+        reasons = []
+        if self.fail_on_rejected and self.rejected_requests:
+            reasons.append(phrases.rejected_count(self.rejected_requests))
+        failing = sum(self.fails(finding) for finding in self.plan.findings if not finding.is_rejected)
         limit = phrases.count(self.fail_within or 0, "day")
         if failing:
-            return f"Failed: {phrases.count(failing, 'use')} retired or retiring within {limit}."
-        return "Failed: a fix is half made." if self.unfinished and self.fail_within is not None else None
+            reasons.append(f"{phrases.count(failing, 'use')} retired or retiring within {limit}")
+        elif self.unfinished and self.fail_within is not None:
+            reasons.append("a fix is half made")
+        return f"Failed: {', and '.join(reasons)}." if reasons else None

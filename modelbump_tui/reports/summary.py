@@ -1,11 +1,13 @@
 """What `fix` leaves in the terminal: what was done, what was not, and what comes next."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 from modelbump_tui.git.outcome import Check, Draft, Outcome
 from modelbump_tui.reports.lines import data_date, hanging, paragraphs, section, skipped_files, styled, titled
 from modelbump_tui.text import phrases
 from modelbump_tui.text.diagnostics import EXPLAIN_HINT, coded, doubt_codes, to_check, to_know
+from modelbump_tui.text.places import location, place_list
 from modelbump_tui.text.printable import printable
 from modelbump_tui.work.by_hand import Work
 from modelbump_tui.work.manual import ManualJob
@@ -107,8 +109,19 @@ def _passed_over(fix: Fix) -> str:
     return phrases.fix_title(fix) + (f" [{codes}]" if codes else "")
 
 
+def _repairs(made: Sequence[Fix]) -> Iterator[str]:
+    """Calls that get the same changes are one item."""
+    alike: dict[tuple[str, ...], list[Fix]] = defaultdict(list)
+    for fix in (fix for fix in made if fix.is_a_repair):
+        alike[fix.request_changes].append(fix)
+    for changes, fixes in alike.items():
+        repaired = phrases.count(len(fixes), "rejected request is", "rejected requests are")
+        yield " ".join([f"{place_list(location(fix.lead) for fix in fixes)}: {repaired} repaired.", *changes])
+
+
 def _changes(made: Sequence[Fix]) -> Iterator[str]:
     moving = [fix for fix in made if fix.kind is FixKind.MODEL]
+    yield from _repairs(moving)
     for move in phrases.distinct_moves(moving):
         yield f"{phrases.move_title(move)}: {phrases.cost_and_tier(move)}"
     yield from map(coded, to_know(made))

@@ -1,4 +1,4 @@
-"""The scan for a person: uses first, by severity and model, and the rest as a count."""
+"""The scan for a person: rejected requests, then uses by severity and model, and the rest as a count."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -30,9 +30,11 @@ def text_report(scan: Scan) -> str:
     listed = [finding for finding in findings if scan.list_all or scan.is_urgent(finding)]
     unlisted = [] if scan.list_all else [finding for finding in findings if not scan.is_urgent(finding)]
     moves, lister = _moves_by_place(scan.plan), DiagnosticLister(scan.width)
+    uses = [finding for finding in listed if not finding.is_rejected]
     return paragraphs(
         [styled(scan.all_clear, "yellow" if scan.is_in_doubt else "green", bold=True)] if scan.all_clear else [],
-        *(block for severity in Severity for block in _severity_blocks(severity, listed, moves, scan.plan, lister)),
+        *_rejected_blocks(scan, lister),
+        *(block for severity in Severity for block in _severity_blocks(severity, uses, moves, scan.plan, lister)),
         _rest(unlisted),
         skipped_files(scan.plan),
         titled("Half made", (hanging("  - ", warning, scan.width) for warning in scan.unfinished)),
@@ -48,6 +50,27 @@ def _moves_by_place(plan: Plan) -> _Moves:
         for move in fix.moves
         if (move.old.platform, move.old.id) == (finding.platform, finding.registry_id) or len(fix.moves) == 1
     }
+
+
+def _rejected_blocks(scan: Scan, lister: DiagnosticLister) -> Iterator[list[str]]:
+    if not scan.rejected_requests:
+        return
+    failing = phrases.count(scan.rejected_requests, "call fails", "calls fail")
+    yield [f"{styled(phrases.REJECTED_TITLE, 'red', bold=True)}  {failing} already"]
+    changes = {finding.key: fix.request_changes for fix in scan.plan.fixes for finding in fix.findings}
+    groups: dict[tuple[str, str | None], list[Finding]] = defaultdict(list)
+    for finding in (finding for finding in scan.findings if finding.is_rejected):
+        groups[finding.title, finding.platform].append(finding)
+    for group in groups.values():
+        lead = group[0]
+        repairs = dict.fromkeys(text for finding in group for text in changes.get(finding.key, ()))
+        yield [
+            _title_line(lead.title, lead),
+            *(hanging(f"  {styled('Repair:', dim=True)} ", text, scan.width) for text in repairs),
+            *([f"  {styled(f'Source: {lead.source}', dim=True)}"] if lead.source else []),
+            *_rows(group),
+            *lister.lines(group),
+        ]
 
 
 def _severity_blocks(
@@ -74,7 +97,7 @@ def _urgency(finding: Finding) -> tuple[bool, bool, int, str]:
 
 
 def _heading(lead: Finding, move: Move | None, plan: Plan) -> list[str]:
-    title = styled(f"{lead.subject} → {lead.replacement}" if lead.replacement else lead.subject, bold=True)
+    title = f"{lead.subject} → {lead.replacement}" if lead.replacement else lead.subject
     if move:
         deadline = phrases.model_deadline(move.old, lead.severity, plan.calendar.today)
     else:
@@ -86,8 +109,12 @@ def _heading(lead: Finding, move: Move | None, plan: Plan) -> list[str]:
     if lead.source:
         doubt = "" if lead.confidence in (None, Confidence.CONFIRMED) else f" ({lead.confidence})"
         facts.append(f"Source: {lead.source}{doubt}")
+    return [_title_line(title, lead), *(f"  {styled(fact, dim=True)}" for fact in facts)]
+
+
+def _title_line(title: str, lead: Finding) -> str:
     platform = printable(f"  ({lead.platform})") if lead.platform else ""
-    return [f"  {title}{platform}", *(f"  {styled(fact, dim=True)}" for fact in facts)]
+    return f"  {styled(title, bold=True)}{platform}"
 
 
 def _rows(group: list[Finding]) -> Iterator[str]:

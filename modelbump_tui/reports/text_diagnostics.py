@@ -30,7 +30,7 @@ class DiagnosticLister:
             if subject := self._listed_under(cause, own_places):
                 above[subject].append(cause.code)
             else:
-                self._listed[cause.code].append((cause, rows[0].subject))
+                self._listed[cause.code].append((cause, rows[0].title))
                 yield self._line(_label(cause), _text(cause, rows, own_places))
         for subject, codes in above.items():
             yield self._line(_AS_ABOVE, f"Under {subject}: [{some(codes)}]")

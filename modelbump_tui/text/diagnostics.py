@@ -31,8 +31,9 @@ def to_check(fixes: Iterable[Fix]) -> list[Diagnostic]:
 
 
 def to_know(fixes: Iterable[Fix]) -> list[Diagnostic]:
-    """The notes, which ask for nothing."""
-    return by_cause(one for fix in fixes for one in fix.ranked(Rank.NOTE) if not one.is_work)
+    """The notes, which ask for nothing. That a request was rejected is the reason for its fix, and not an effect."""
+    notes = (one for fix in fixes for one in fix.ranked(Rank.NOTE) if one.code is not Code.REQUEST_REJECTED)
+    return by_cause(one for one in notes if not one.is_work)
 
 
 def doubt_codes(fixes: Iterable[Fix], spell: Callable[[str], str] = str) -> str:

@@ -13,6 +13,7 @@ UNKNOWN = "unknown"
 SAFE_MEANS = '"safe" means that the request stays valid. It says nothing about the quality of the answers.'
 _IDS_IN_A_TITLE = 3
 
+REJECTED_TITLE = "REJECTED REQUESTS"
 SEVERITY_TITLES = {
     Severity.RETIRED: "RETIRED",
     Severity.RETIRING_SOON: "RETIRING SOON",
@@ -117,17 +118,36 @@ def replacement_title(moves: Iterable[Move], longest: int) -> str:
     return title
 
 
+def rejected_count(number: int) -> str:
+    return count(number, "rejected request")
+
+
+def rejected_requests(findings: Iterable[Finding]) -> int:
+    """A call that two of its models reject has two findings, and is one request to repair."""
+    return len({(one.path, one.line, one.column) for one in findings if one.is_rejected})
+
+
+def repair_title(repairs: Sequence[Fix], longest: int) -> str:
+    """Such as "Repair 2 requests that a and b reject". Where the models do not fit, it only counts."""
+    models = list(dict.fromkeys(finding.subject for fix in repairs for finding in fix.findings))
+    requests = "a request" if len(repairs) == 1 else count(len(repairs), "request")
+    title = f"Repair {requests} that {listed(models)} {'rejects' if len(models) == 1 else 'reject'}"
+    return title if len(title) <= longest else f"Repair {rejected_count(len(repairs))}"
+
+
 def fix_title(fix: Fix) -> str:
     """Such as "app/llm.py:14 old → new"."""
     if fix.kind is FixKind.IGNORE:
         return f"{fix.lead.place} {fix_action(fix)}"
-    return f"{fix.lead.place} {move_title(fix.moves[0]) if fix.moves else fix.lead.subject}"
+    return f"{fix.lead.place} {move_title(fix.moves[0]) if fix.moves else fix.lead.title}"
 
 
 def fix_action(fix: Fix) -> str:
     """Such as "change old to new"."""
     if fix.kind is FixKind.IGNORE:
-        return f"ignore {fix.lead.subject}"
+        return f"ignore {'that ' * fix.lead.is_rejected}{fix.lead.title}"
+    if fix.is_a_repair:
+        return f"repair the request, since {fix.lead.title}"
     steps = dict.fromkeys(f"{move.old_id} to {move.new_id}" for move in fix.moves if move.new_id)
     return f"change {', and '.join(steps) or fix.lead.subject}"
 

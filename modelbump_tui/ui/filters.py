@@ -9,6 +9,7 @@ from rewriters.results import Change, Finding, Fix, Role, Safety, Skipped
 
 Member = Fix | Finding | Skipped | Change
 FACETS = ("severity", "safety", "role")
+REJECTED = "rejected"  # stands in for the severity of a rejected request, whose model is active
 
 
 @dataclass(frozen=True)
@@ -16,7 +17,7 @@ class Traits:
     """What a filter can ask of a row."""
 
     text: str
-    severity: tuple[Severity, ...] = ()
+    severity: tuple[str, ...] = ()
     safety: tuple[Safety, ...] = ()
     role: tuple[Role, ...] = ()
 
@@ -27,17 +28,18 @@ def traits(member: Member) -> Traits:
     if isinstance(member, Change):
         return Traits(member.after.path.casefold())
     findings = member.findings if isinstance(member, Fix) else (member,)
-    words = [f"{finding.place} {finding.subject} {finding.context}" for finding in findings]
+    words = [f"{finding.place} {finding.title} {finding.context}" for finding in findings]
     if isinstance(member, Fix):
         words += [*member.paths, *(move.new_id or "" for move in member.moves)]
     safety = (member.safety,) if isinstance(member, Fix) else ()
-    return Traits(" ".join(words).casefold(), (findings[0].severity,), safety, tuple(one.role for one in findings))
+    severity = REJECTED if findings[0].is_rejected else findings[0].severity
+    return Traits(" ".join(words).casefold(), (severity,), safety, tuple(one.role for one in findings))
 
 
 @dataclass(frozen=True)
 class Filter:
     text: str = ""
-    severity: Severity | None = None
+    severity: str | None = None
     safety: Safety | None = None
     role: Role | None = None
 
@@ -62,6 +64,6 @@ class Filter:
         """With the facet's next value that some row has; after the last, with any."""
         present = {value for row in rows for value in getattr(row, facet)}
         current = getattr(self, facet)
-        every = {"severity": Severity, "safety": Safety, "role": Role}[facet]
-        values: list[Any] = [None, *(value for value in every if value in present or value is current), None]
+        facets: dict[str, list[str]] = {"severity": [REJECTED, *Severity], "safety": [*Safety], "role": [*Role]}
+        values: list[Any] = [None, *(value for value in facets[facet] if value in present or value == current), None]
         return replace(self, **{facet: values[values.index(current) + 1]})

@@ -1,4 +1,4 @@
-"""The rows of the findings list: fixes by severity and model, then optional edits, then all that has no fix."""
+"""The rows of the findings list: repairs, fixes by severity and model, optional edits, then all that has no fix."""
 
 from collections import defaultdict
 from dataclasses import dataclass, replace
@@ -184,17 +184,22 @@ def contents(planned: Planned) -> _Contents:
 
 
 def _fix_sections(plan: Plan) -> list[_Section]:
-    by_severity: dict[Severity | None, dict[str, list[Fix]]] = defaultdict(lambda: defaultdict(list))
+    by_heading: dict[tuple[str, Severity | None], dict[str, list[Fix]]] = defaultdict(lambda: defaultdict(list))
     for fix in plan.fixes:
-        severity = None if is_optional(fix) else fix.lead.severity
-        by_severity[severity][_OPTIONAL_TITLES.get(fix.kind) or fix.lead.subject].append(fix)
+        by_heading[_heading_of(fix)][_OPTIONAL_TITLES.get(fix.kind) or fix.lead.subject].append(fix)
     return [
-        (
-            Heading(phrases.SEVERITY_TITLES[severity] if severity else "OPTIONAL", severity),
-            [ModelGroup(title, tuple(fixes)) for title, fixes in models.items()],
-        )
-        for severity, models in by_severity.items()
+        (Heading(*heading), [ModelGroup(title, tuple(fixes)) for title, fixes in models.items()])
+        for heading, models in by_heading.items()
     ]
+
+
+def _heading_of(fix: Fix) -> tuple[str, Severity | None]:
+    """The title, and the severity whose colour it takes. A rejected request fails as surely as a retired model."""
+    if is_optional(fix):
+        return "OPTIONAL", None
+    if fix.lead.is_rejected:
+        return phrases.REJECTED_TITLE, Severity.RETIRED
+    return phrases.SEVERITY_TITLES[fix.lead.severity], fix.lead.severity
 
 
 def aside_groups(plan: Plan) -> list[AsideGroup]:

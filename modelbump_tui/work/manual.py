@@ -37,9 +37,9 @@ class ManualJob:
         return [one for one in self.diagnostics if one.code is Code.MIGRATION_GUIDE]
 
     def heading(self, name: Callable[[str], str] = str, prose: Callable[[str], str] = str) -> str:
-        """Its places, then each "old → new" or the title of its notice. `name` spells a place or an ID."""
-        moves = [phrases.move_title(move, name) for fix in self.fixes for move in fix.moves]
-        titles = moves or [prose(fix.lead.subject) for fix in self.fixes]
+        """Its places, then each "old → new", rejected request or notice. `name` spells a place or an ID."""
+        titles = [phrases.move_title(move, name) for fix in self.fixes for move in fix.moves]
+        titles += [prose(fix.lead.title) for fix in self.fixes if not fix.moves]
         return f"{place_list(map(location, self.findings), name)}: {some(titles, _TITLES_NAMED)}"
 
     def item(self, one: Diagnostic, name: Callable[[str], str] = str, prose: Callable[[str], str] = str) -> str:

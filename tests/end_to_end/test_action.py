@@ -14,7 +14,7 @@ import yaml
 
 from modelbump_tui import action
 from tests.helpers.hosting import Host
-from tests.helpers.samples import FIXED, PROJECT, RETIRED
+from tests.helpers.samples import FIXED, PROJECT, REJECTED, RETIRED
 
 HOME = Path(__file__).parents[2]
 ACTION = yaml.safe_load((HOME / "action.yml").read_text())
@@ -101,6 +101,16 @@ def test_proposes_only_from_trusted_events(runner, event, proposes):
     assert runner.run("scan", {"open-pr": "true"}, event).outputs["propose"] == proposes
 
 
+@pytest.mark.parametrize(
+    ("setting", "given", "failed"), [("false", "true", "true"), ("true", "", "true"), ("true", "false", "false")]
+)
+def test_fail_on_rejected_wins_over_the_setting(runner, setting, given, failed):
+    runner.repo.write({"ask.py": REJECTED, ".modelbump.toml": f"fail-on-rejected = {setting}\n"})
+    done = runner.run("scan", {"fail-on-rejected": given})
+    assert done.outputs["failed"] == failed
+    assert "### Rejected requests" in done.summary
+
+
 def test_inputs_are_never_run(runner):
     folder = "-a $(echo >ran) `echo >ran`; b"
     runner.repo.write({f"{folder}/c.yaml": f"model: {RETIRED}\n", f"{folder}/d.yaml": f"model: {RETIRED}\n"})
@@ -110,7 +120,11 @@ def test_inputs_are_never_run(runner):
 
 
 @pytest.mark.parametrize(
-    ("step", "name"), [("scan", "fail-within"), ("scan", "today"), ("scan", "open-pr"), ("propose", "branch-prefix")]
+    ("step", "name"),
+    [
+        *(("scan", name) for name in ("fail-within", "fail-on-rejected", "today", "open-pr")),
+        ("propose", "branch-prefix"),
+    ],
 )
 def test_a_bad_input_is_one_error(runner, step, name):
     [line] = runner.run(step, {name: "x\n::y"}, code=2).log.splitlines()

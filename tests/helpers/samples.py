@@ -15,6 +15,14 @@ from google import genai
 genai.Client().models.embed_content(model="text-embedding-004", contents="hello")
 """
 
+LIVE = "gpt-6-luna"
+REJECTED = f"""\
+from openai import OpenAI
+
+OpenAI().chat.completions.create(model="{LIVE}", messages=[], max_tokens=50)
+"""
+REPAIRED = REJECTED.replace("max_tokens", "max_completion_tokens").encode()
+
 PROJECT = {
     "app/llm.py": SAFE,
     "config.yaml": REVIEW,

@@ -79,7 +79,10 @@ class ReviewScreen(EditingScreen):
         row = self._list.row
         fixes = row.members if isinstance(row, ModelGroup) else [row] if isinstance(row, Fix) else []
         if not (fix := next(filter(models_of, fixes), None)):
-            self.say("Only a fix that moves a model has a target to choose.", CAUTION)
+            if any(one.is_a_repair for one in fixes):
+                self.say("A repair keeps its model, so it has no target to choose.", CAUTION)
+            else:
+                self.say("Only a fix that moves a model has a target to choose.", CAUTION)
             return
         await self._pick_target(fix, fix.moves[0].old)
 

@@ -7,7 +7,7 @@ from textual.widgets import Static
 
 from modelbump_tui.text import phrases
 from modelbump_tui.ui.blocks import Block, height
-from modelbump_tui.ui.look import CAUTION, DOT, GOOD, MUTED, plain
+from modelbump_tui.ui.look import BAD, CAUTION, DOT, GOOD, MUTED, plain
 from modelbump_tui.ui.marks import SEVERITY_STYLES
 from modelbump_tui.ui.outline import ModelGroup, Row
 from registry.compare import compare
@@ -90,6 +90,9 @@ def _costs(move: Move) -> Content:
 
 
 def _finding_lines(finding: Finding, *, ignored: bool) -> list[Content]:
+    if finding.is_rejected:
+        fault = plain(phrases.sentence(finding.detail), f"bold {BAD}")
+        return [fault + DOT + plain("the call fails already, and the model stays"), _source(finding.source, None)]
     phrase = phrases.finding_deadline(finding)
     deadline = _deadline(phrase, finding.severity, finding.shutdown)
     if finding.replacement and not ignored:

@@ -12,7 +12,7 @@ import yaml
 
 from tests.helpers.command import modelbump
 from tests.helpers.repos import write_files
-from tests.helpers.samples import RETIRED, SAFE
+from tests.helpers.samples import REJECTED, RETIRED, SAFE
 
 [HOOK] = yaml.safe_load((Path(__file__).parents[3] / ".pre-commit-hooks.yaml").read_text())
 HOOK_ARGUMENTS = [*shlex.split(HOOK["entry"])[1:], *HOOK["args"]]
@@ -36,6 +36,11 @@ def test_the_hook_refuses_a_named_use(tmp_path):
     out = modelbump(tmp_path, *HOOK_ARGUMENTS, "app/a.py", code=1).out
     assert "app/a.py:3" in out
     assert "b.py" not in out
+
+
+def test_the_hook_refuses_a_rejected_request(tmp_path):
+    write_files(tmp_path, {"a.py": REJECTED})
+    assert "Failed: 1 rejected request." in modelbump(tmp_path, *HOOK_ARGUMENTS, "a.py", code=1).out
 
 
 @pytest.mark.parametrize("shell", ["zsh", "fish"])
