@@ -514,7 +514,7 @@ class Code(StrEnum):
     DEFAULT_MODEL = (
         "default-model",
         Rank.DOUBT,
-        "No model is named here, so {library} uses its default, {old}. Check that nothing sets another later.",
+        "No model is named here, so the default of {library} is used, {old}. Check that nothing sets another.",
     )
     NAMED_AFTER_MODEL = (
         "named-after-model",
