@@ -19,6 +19,7 @@ from modelbump_tui.ui.app import ReviewApp
 from modelbump_tui.ui.screens.review import ReviewScreen
 from modelbump_tui.ui.widgets.fix_list import FixList
 from registry.model import Calendar
+from rewriters.diagnostics import Code
 from rewriters.engine import Survey
 from rewriters.options import Options
 from rewriters.results import Fix, Safety
@@ -58,7 +59,8 @@ async def tour(root: Path) -> None:
     async with app.run_test(size=SIZE) as pilot, asyncio.timeout(120):
         while not isinstance(app.screen, ReviewScreen):
             await pilot.pause(0.05)
-        await pilot.press("y")
+        await save(pilot, "repair")
+        await pilot.press("y", "y")
         await save(pilot, "review")
         await pilot.press("t", "down")
         await save(pilot, "target")
@@ -75,6 +77,8 @@ async def tour(root: Path) -> None:
         await pilot.press("w")
         await save(pilot, "walk")
         await pilot.resize_terminal(*SIZE)
+        await decide_until(pilot, lambda fix: any(one.code is Code.GUARDED for one in fix.diagnostics))
+        await save(pilot, "guard")
         await decide_until(pilot, lambda fix: False)
         await _idle(pilot)
         await decide_until(pilot, lambda fix: False)  # the optional edits

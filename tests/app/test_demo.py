@@ -3,6 +3,7 @@ import pytest
 from modelbump_tui.demo import DEMO_DAY, create_demo
 from modelbump_tui.git.checkout import Checkout
 from registry.model import Calendar, Severity
+from rewriters.diagnostics import Code
 from rewriters.engine import survey
 from rewriters.options import InputError, Options
 from rewriters.results import Role, Safety
@@ -22,7 +23,8 @@ def plan_of(demo):
 def test_the_sample_shows_every_level(demo):
     plan = plan_of(demo)
     assert {finding.severity for finding in plan.findings} == set(Severity)
-    assert {fix.lead.severity for fix in plan.fixes} == {severity for severity in Severity if severity.needs_fix}
+    moves = [fix for fix in plan.fixes if not fix.is_a_repair]
+    assert {fix.lead.severity for fix in moves} == {severity for severity in Severity if severity.needs_fix}
     assert {fix.safety for fix in plan.fixes} == set(Safety)
     assert {finding.role for finding in plan.findings} >= {Role.USE, Role.CATALOG, Role.TEST, Role.PROSE}
     assert {path.rpartition(".")[2] for fix in plan.fixes for path in fix.paths} >= {"py", "ts"}
@@ -30,6 +32,13 @@ def test_the_sample_shows_every_level(demo):
     assert any(len(fix.paths) > 1 for fix in plan.fixes)
     assert any(fix.lead.kind == "api" for fix in plan.fixes)
     assert any(fix.request_changes for fix in plan.fixes)
+
+
+def test_the_sample_shows_a_repair_and_a_guard(demo):
+    fixes = {fix.lead.path: fix for fix in plan_of(demo).fixes}
+    repair, guarded = fixes["app/spam.py"], fixes["app/tags.py"]
+    assert (repair.is_a_repair, repair.safety, guarded.safety) == (True, Safety.SAFE, Safety.SAFE)
+    assert Code.GUARDED in {one.code for one in guarded.diagnostics}
 
 
 def test_every_edit_can_be_committed_and_only_manual_fixes_remain(demo):

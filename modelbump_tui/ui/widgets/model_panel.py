@@ -92,7 +92,7 @@ def _costs(move: Move) -> Content:
 def _finding_lines(finding: Finding, *, ignored: bool) -> list[Content]:
     if finding.is_rejected:
         fault = plain(phrases.sentence(finding.detail), f"bold {BAD}")
-        return [fault + DOT + plain("the call fails already, and the model stays"), _source(finding.source, None)]
+        return [fault + DOT + plain("the call fails already"), _source(finding.source, None)]
     phrase = phrases.finding_deadline(finding)
     deadline = _deadline(phrase, finding.severity, finding.shutdown)
     if finding.replacement and not ignored:
