@@ -9,7 +9,7 @@ from rewriters.languages.document import Family
 from rewriters.languages.nodes import Kind, Node
 from rewriters.requests.recognise import Recogniser
 from rewriters.results import Role
-from rewriters.scan import naming
+from rewriters.scan import naming, not_sent
 from rewriters.scan.long_text import LongText
 from rewriters.scan.sighting import Sighting, Verdict, follow
 
@@ -32,6 +32,8 @@ _SECTION = re.compile(r"(?m)^\s*(?:\[+([\w.-]+)\]+|([\w.-]+):)[ \t]*$")
 _DEFAULT_BEFORE = re.compile(r"""(?:\|\||\?\?|\|\s*default\(|(?:getenv|environ\.get)\(["']\w+["'],)\s*["']\Z""")
 _NAME = re.compile(r"\w+")
 _NEAREST_NAMES = 5
+_SEARCH_BEFORE = re.compile(r"\b(?:[ef]?grep|rg)\s[^|;&]*\Z|\b(?:sed|perl)\s.*?\bs([/|#])(?:(?!\1).)*\Z")
+_ENTRY = rb"""(?:[\[{,.\n]|- )[ \t\0"']{0,80}+%s(?![\w.-])"""
 _PLACEHOLDER_BEFORE = re.compile(r"\$\{(?P<name>[\w.-]+):[-=]?\Z")
 _COLUMN_BEFORE = re.compile(
     r"""(?:(?:[(,]|\bCOLUMN|\bADD)\s*(?!COLUMN)["`]?(?P<name>\w+)["`]?\s+(?:[\w ]|\(\d+\))*DEFAULT\s*\(?)'\Z""", re.I
@@ -137,6 +139,21 @@ class _Place:
         """`EXAMPLE_CONFIG` is an example, but `error_body` and `docs_request` are not for people."""
         return [word for word in words_of(self.names[0])[:1] if word in ("example", "usage", "help")]
 
+    def is_sought(self) -> bool:
+        """Whether it is the old side of a change to some file, which must go on naming the old model."""
+        own_words = words_of(self.names[0]) if self.names else []
+        if not_sent.is_replaced(self.text.whole) or not not_sent.OLD_WORDS.isdisjoint(own_words[:1]):
+            return True
+        call = self.call
+        command = calls.dotted(call.get("callee")) if call and self.is_script else ""
+        return bool(_SEARCH_BEFORE.search(f"{command} {self.line_before}"))
+
+    def other_entry(self) -> int | None:
+        """Where the same text has this ID as a key or in a list. The code that reads it may match the two."""
+        sighting = self.sighting
+        entry = re.compile(_ENTRY % re.escape(sighting.written.text.encode()))
+        return next((end for _, end in self.text.search(entry) if end != sighting.end), None)
+
     def is_run(self) -> bool:
         call = self.call
         is_named_so = any(not _COMMAND_WORDS.isdisjoint(words_of(name)) for name in self.names[:1])
@@ -228,7 +245,11 @@ def _in_a_command(place: _Place, recogniser: Recogniser) -> Verdict | None:
 
 def _use(place: _Place, name: str, recogniser: Recogniser, is_request: bool = False) -> Verdict:
     sighting = place.sighting
+    if place.is_sought():
+        return Role.CONDITION, "in a text that is searched for or replaced"
     sighting.names, sighting.text = [name], place.text
+    if (other := place.other_entry()) is not None:
+        sighting.diagnostics.append(report(Code.LEFT_BEHIND, sighting.document.location(other)))
     if is_request and sighting.document.family is not Family.OTHER_CODE:  # there, the whole file is searched by name
         sighting.diagnostics.append(report(Code.REQUEST_IN_TEXT, sighting))
     elif not place.has_spaces:

@@ -91,7 +91,7 @@ class LongText:
         if front_matter := _FRONT_MATTER.match(text):
             text = front_matter[1]
         text = _LONG_VALUE.sub("\n", text)
-        return _MARK in text and all(map(_CONFIG_LINE.match, text.split("\n")))
+        return _MARK in text and all(map(_CONFIG_LINE.match, text.replace(_MARK, "").split("\n")))
 
 
 def _parts(whole: Node) -> Iterator[Node]:

@@ -28,7 +28,7 @@ _LABELLING_KEYS = frozenset(["labels", "annotations", "tags", "attributes"])
 _LABELLING_KEYS_IN_CODE = frozenset(["metadata", "meta", "extra"])
 _OUTCOME_WORDS = frozenset(["success", "ok", "healthy", "event", "timestamp", "latency", "elapsed", "usage"])
 _SETTING_WORDS = frozenset(["messages", "prompt", "contents", "temperature", "max", "key", "system", "instructions"])
-_OLD_WORDS = frozenset(
+OLD_WORDS = frozenset(
     ["old", "legacy", "previous", "prev", "deprecated", "retired", "obsolete", "stale", "former", "outdated", "from"]
 )
 _COUNTERPARTS = {"old": "new", "from": "to"}
@@ -93,9 +93,9 @@ def _is_the_old_side(sighting: Sighting) -> bool:
     if any(not _QUERY.search(calls.dotted(arrival.call.get("callee"))) for arrival in given_on):
         return False
     tests = [test for place in places for test in tests_on(place)]
-    is_sought = any(map(_is_in_a_query, places)) or any(map(_is_replaced, places))
+    is_sought = any(map(_is_in_a_query, places)) or any(map(is_replaced, places))
     words = set(words_of(sighting.names[0])) if sighting.names else set()
-    if not _OLD_WORDS.isdisjoint(words):
+    if not OLD_WORDS.isdisjoint(words):
         return is_sought or bool(tests) or _has_a_counterpart(sighting, words)
     is_a_setting = "default" in words or naming.expression_around(sighting.node) is not sighting.node
     if is_a_setting or _is_stored(sighting):
@@ -104,7 +104,7 @@ def _is_the_old_side(sighting: Sighting) -> bool:
     return is_upgraded or (is_sought and len(sighting.destinations.strangers) <= 1)
 
 
-def _is_replaced(place: Node) -> bool:
+def is_replaced(place: Node) -> bool:
     call = place.within(Kind.CALL, "arg")
     is_replacing = call is not None and calls.method_name(call).lower() in ("replace", "replaceall", "gsub", "sub")
     return is_replacing and call is not None and calls.positional(call)[:1] == [place]

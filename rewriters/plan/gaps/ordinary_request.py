@@ -12,6 +12,7 @@ from rewriters.plan.parameters import by_name
 from rewriters.plan.parameters.nearby_settings import Setting
 from rewriters.requests.pins import pin_of
 from rewriters.scan import naming
+from rewriters.scan.long_text import LongText
 from rewriters.scan.sighting import Sighting
 
 # An ordinary request has these, whether or not they are written beside the model.
@@ -136,7 +137,8 @@ def _value_of(name: Node) -> Node | None:
 
 def _is_prose(node: Node) -> bool:
     is_sentence = node.kind is Kind.STRING and " " in node.name and node.document.family is not Family.DATA
-    return is_sentence or node.kind is Kind.PROSE
+    # Config that is written line by line has each parameter in a string of its own.
+    return (is_sentence and not LongText.around(node).is_config_at(node.inner[1])) or node.kind is Kind.PROSE
 
 
 def _squashed(name: str) -> str:
