@@ -62,7 +62,7 @@ class Diagnostic:
     @cached_property
     def message(self) -> str:
         """One or two sentences that name no place and quote no code."""
-        words = {name: _in_words(name, self.detail(name)) for name, _ in self.details}
+        words = {name: _in_words(name, self.detail(name)) for name in dict(self.details)}
         for name in words.keys() & _WITH_BLANKS:
             words[name] = words[name].format_map(words)
         return _STARTS_A_SENTENCE.sub("The", self.code.template.format_map(words))

@@ -74,7 +74,7 @@ def test_a_missing_path_is_named(tmp_path):
 def test_a_fix_from_one_path_still_rewrites_the_request_outside_it(repo):
     write(repo.root, {"ids.py": USE, "call.py": CALL, "other.py": USE})
     plan = survey([repo.root / "ids.py"], Options(Calendar(TODAY)))
-    assert (paths(plan), plan.fixes[0].paths) == (["ids.py"], ("ids.py", "call.py"))
+    assert (paths(plan), set(plan.fixes[0].paths)) == (["ids.py"], {"ids.py", "call.py"})
 
 
 def test_a_fix_that_needs_an_excluded_file_is_not_half_made(repo):

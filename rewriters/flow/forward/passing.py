@@ -9,7 +9,7 @@ from rewriters.flow.forward.storing import Storing
 from rewriters.flow.gaps import GapKind
 from rewriters.flow.names import calls, classes, scopes
 from rewriters.flow.reach import Arrival, Attribute, Path, as_data
-from rewriters.flow.values import ANY
+from rewriters.flow.values import ANY, nodes
 from rewriters.languages.document import Family
 from rewriters.languages.nodes import Kind, Node
 
@@ -145,8 +145,24 @@ class Passing:
             function = self._origins.constructor(callee) if callee.kind is Kind.CLASS else callee
             if function:
                 self._pass(call, function, path)
+                if positions.is_argument(path[0]) and self._has_its_arguments_moved(function):
+                    self._search.lose(call)
             else:
                 self._fill(call, callee, path)
+
+    def _has_its_arguments_moved(self, function: Node) -> bool:
+        """Whether a decorator calls it with arguments of its own before the caller's, as in `work(db, *args)`."""
+        marks = (mark.get("callee") or mark for mark in function.all("decorator"))
+        for decorator in (one for mark in marks for one in nodes(self._origins.of(mark), Kind.FUNCTION)):
+            parts = list(decorator.walk())
+            given = {one.name for one in parts if one.kind is Kind.PARAM and not one.form}
+            for call in (one for one in parts if one.kind is Kind.CALL and calls.dotted(one.get("callee")) in given):
+                wrapper = call.enclosing(Kind.FUNCTION)
+                own = [param.name for param in wrapper.all("param") if not param.form] if wrapper else []
+                hands_on_the_rest = any(one.kind is Kind.SPREAD and one.form == "*" for one in call.all("arg"))
+                if hands_on_the_rest and [argument.text for argument in calls.positional(call)] != own:
+                    return True
+        return False
 
     def _pass(self, call: Node, function: Node, path: Path) -> None:
         targets = (

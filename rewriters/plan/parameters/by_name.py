@@ -74,7 +74,9 @@ def changes_near(use: Use, analysis: Analysis) -> Iterator[Diagnostic]:
         return
     rules = analysis.rulebook.applying(*use.names, profile.api, "", use.sighting.match.platform)
     if nearby.has_requests:
-        yield from judge(use, NamedView(nearby, rules), rules)
+        # A script that only sets a variable for a program has no request of its own to add a parameter to.
+        said = judge(use, NamedView(nearby, rules), rules)
+        yield from (one for one in said if use.may_go_further or one.places != (use.sighting.location,))
     if text:
         yield from _in_text(use, text, rules)
 
