@@ -4,6 +4,7 @@ import gc
 import threading
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -12,14 +13,15 @@ from registry.compare import Candidate, candidates
 from registry.deployments import with_deployments
 from registry.index import Registry
 from registry.load import bundled_registry
-from registry.model import Severity
+from registry.model import Model, Severity
 from registry.successors import ChoiceError, Selector, Targets, respell
 from rewriters.options import Choices, InputError, Options, Progress
 from rewriters.plan.draft import Draft, Use
 from rewriters.plan.optional.ignore import IGNORE_FILE, ignore_file, ignoring
 from rewriters.plan.publish import publish
 from rewriters.repository import read_repository
-from rewriters.results import Fix, FixKind, Move, Plan, Role
+from rewriters.results import Finding, Fix, FixKind, Move, Plan, Role
+from rewriters.scan.marked_in_use import as_a_use
 from rewriters.scan.sighting import Sighting
 from rewriters.scan.unread import read_in_part
 from rewriters.source import Source
@@ -64,45 +66,59 @@ class Survey:
         self._registry = _registry(options)
         self._targets, self._only = _choices(self._registry, options)
         self._lock = threading.Lock()  # the searches keep state, and a screen asks from its workers
+        self._as_uses: dict[Sighting, Sighting] = {}
+        self._planners: dict[frozenset[str], Planner] = {}  # by the findings that are marked as in use
         with collector_paused():
             self._reading = read_repository(paths, options, self._registry, progress or _silent, stand_ins or {})
             self._analysis = self._reading.analysis
-            self._drafts = self._plan(list(self._uses(Choices())), progress or _silent)
-            self.plan = self._publish(self._drafts)
+            self._drafts = self._plan(list(self._uses(Choices())), Choices(), progress or _silent)
+            self.plan = self._publish(self._drafts, Choices())
 
     def candidates(self, move: Move) -> list[Candidate]:
         return candidates(self._registry, move.old, self._options.calendar)
 
     def replan(self, choices: Choices) -> Plan:
         with self._lock:
-            is_as_scanned = not choices.targets and not choices.ignores
-            drafts = self._drafts if is_as_scanned else self._plan(list(self._uses(choices)), _silent)
+            is_as_scanned = not (choices.targets or choices.ignores or choices.in_use)
+            drafts = self._drafts if is_as_scanned else self._plan(list(self._uses(choices)), choices, _silent)
             project = self._analysis.project
             ignored = filter(None, (ignoring(fix, choices.ignores, project) for fix in self.plan.fixes))
             moves = [draft for draft in drafts if not draft.is_a_repair]
             accepted = [draft for draft in moves if any(use.sighting.key in choices.extras_for for use in draft.uses)]
-            return self._publish([*drafts, *self._extras(accepted, moves)], list(ignored))
+            return self._publish([*drafts, *self._extras(accepted, moves, choices)], choices, list(ignored))
 
     def trial(self, fix: Fix, new_id: str, choices: Choices) -> Fix:
         """What a fix would be if its first model moved to `new_id`."""
         chosen = {finding.key: new_id for finding in fix.findings if finding.registry_id == fix.lead.registry_id}
         keys = {finding.key for finding in fix.findings}
+        tried = Choices({**choices.targets, **chosen}, in_use=choices.in_use)
         with self._lock:
-            uses = [use for use in self._uses(Choices({**choices.targets, **chosen})) if use.site.key in keys]
-            _, fixes = publish([use.site for use in uses], self._plan(uses, _silent), self._analysis)
+            uses = [use for use in self._uses(tried) if use.site.key in keys]
+            _, fixes = publish([use.site for use in uses], self._plan(uses, tried, _silent), self._analysis)
         return next((one for one in fixes if any(finding.key == fix.lead.key for finding in one.findings)), fix)
 
-    def _plan(self, uses: Sequence[Use], progress: Progress) -> list[Draft]:
-        return self._planner.plan(uses, progress) if uses else []
+    def _plan(self, uses: Sequence[Use], choices: Choices, progress: Progress) -> list[Draft]:
+        return self._planner(choices).plan(uses, progress) if uses else []
 
-    @cached_property
-    def _planner(self) -> "Planner":
+    def _planner(self, choices: Choices) -> "Planner":
         from rewriters.plan.planner import Planner  # a repository with nothing to fix is spared its many modules
 
-        return Planner(self._analysis, self._reading.sightings)
+        marked = _marked(choices)
+        if marked not in self._planners:
+            self._planners = {marked: Planner(self._analysis, self._sightings(choices))}
+        return self._planners[marked]
+
+    def _sightings(self, choices: Choices) -> Sequence[Sighting]:
+        """As they were read, but with those that a person has marked turned into uses."""
+        if not (marked := _marked(choices)):
+            return self._reading.sightings
+        for one in self._reading.sightings:
+            if one.key in marked and one.role is not Role.USE and one not in self._as_uses:
+                self._as_uses[one] = as_a_use(one, self._analysis)
+        return [self._as_uses.get(one, one) if one.key in marked else one for one in self._reading.sightings]
 
     def _uses(self, choices: Choices) -> Iterator[Use]:
-        for sighting in self._reading.sightings:
+        for sighting in self._sightings(choices):
             old, written = sighting.match.model, sighting.written
             if (
                 not old
@@ -110,16 +126,25 @@ class Survey:
                 or not sighting.severity.needs_fix
             ):
                 continue
-            is_wanted = not self._only or any(selector.covers(written.name, old) for selector in self._only)
+            is_wanted = sighting.key in choices.in_use or self._is_wanted(written.name, old)
             if not is_wanted or sighting.key in choices.ignores or self._targets.is_destination(written.name, old):
                 continue
             target = self._targets_for(written.name, choices.targets.get(sighting.key)).for_model(written.name, old)
             new_text = respell(self._registry, target, written, sighting.match.platform) if target else None
             yield Use(sighting, old, target, new_text)
         for use in self._repairs:
-            is_wanted = not self._only or any(one.covers(use.sighting.written.name, use.old) for one in self._only)
-            if is_wanted and use.site.key not in choices.ignores:
+            if self._is_wanted(use.sighting.written.name, use.old) and use.site.key not in choices.ignores:
                 yield use
+
+    def _is_wanted(self, name: str, model: Model) -> bool:
+        return not self._only or any(selector.covers(name, model) for selector in self._only)
+
+    @cached_property
+    def _rejected_and_left_out(self) -> list[Finding]:
+        """A rejected request is still a finding when the run is for other models, though it gets no fix."""
+        uses = [use for use in self._repairs if not self._is_wanted(use.sighting.written.name, use.old)]
+        findings, _ = publish([use.site for use in uses], self._plan(uses, Choices(), _silent), self._analysis)
+        return [replace(one, safety=None, diagnostics=(), assumptions=()) for one in findings]
 
     @cached_property
     def _repairs(self) -> list[Use]:
@@ -136,13 +161,13 @@ class Survey:
         except ChoiceError as error:
             raise InputError(str(error)) from None
 
-    def _extras(self, accepted: list[Draft], drafts: list[Draft]) -> list[Draft]:
+    def _extras(self, accepted: list[Draft], drafts: list[Draft], choices: Choices) -> list[Draft]:
         if not accepted:
             return []
         from rewriters.plan.optional.tests_and_docs import extras
         from rewriters.plan.verify import check_files
 
-        optional = extras(accepted, drafts, [*self._reading.sightings, *self._in_docs], self._analysis)
+        optional = extras(accepted, drafts, [*self._sightings(choices), *self._in_docs], self._analysis)
         check_files(optional, self._analysis)
         return [draft for draft in optional if not draft.is_blocked]
 
@@ -152,11 +177,12 @@ class Survey:
 
         return list(in_docs(self._analysis))
 
-    def _publish(self, drafts: Sequence[Draft], ignored: Sequence[Fix] = ()) -> Plan:
+    def _publish(self, drafts: Sequence[Draft], choices: Choices, ignored: Sequence[Fix] = ()) -> Plan:
         reading, project = self._reading, self._analysis.project
-        sightings = dict.fromkeys([*reading.sightings, *(use.site for draft in drafts for use in draft.uses)])
+        sightings = dict.fromkeys([*self._sightings(choices), *(use.site for draft in drafts for use in draft.uses)])
         findings, fixes = publish(list(sightings), drafts, self._analysis)
         findings += (finding for fix in reading.notices for finding in fix.findings)
+        findings += self._rejected_and_left_out
         replaced = {fix.id for fix in ignored}
         fixes += [*ignored, *(fix for fix in reading.notices if not self._only and fix.id not in replaced)]
         shown = {*(finding.path for finding in findings), *(path for fix in fixes for path in fix.paths)}
@@ -178,6 +204,11 @@ class Survey:
             sources={path: source for path, source in sources.items() if source},
             new_files=frozenset([IGNORE_FILE] if is_new else []),
         )
+
+
+def _marked(choices: Choices) -> frozenset[str]:
+    """The keys of the findings that are marked as in use. Ignoring one takes its mark back."""
+    return choices.in_use.difference(choices.ignores)
 
 
 def _silent(stage: str, done: int, total: int) -> None:

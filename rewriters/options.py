@@ -43,3 +43,4 @@ class Choices:
     targets: Mapping[str, str] = field(default_factory=dict)  # by `Finding.key`
     ignores: Mapping[str, Ignore] = field(default_factory=dict)  # by `Finding.key`
     extras_for: frozenset[str] = frozenset()  # the fixes whose tests, comments and docs are to be offered
+    in_use: frozenset[str] = frozenset()  # by `Finding.key`: what is sent after all, and so is to move

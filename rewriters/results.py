@@ -89,6 +89,11 @@ class Finding:
         return self.model_id or self.detail
 
     @property
+    def can_be_marked_in_use(self) -> bool:
+        """Whether it names a retiring model, and would get a fix if it were a use."""
+        return self.kind == "model" and not self.is_in_use and self.severity.needs_fix
+
+    @property
     def is_rejected(self) -> bool:
         """Whether it is a request that its live model rejects, and so fails already."""
         return self.kind == "request"

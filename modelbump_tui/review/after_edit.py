@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 
 from modelbump_tui.review.decisions import Decision, Planned, Review, is_no_riskier, migrated
-from modelbump_tui.review.resume import rekeyed, with_choices
+from modelbump_tui.review.resume import marked_in_use, rekeyed, with_choices, with_marks
 from modelbump_tui.review.stable_ids import follow
 from modelbump_tui.review.walk import is_fatal
 from rewriters.options import Choices
@@ -26,11 +26,12 @@ class Carried:
     planned: Planned
     decisions: Mapping[str, Decision]  # by the new fix's ID
     successors: Mapping[str, Fix]  # by the old fix's ID; one that is gone has none
-    dropped: int  # fixes that lost their decision or their target
+    dropped: int  # fixes that lost their decision, their target or their mark as in use
 
 
 def carry_over(review: Review, scanned: Planned, replan: Callable[[Choices], Planned]) -> Carried:
     choices = review.planned.choices
+    scanned = with_marks(marked_in_use(review.planned), scanned, replan)
     keys = follow_findings(review.planned, scanned)
     planned = with_choices(Choices(rekeyed(choices.targets, keys), rekeyed(choices.ignores, keys)), scanned, replan)
     if choices.extras_for:
@@ -48,7 +49,8 @@ def carry_over(review: Review, scanned: Planned, replan: Callable[[Choices], Pla
         lost_decision = review.decision(fix) and not (successor and successor.id in decisions)
         had_target = any(finding.key in choices.targets for finding in fix.findings)
         lost_target = had_target and not any(key in planned.choices.targets for key in new_keys)
-        dropped += bool(lost_decision or lost_target)
+        lost_mark = not successor and any(finding.key in choices.in_use for finding in fix.findings)
+        dropped += bool(lost_decision or lost_target or lost_mark)
     return Carried(planned, decisions, successors, dropped)
 
 

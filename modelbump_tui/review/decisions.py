@@ -168,9 +168,11 @@ class Review:
         while self._steps:
             step = self._steps.pop()
             if step.planned:
+                # The step may have brought its fixes into the plan, and then they leave with it.
+                leaving = tuple(filter(None, map(self.fix, step.about)))
                 self._become(step.planned, step.decisions)
-            else:
-                self._record({key: old for key, old in step.decisions.items() if key in self.planned.positions})
+                return tuple(filter(None, map(self.fix, step.about))) or leaving
+            self._record({key: old for key, old in step.decisions.items() if key in self.planned.positions})
             # An optional edit may have left the plan since it was decided.
             if fixes := tuple(filter(None, map(self.fix, step.about))):
                 return fixes

@@ -1,6 +1,6 @@
 """Carries a saved review over to the scan of a later run."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import TypeVar
@@ -22,7 +22,8 @@ class Restored:
     elsewhere: SavedReview  # on unchanged code that this scan does not cover, and so kept for a later one
 
     def __bool__(self) -> bool:
-        return bool(self.decisions or self.planned.choices.targets or self.planned.choices.ignores or self.adopted)
+        choices = self.planned.choices
+        return bool(self.decisions or choices.targets or choices.ignores or choices.in_use or self.adopted)
 
 
 def snapshot(review: Review, elsewhere: SavedReview) -> SavedReview:
@@ -35,10 +36,23 @@ def snapshot(review: Review, elsewhere: SavedReview) -> SavedReview:
         adopted={change.after.path: file_digest(change.after.data) for change in review.planned.own_changes},
         files={**elsewhere.files, **marks.files},
         has_extras=bool(choices.extras_for),
+        in_use=(*elsewhere.in_use, *marked_in_use(review.planned)),
     )
 
 
+def marked_in_use(planned: Planned) -> list[str]:
+    marks = planned.bookmarks.findings
+    return [marks[key] for key in sorted(planned.choices.in_use) if key in marks]
+
+
+def with_marks(marks: Sequence[str], scanned: Planned, replan: Callable[[Choices], Planned]) -> Planned:
+    """The scan, with these bookmarks' findings marked as in use again. Other choices may concern their fixes."""
+    keys = follow(marks, scanned.bookmarks.not_in_use()) if marks else {}
+    return replan(Choices(in_use=frozenset(keys.values()))) if keys else scanned
+
+
 def restore(saved: SavedReview, scanned: Planned, replan: Callable[[Choices], Planned]) -> Restored:
+    scanned = with_marks(saved.in_use, scanned, replan)
     keys = follow({**saved.targets, **saved.ignores}, scanned.bookmarks.findings)
     ignores = {key: Ignore(*ignore) for key, ignore in rekeyed(saved.ignores, keys).items()}
     planned = with_choices(Choices(rekeyed(saved.targets, keys), ignores), scanned, replan)
@@ -64,17 +78,23 @@ def restore(saved: SavedReview, scanned: Planned, replan: Callable[[Choices], Pl
     dropped |= lost(saved.targets, lambda mark: keys.get(mark) in planned.choices.targets)
     dropped |= lost(saved.ignores, keys.__contains__)
     kept = aside(saved.decisions, ids), aside(saved.targets, keys), aside(saved.ignores, keys)
-    files = {path: saved.files[path] for rows in kept for path in map(path_of, rows)}
+    marked = follow(saved.in_use, scanned.bookmarks.findings)
+    dropped |= lost(saved.in_use, marked.__contains__)
+    in_use = tuple(mark for mark in saved.in_use if mark not in marked and is_elsewhere(mark))
+    files = {path: saved.files[path] for rows in (*kept, in_use) for path in map(path_of, rows)}
     adopted = frozenset(path for path, digest in saved.adopted.items() if on_disk(path) == digest)
-    return Restored(planned, _decisions(saved, ids), adopted, len(dropped), SavedReview(*kept, files=files))
+    return Restored(
+        planned, _decisions(saved, ids), adopted, len(dropped), SavedReview(*kept, files=files, in_use=in_use)
+    )
 
 
 def with_choices(choices: Choices, scanned: Planned, replan: Callable[[Choices], Planned]) -> Planned:
-    """A target that has been retired meanwhile is left out, and the others stay."""
+    """A target that has been retired meanwhile is left out, and the others stay. So do the marks of `scanned`."""
+    choices = replace(choices, in_use=scanned.choices.in_use)
 
     def works(target: str) -> bool:
         try:
-            replan(Choices({key: name for key, name in choices.targets.items() if name == target}))
+            replan(replace(choices, targets={key: name for key, name in choices.targets.items() if name == target}))
         except InputError:
             return False
         return True

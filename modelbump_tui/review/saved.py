@@ -28,9 +28,10 @@ class SavedReview:
     files: Mapping[str, str] = field(default_factory=dict)  # a bookmarked file to its digest
     has_extras: bool = False  # whether the optional edits had been offered
     left_out: tuple[str, ...] = ()  # the files edited during the review that it cannot commit; may be absent
+    in_use: tuple[str, ...] = ()  # the bookmarks of the findings that were marked as in use; may be absent
 
     def __bool__(self) -> bool:
-        return bool(self.decisions or self.targets or self.ignores or self.adopted or self.left_out)
+        return bool(self.decisions or self.targets or self.ignores or self.adopted or self.left_out or self.in_use)
 
 
 class ReviewFile:
@@ -116,7 +117,9 @@ def _merged(reviews: Sequence[SavedReview]) -> SavedReview:
         for name in ("decisions", "targets", "ignores", "adopted", "files")
     }
     left_out = tuple(dict.fromkeys(path for review in reviews for path in review.left_out))
-    return SavedReview(**tables, has_extras=any(review.has_extras for review in reviews), left_out=left_out)
+    in_use = tuple(dict.fromkeys(mark for review in reviews for mark in review.in_use))
+    has_extras = any(review.has_extras for review in reviews)
+    return SavedReview(**tables, has_extras=has_extras, left_out=left_out, in_use=in_use)
 
 
 def _parse(data: dict[str, Any]) -> SavedReview:
@@ -134,6 +137,9 @@ def _parse(data: dict[str, Any]) -> SavedReview:
     left_out = data.get("left_out", [])
     if not isinstance(left_out, list) or not all(map(is_text, left_out)):
         raise ValueError("left_out")
+    in_use = data.get("in_use", [])
+    if not isinstance(in_use, list) or not all(map(is_bookmark, in_use)):
+        raise ValueError("in_use")
     ignores = table("ignores", is_bookmark, lambda value: list(map(type, value)) == [str, bool])
     return SavedReview(
         decisions=table("decisions", is_bookmark, lambda value: value in ("accepted", "skipped")),
@@ -143,4 +149,5 @@ def _parse(data: dict[str, Any]) -> SavedReview:
         files=table("files", is_text, is_text),
         has_extras=bool(data["has_extras"]),
         left_out=tuple(left_out),
+        in_use=tuple(in_use),
     )

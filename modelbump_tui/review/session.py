@@ -20,7 +20,7 @@ from registry.load import bundled_registry
 from rewriters.engine import Survey
 from rewriters.files.env_files import is_private_env_file
 from rewriters.options import Choices, Ignore, InputError, Progress
-from rewriters.results import Fix, FixKind, Plan
+from rewriters.results import Finding, Fix, FixKind, Plan
 from rewriters.source import Source
 
 _BROKEN = "{}: your edit leaves a syntax error in this file. Mend it."
@@ -166,6 +166,20 @@ class Workbench:
     def without_ignore(self, fix: Fix) -> Choices:
         choices, keys = self.review.planned.choices, {finding.key for finding in fix.findings}
         return replace(choices, ignores={key: ignore for key, ignore in choices.ignores.items() if key not in keys})
+
+    def with_mark(self, finding: Finding) -> Choices:
+        choices = self.review.planned.choices
+        return replace(choices, in_use=choices.in_use | {finding.key})
+
+    def without_marks(self, fix: Fix) -> Choices:
+        choices = self.review.planned.choices
+        keys = {finding.key for finding in self.marked_in(fix)}
+        targets = {key: name for key, name in choices.targets.items() if key not in keys}
+        return replace(choices, targets=targets, in_use=choices.in_use - keys)
+
+    def marked_in(self, fix: Fix) -> list[Finding]:
+        """The fix's findings that are uses only because a person marked them."""
+        return [finding for finding in fix.findings if finding.key in self.review.planned.choices.in_use]
 
     def with_extras(self) -> Choices:
         """The optional edits follow what is accepted now."""

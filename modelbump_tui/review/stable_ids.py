@@ -31,11 +31,19 @@ class Bookmarks:
     """A bookmark is four fields: a line among its neighbours, the line alone, what is done to it, and its path."""
 
     def __init__(self, plan: Plan) -> None:
+        self._plan = plan
         paths = {path for fix in plan.fixes for path in (*fix.paths, *(finding.path for finding in fix.findings))}
         self._lines = {path: _Lines(plan.sources.get(path) or Source(path, b"")) for path in paths}
         self.files = {path: file_digest(lines.source.data) for path, lines in self._lines.items()}
         self.findings = {finding.key: self._mark(finding, "-") for fix in plan.fixes for finding in fix.findings}
         self.fixes = {fix.id: self._fix_mark(fix) for fix in plan.fixes}
+
+    def not_in_use(self) -> dict[str, str]:
+        """The bookmarks of the findings that a person can mark as in use, by key."""
+        findings = [finding for finding in self._plan.findings if finding.can_be_marked_in_use]
+        for path in {finding.path for finding in findings} - self._lines.keys():
+            self._lines[path] = _Lines(self._plan.sources.get(path) or Source(path, b""))
+        return {finding.key: self._mark(finding, "-") for finding in findings}
 
     def _mark(self, finding: Finding, content: str) -> str:
         places = self._lines[finding.path].identify(finding.line)

@@ -36,9 +36,13 @@ class Aside(Enum):
     NOT_IN_USE = (
         "Not in use",
         "These name a model without sending it a request: price tables, comparisons, tests and comments. "
-        "Tests and comments are offered as optional edits once their model's fix is accepted.",
+        "Tests and comments are offered as optional edits once their model's fix is accepted. "
+        "If one of them is sent after all, m on its row moves it.",
     )
-    LEFT_OUT = ("Left out", "These models are in use and retiring, but this run plans no fix for them.")
+    LEFT_OUT = (
+        "Left out",
+        "This run plans no fix for these retiring models and rejected requests.",
+    )
     UNKNOWN = (
         "Unknown models",
         "These look like model IDs, but the registry has no record of them. Check them with their provider.",
@@ -215,4 +219,6 @@ def aside_groups(plan: Plan) -> list[AsideGroup]:
 def _aside(finding: Finding) -> Aside:
     if finding.role is not Role.USE:
         return Aside.NOT_IN_USE
+    if finding.is_rejected:
+        return Aside.LEFT_OUT
     return {Severity.ACTIVE: Aside.ACTIVE, Severity.UNKNOWN: Aside.UNKNOWN}.get(finding.severity, Aside.LEFT_OUT)

@@ -35,7 +35,10 @@ def preview(review: Review, row: Row, view: View) -> Preview:
         case AsideGroup():
             return _aside_group(row)
         case Finding():
-            return replace(_finding(review.plan, row, view), title=row.place, verdict=plain("no fix", MUTED))
+            verdict = plain("no fix", MUTED)
+            if row.can_be_marked_in_use:
+                verdict += DOT + Content.assemble(("in use? ", MUTED), ("m", KEY), (" moves it", MUTED))
+            return replace(_finding(review.plan, row, view), title=row.place, verdict=verdict)
         case Change():
             shown = _assemble(row.after.path, [], [_own_listing(review.plan, row, view.context)], [], view)
             return replace(shown, title=row.after.path, verdict=plain("committed with the review", GOOD))

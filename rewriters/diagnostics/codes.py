@@ -382,6 +382,11 @@ class Code(StrEnum):
         Rank.DOUBT,
         "Nothing shows what this ID is for, so it is taken for a model that is sent. If it is only a name, ignore it.",
     )
+    MARKED_IN_USE = (
+        "marked-in-use",
+        Rank.DOUBT,
+        "This ID was marked as in use, and the scan may not see its requests. Check that {target} takes them.",
+    )
     FILE_UNREAD = (
         "file-unread",
         Rank.DOUBT,

@@ -150,7 +150,7 @@ class DecidingScreen(Screen[None]):
 
     def action_undo(self) -> None:
         if fixes := self.review.undo():
-            self._go_to(fixes[0])
+            self._go_to(self.review.fix(fixes[0].id))
             self.say(f"Undid the decision on {name_of(fixes)}.")
         else:
             self.say("There is nothing to undo.", CAUTION)

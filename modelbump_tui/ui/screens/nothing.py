@@ -53,6 +53,8 @@ def _report(plan: Plan) -> list[Content]:
     files = phrases.count(plan.files_scanned, "file")
     if not plan.files_scanned:
         verdict = plain("No file was scanned. Check the path, --exclude and .modelbumpignore.", CAUTION)
+    elif any(finding.is_rejected for finding in plan.findings):
+        verdict = plain("A model rejects a request, but this run plans no repair for it. Check --model.", CAUTION)
     elif sizes[Aside.LEFT_OUT]:
         verdict = plain("Retiring models are in use, but this run plans no fix for them. Check --model.", CAUTION)
     elif warning := data_age_warning(plan.registry_as_of, plan.calendar.today):

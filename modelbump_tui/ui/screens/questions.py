@@ -79,6 +79,7 @@ def resume(offer: Restored) -> QuestionScreen:
     sizes = {
         "chosen target": len(set(choices.targets.values())),
         "ignored finding": len(choices.ignores),
+        "marked use": len(choices.in_use),
         "edited file": len(offer.adopted),
     }
     kept = [f"{totals[decision]:,} {decision}" for decision in Decision]

@@ -26,7 +26,7 @@ from modelbump_tui.ui.screens.target import Pick, TargetScreen
 from registry.model import Model
 from rewriters.engine import collector_paused
 from rewriters.options import Choices, Ignore, InputError
-from rewriters.results import Fix, FixKind, Safety
+from rewriters.results import Finding, Fix, FixKind, Safety
 
 
 class ReviewScreen(EditingScreen):
@@ -115,6 +115,8 @@ class ReviewScreen(EditingScreen):
             self.say("Move to a single fix to ignore it.", CAUTION)
         elif is_optional(fix):
             self.say("This edit is optional, and fails no check. n skips it.", CAUTION)
+        elif len(self.bench.marked_in(fix)) == len(fix.findings):
+            self.say("Only your mark makes this a use, and no scan fails on it. m takes the mark back.", CAUTION)
         elif fix.kind is FixKind.MODEL:
             await self.app.push_screen(IgnoreScreen(fix), partial(self._ignore, fix))
         else:
@@ -134,6 +136,31 @@ class ReviewScreen(EditingScreen):
                 self.review.replan(planned, about=[fix], accepting=new)
                 self._go_to(self.review.fix(fix.id))
                 self.say(f"Ignoring {name_of(new)}. It is committed with the rest.")
+
+    async def action_mark_in_use(self) -> None:
+        row = self._list.row
+        if isinstance(row, Finding) and row.can_be_marked_in_use:
+            await self._mark(row)
+        elif isinstance(row, Fix) and (marked := self.bench.marked_in(row)):
+            async with self._planning:
+                if planned := await self._plan(self.bench.without_marks(row)):
+                    self.review.replan(planned, about=[row])
+                    self._go_to(self.review.fix(row.id))
+                    self.say(f"{marked[0].place} is no longer marked as in use.")
+        else:
+            self.say("m is for a retiring model that is listed under Not in use.", CAUTION)
+
+    async def _mark(self, finding: Finding) -> None:
+        async with self._planning:
+            if not (planned := await self._plan(self.bench.with_mark(finding))):
+                return
+            if not (fix := planned.by_finding.get(finding.key)):
+                self.say(f"This run plans no move for {finding.subject}, since it is a chosen target.", CAUTION)
+                return
+            reopened = self.review.replan(planned, about=[fix])
+            self._go_to(fix)
+            again = f" {phrases.fix_count(reopened)} must be accepted again." if reopened else ""
+            self.say(f"{finding.place} is marked as in use.{again} m takes that back.", CAUTION if reopened else "")
 
     def action_accept_safe(self) -> None:
         revision = self.review.revision

@@ -1,10 +1,26 @@
 """Reviewing the repair of a rejected request."""
 
+from functools import partial
+
 import pytest
 
 from modelbump_tui.reports.pull_request import title
 from modelbump_tui.review.decisions import Decision
-from tests.app.ui.driving import SMALL, commit_review, decisions, missing, reviewing_repo, seen, shown
+from rewriters.engine import Survey
+from rewriters.options import Options
+from tests.app.ui.driving import (
+    LARGE,
+    SMALL,
+    app_with,
+    commit_review,
+    decisions,
+    missing,
+    reviewing_repo,
+    scanned,
+    seen,
+    shown,
+)
+from tests.app.ui.plans import CALENDAR
 from tests.helpers.samples import LIVE, REJECTED, REPAIRED, RETIRED, SAFE, SUCCESSOR
 
 
@@ -42,6 +58,14 @@ async def test_a_repair_is_resumed_and_committed(project, keys, expected):
         branch = await commit_review(pilot)
         assert title(pilot.app.outcome.draft) == expected
     assert project.show(branch, "z.py") == REPAIRED
+
+
+async def test_a_run_for_another_model_does_not_call_the_repository_clean(repo):
+    repo.commit({"z.py": REJECTED})
+    scan = partial(Survey, [repo.root], Options(CALENDAR, only_models=(RETIRED,)))
+    async with app_with(scan).run_test(size=LARGE) as pilot:
+        await scanned(pilot)
+        assert not missing(shown(pilot), "A model rejects a request", "1  Left out")
 
 
 async def test_an_ignored_request_is_resumed_and_not_found_again(repo):
