@@ -63,7 +63,7 @@ class OwnSwitches:
 
     def settle(self, draft: Draft) -> None:
         """Drop the doubts about tests that only choose parameters, since the rules have judged what they choose."""
-        if not any(one.code in (*_ABOUT_A_TEST, Code.LIST_EXTENDED) for one in draft.diagnostics):
+        if draft.is_blocked or not any(one.code in (*_ABOUT_A_TEST, Code.LIST_EXTENDED) for one in draft.diagnostics):
             return
         tests = {test.node: use for use in draft.uses for one in use.sighting.reach.places for test in tests_on(one)}
         verdicts = [(test.location, self._only_chooses_parameters(use, test)) for test, use in tests.items()]
