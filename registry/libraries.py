@@ -1,13 +1,29 @@
 """Client libraries: which of their calls are requests, and how each spells a parameter."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from functools import cache
+from dataclasses import dataclass, field, replace
+from functools import cache, reduce
 from typing import Any
 
 from registry.load import frozen, read_toml
 
 Spellings = Mapping[str, list[str]]  # a rule's name for a parameter, and the paths that it may be written at
+
+
+@dataclass(frozen=True, eq=False)
+class Release:
+    """How a library differs while a package is held in a range of versions."""
+
+    package: str
+    since: str = ""
+    below: str = ""
+    apis: tuple[str, ...] = ()
+    traits: tuple[str, ...] = ()
+    params: Spellings = field(default_factory=dict)
+    does_not_handle: tuple[str, ...] = ()
+    needs: str | None = None
+    takes_any_keyword: bool = False
+    uses_chat_unless: str = ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,6 +37,8 @@ class Library:
     platform: str = ""
     since: Mapping[str, str] = field(default_factory=dict)
     since_is_for_types: bool = False
+    pass_through: str = ""
+    takes_any_keyword: bool = False
     implies: Mapping[str, Any] = field(default_factory=dict)
     providers: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     strict_since: str = ""
@@ -37,6 +55,21 @@ class Library:
     family: tuple[str, ...] = ()
     global_settings: str = ""
     router: str = ""
+    traits: tuple[str, ...] = ()
+    releases: tuple[Release, ...] = ()
+
+    def changed_by(self, release: Release) -> "Library":
+        library = replace(
+            self,
+            traits=(*self.traits, *release.traits),
+            params={**self.params, **release.params},
+            handles=tuple(one for one in self.handles if one.partition("@")[0] not in release.does_not_handle),
+            takes_any_keyword=self.takes_any_keyword or release.takes_any_keyword,
+        )
+        if release.needs is None:
+            return library
+        providers = {maker: {**provider, "needs": release.needs} for maker, provider in self.providers.items()}
+        return replace(library, needs=release.needs, providers=providers)
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,6 +90,8 @@ class CallForm:
     hides: tuple[str, ...] = ()
     first_block: str = ""
     doubt: str = ""
+    removed_in: Mapping[str, str] = field(default_factory=dict)  # by language
+    takes_any_keyword: bool = False
     default_model: str = ""
     carries_model: bool = False
     takes_no_parameters: bool = False
@@ -64,6 +99,12 @@ class CallForm:
     chat_signs: tuple[str, ...] = ()
     bodies: tuple[str, ...] = ()
     endpoints: Mapping[str, str] = field(default_factory=dict)
+
+
+@cache
+def in_releases(form: CallForm, releases: tuple[Release, ...]) -> CallForm:
+    """The call as it is in these releases of its library. The same releases always give the same object."""
+    return replace(form, library=reduce(Library.changed_by, releases, form.library)) if releases else form
 
 
 @dataclass(frozen=True)
@@ -106,6 +147,7 @@ class Signs:
     structuring: tuple[str, ...]
     passed_to_the_model: tuple[str, ...]
     reads: Spellings
+    traits: Mapping[str, str]
 
 
 @dataclass(frozen=True)
@@ -145,7 +187,8 @@ def bundled_libraries() -> Libraries:
     forms = []
     for key, row in table["library"].items():
         calls = table["calls"][row.pop("calls")] if "calls" in row else row.pop("call")
-        library = Library(id=key, **frozen(row))
+        releases = tuple(Release(**frozen(one)) for one in row.pop("release", ()))
+        library = Library(id=key, releases=releases, **frozen(row))
         for call in calls:
             methods = {"later": table["methods"][call["later"]]} if isinstance(call.get("later"), str) else {}
             forms.append(CallForm(library, **frozen(call | methods)))

@@ -28,9 +28,9 @@ class Analysis:
         self.libraries = bundled_libraries()
         self.flow = Flow(project, self.libraries.modules, most_steps)
         self.origins = self.flow.origins
-        self.recogniser = Recogniser(self.flow, registry, self.libraries, finder)
-        self.clients = Clients(self.recogniser)
         self.manifests = Manifests(project)
+        self.recogniser = Recogniser(self.flow, registry, self.libraries, finder, self.manifests)
+        self.clients = Clients(self.recogniser)
 
     @property
     def rulebook(self) -> Rulebook:

@@ -34,7 +34,7 @@ def _only_certain(ruling: Ruling[Spot]) -> Ruling[Spot]:
 
 
 def _losses(ruling: Ruling[Spot]) -> int:
-    dropped = sum(one.action is Action.DROP for one in ruling.changes)
+    dropped = sum(one.action is Action.DROP or bool(one.rule.keep) for one in ruling.changes)
     return dropped + sum(one.concern is Concern.REJECTED for one in ruling.objections)
 
 

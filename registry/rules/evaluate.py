@@ -140,7 +140,7 @@ class _Evaluation(Generic[Spot]):
                 if going := Param(tuple(one for one in param.given if _is_dropped(rule, one))).spots:
                     is_idle = _makes_no_difference(rule, param) or not param.is_set or bool(rule.only and not rule.note)
                     yield replace(change, spots=going, is_idle=is_idle)
-            elif rule.action in (Action.RENAME, Action.SET) and param.spots:
+            elif rule.action in (Action.RENAME, Action.SET) and param.spots and not _is_kept(rule, param):
                 yield change
 
     def _additions(self, change: Change[Spot], param: Param[Spot]) -> Iterator[Change[Spot] | Objection[Spot]]:
@@ -186,6 +186,10 @@ def _is_dropped(rule: Rule, given: Given[Spot]) -> bool:
     if rule.only:
         return not given.is_open and all(one in rule.only for one in given.constants)
     return given.is_open or not rule.keep or any(one not in rule.keep for one in given.constants)
+
+
+def _is_kept(rule: Rule, param: Param[Spot]) -> bool:
+    return bool(rule.keep) and not param.is_open and all(one in rule.keep for one in param.constants)
 
 
 def _makes_no_difference(rule: Rule, param: Param[Spot]) -> bool:

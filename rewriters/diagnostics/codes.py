@@ -186,6 +186,11 @@ class Code(StrEnum):
         "{package} is held at {version}, and this request needs {needed} or later for {param}. Upgrade it, and "
         "refresh the lock file.",
     )
+    PIN_RAISED = (
+        "pin-raised",
+        Rank.DOUBT,
+        "{package} is raised from {version} to {needed}, which {target} needs. Install it, and run your tests.",
+    )
     VARIABLE_UNUSED = (
         "variable-unused",
         Rank.DOUBT,
@@ -226,6 +231,12 @@ class Code(StrEnum):
         "sdk-may-be-old",
         Rank.DOUBT,
         "The release in use may not support {target}. Upgrade {upgrade}.",
+    )
+    SDK_TOO_NEW = (
+        "sdk-too-new",
+        Rank.DOUBT,
+        "This call is gone from {package} {version} on, and nothing holds the package below that. Pin it, or port the "
+        "call.",
     )
     SDK_TOOL_LOOP = (
         "sdk-tool-loop",
@@ -566,6 +577,8 @@ class Code(StrEnum):
         Rank.TO_DO,
         "Wherever {variable} is set to {from_id} outside this repository, set it to {to_id}.",
     )
+    RAISE_PIN = "raise-pin", Rank.TO_DO, "Raise {package} from {version} to {needed} or later, which {target} needs."
+    REFRESH_LOCK = "refresh-lock", Rank.TO_DO, "This lock file still holds the old release. Refresh it with {command}."
     MAKE_MIGRATIONS = (
         "make-migrations",
         Rank.TO_DO,

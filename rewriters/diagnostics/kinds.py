@@ -56,6 +56,8 @@ ABOUT_AN_EDIT = frozenset(
         Code.PARAMETER_IGNORED,
         Code.SIDE_EFFECT_REMOVED,
         Code.ENUM_VALUE,
+        Code.PIN_RAISED,
+        Code.REFRESH_LOCK,
         Code.GUARDED,
         Code.CHANGE_IS_SHARED,
         Code.BEHAVIOUR_CHANGES,

@@ -68,11 +68,19 @@ def _pnpm(text: str, dependency: Dependency, member: str) -> Iterator[str]:
             yield _without_name(line[5].strip("'\" "))
 
 
+def _bun(text: str, dependency: Dependency, member: str) -> Iterator[str]:
+    """It is JSON with trailing commas. A workspace's own copy of a package is listed under the workspace's name."""
+    data, key = parsed_json(re.sub(r",(?=\s*[]}])", "", text)), dependency.alias or dependency.name
+    if (workspace := _dig(data, "workspaces", member)) is not None:
+        found = (_dig(data, "packages", name) for name in (f"{_dig(workspace, 'name')}/{key}", key))
+        yield from [_without_name(str(one[0])) for one in found if isinstance(one, list) and one][:1]
+
+
 def _python_packages(text: str, dependency: Dependency, member: str) -> Iterator[str]:
-    """uv, Poetry and PDM share one shape. It is searched as text, since parsing megabytes of TOML is slow."""
+    """uv, Poetry, PDM and pylock.toml share one shape. It is searched as text, since parsing so much TOML is slow."""
     if not member or re.search(rf'(?m)^source = \{{ *(?:editable|virtual) = "{re.escape(member)}"', text):
         name = "[-_.]+".join(map(re.escape, dependency.name.split("-")))
-        yield from re.findall(rf'(?im)^name *= *"{name}"(?:\s|#.*)+version *= *"([^"]+)"', text)
+        yield from re.findall(rf"""(?im)^name *= *["']{name}["'](?:\s|#.*)+version *= *["']([^"']+)""", text)
 
 
 def _pipenv(text: str, dependency: Dependency, member: str) -> Iterator[str]:
@@ -88,12 +96,32 @@ LOCKS: dict[str, dict[str, Lock]] = {
         "poetry.lock": _python_packages,
         "pdm.lock": _python_packages,
         "Pipfile.lock": _pipenv,
+        "pylock.toml": _python_packages,
     },
     "javascript": {
         "npm-shrinkwrap.json": _npm,
         "package-lock.json": _npm,
         "yarn.lock": _yarn,
         "pnpm-lock.yaml": _pnpm,
+        "bun.lock": _bun,
     },
     "go": {},  # go.mod names exact versions
 }
+
+_REFRESH = {
+    "uv.lock": "uv lock",
+    "poetry.lock": "poetry lock",
+    "pdm.lock": "pdm lock --update-reuse",
+    "Pipfile.lock": "pipenv lock",
+    "pylock.toml": "pip lock .",
+    "npm-shrinkwrap.json": "npm install",
+    "package-lock.json": "npm install",
+    "yarn.lock": "yarn install",
+    "pnpm-lock.yaml": "pnpm install",
+    "bun.lock": "bun install",
+}
+
+
+def refresh_command(lock_path: str) -> str:
+    """The command that brings a lock file in line with its manifest."""
+    return _REFRESH[lock_path.rpartition("/")[2]]

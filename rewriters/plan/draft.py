@@ -11,6 +11,7 @@ from rewriters.diagnostics import Assumption, Code, Diagnostic, report
 from rewriters.diagnostics.diagnostic import Located
 from rewriters.languages.editing.writer import Cannot, Written
 from rewriters.languages.nodes import Node
+from rewriters.requests.pins import Pin
 from rewriters.requests.recognise import Visit
 from rewriters.requests.sinks import Sink
 from rewriters.results import FixKind, Safety
@@ -88,6 +89,7 @@ class Draft:
     grown: list[tuple[Node, str]] = field(default_factory=list)  # lists, unions and enums, each with what it gains
     widened: set[Node] = field(default_factory=set)  # tests for the old model that already admit the new one too
     moved_whole: list[Use] = field(default_factory=list)  # uses whose ID is rewritten as part of a larger edit
+    pins_to_raise: list[Pin] = field(default_factory=list)
     kind: FixKind = FixKind.MODEL
 
     def add(self, use: Use, diagnostics: Iterable[Diagnostic]) -> None:
@@ -108,6 +110,7 @@ class Draft:
         self.diagnostics += other.diagnostics
         self.changes += other.changes
         self.moved_whole += other.moved_whole
+        self.pins_to_raise += other.pins_to_raise
 
     @property
     def is_a_repair(self) -> bool:

@@ -15,6 +15,7 @@ from rewriters.plan.dependents.checks import DependentChecks
 from rewriters.plan.dependents.old_id_index import OldIdIndex
 from rewriters.plan.draft import Draft, Use, blocking_on_fault
 from rewriters.plan.gaps.policy import GapPolicy
+from rewriters.plan.parameters import raised_pins
 from rewriters.plan.parameters.own_switches import OwnSwitches
 from rewriters.plan.parameters.planning import RequestPlanner
 from rewriters.plan.parameters.rulings import Rulings
@@ -50,6 +51,7 @@ class Planner:
                 else:
                     self._complete(draft, moving)
         self._gaps.judge_together(drafts)
+        raised_pins.write(drafts, self._analysis)
         progress("Checking the result", 0, 1)
         verify(drafts, self._analysis)
         return drafts

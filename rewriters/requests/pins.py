@@ -4,6 +4,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from packaging.version import Version
+
+from registry.libraries import bundled_libraries
 from rewriters.diagnostics import Location
 from rewriters.flow.backward.origins import Origins
 from rewriters.flow.values import External
@@ -15,10 +18,14 @@ from rewriters.requests.request import Request
 
 @dataclass(frozen=True)
 class Pin:
-    package: str
+    dependency: Dependency
     version: str  # the range, or the locked release with its lock file
     location: Location
     needed: str = ""  # the lowest release that would do
+
+    @property
+    def package(self) -> str:
+        return self.dependency.name
 
 
 def package_of(request: Request) -> tuple[str, str]:
@@ -29,19 +36,31 @@ def package_of(request: Request) -> tuple[str, str]:
 
 
 def pins_below(request: Request, package: str | None, needed: str | None, manifests: Manifests) -> list[Pin]:
-    """Find the package's own pins, or else those of its family that hold it back."""
-    if not package or not (wanted := version(needed or "")):
-        return []
-    if own := [_pin(one, manifests, str(wanted)) for one in _below(request, package, str(wanted), manifests)]:
-        return own
+    return pins_holding(request.call, package, needed, manifests) if package and needed else []
+
+
+def pins_holding(call: Node, package: str, needed: str, manifests: Manifests) -> list[Pin]:
+    """Find the package's own pins below a release, or else those of its family that hold it back."""
+    own = [_pin(one, manifests, needed) for one in _below(call, package, needed, manifests)]
+    return own or pins_of_its_family(call, package, needed, manifests)
+
+
+def pins_of_its_family(call: Node, package: str, needed: str, manifests: Manifests) -> list[Pin]:
+    """Find the pins of other packages that this release cannot be installed beside."""
     holders: dict[str, str] = {}
-    for release, lowest in request.libraries.held_by.get(package, {}).items():
-        holders |= lowest if (step := version(release)) and step <= wanted else {}
+    for release, lowest in bundled_libraries().held_by.get(package, {}).items():
+        holders |= lowest if Version(release) <= Version(needed) else {}
     return [
         _pin(one, manifests, lowest)
         for holder, lowest in holders.items()
-        for one in _below(request, holder, lowest, manifests)
+        for one in _below(call, holder, lowest, manifests)
     ]
+
+
+def is_gone_before(request: Request, release: str) -> bool:
+    """Whether the call itself exists only in releases below this one."""
+    removed, wanted = version(request.form.removed_in.get(request.library.language, "")), version(release)
+    return removed is not None and wanted is not None and removed <= wanted
 
 
 def pin_of(call: Node, origins: Origins, manifests: Manifests) -> Pin | None:
@@ -56,8 +75,8 @@ def pin_of(call: Node, origins: Origins, manifests: Manifests) -> Pin | None:
     return None
 
 
-def _below(request: Request, package: str, needed: str, manifests: Manifests) -> Iterator[Dependency]:
-    document, wanted = request.call.document, version(needed)
+def _below(call: Node, package: str, needed: str, manifests: Manifests) -> Iterator[Dependency]:
+    document, wanted = call.document, version(needed)
     installed = manifests.installed(document.family.value, package, document.path)
     return (one for one in installed if wanted and manifests.stays_below(one, wanted))
 
@@ -66,4 +85,4 @@ def _pin(dependency: Dependency, manifests: Manifests, needed: str = "") -> Pin:
     locked = manifests.locked(dependency)
     held = f"{locked[0]} by {locked[1]}" if locked else dependency.range.removeprefix("==")
     location = Location(locked[1], 1) if locked and not dependency.line else Location(dependency.path, dependency.line)
-    return Pin(dependency.name, held, location, needed)
+    return Pin(dependency, held, location, needed)

@@ -15,6 +15,8 @@ from rewriters.flow.reach import Path, Trail
 from rewriters.flow.values import External, is_inside, nodes
 from rewriters.languages.document import Document, Family
 from rewriters.languages.nodes import Kind, Node
+from rewriters.manifests import Manifests
+from rewriters.requests import releases
 from rewriters.requests.request import Request, default_root
 from rewriters.requests.sinks import Sinks
 
@@ -51,7 +53,10 @@ class Visit:
 
 
 class Recogniser:
-    def __init__(self, flow: Flow, registry: Registry, libraries: Libraries, finder: IdFinder) -> None:
+    def __init__(
+        self, flow: Flow, registry: Registry, libraries: Libraries, finder: IdFinder, manifests: Manifests
+    ) -> None:
+        self._manifests = manifests
         self.finder = finder
         self.flow = flow
         self.registry = registry
@@ -78,9 +83,10 @@ class Recogniser:
             own_api
             or api
             or self._compatible_api(route, carrier)
-            or self._api_for(form, model, route + calls.dotted(carrier))
+            or self._api_for(call, form, model, route + calls.dotted(carrier))
         )
         if (call, api) not in self._requests:
+            form = releases.as_installed(form, api, call, self._manifests)
             self._requests[call, api] = Request(self.flow, self.libraries, call, form, api, root)
         return self._requests[call, api]
 
@@ -119,11 +125,11 @@ class Recogniser:
         hosts = (host for host in self.registry.platforms.all.values() if host.compatible_api)
         return next((host.compatible_api for host in hosts if host.id in words), "")
 
-    def _api_for(self, form: CallForm, model: str, route: str) -> str:
+    def _api_for(self, call: Node, form: CallForm, model: str, route: str) -> str:
         maker = self.registry.platforms.maker_of(self.registry.family(model))
         api = self.registry.platforms[maker].api if maker else ""
         if form.openai_api and api.partition(".")[0] == form.openai_api.partition(".")[0]:
-            return api if any(sign in route for sign in form.chat_signs) else form.openai_api
+            return api if releases.uses_chat(form, route, call, self._manifests) else form.openai_api
         return api
 
     def _recognise(self, call: Node) -> tuple[CallForm, str, Path] | None:

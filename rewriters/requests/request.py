@@ -187,6 +187,11 @@ class Request:
     def _in_extras(self, name: str) -> list[Path]:
         return [(*self.root, *f"{extra}.{wire}".split(".")) for extra in self._extras for wire in self._wire(name)]
 
+    def passed_through(self, name: str) -> Path:
+        """Where a parameter goes that the library is to send without knowing it. Empty if there is no such place."""
+        holder = self.library.pass_through
+        return (*self.root, *f"{holder}.{self._wire(name)[0]}".split(".")) if holder else ()
+
     def _cased(self, spelling: str) -> str:
         is_camel = self.library.camel_case or self.form.camel_case
         return re.sub(r"_([a-z])", lambda match: match[1].upper(), spelling) if is_camel else spelling

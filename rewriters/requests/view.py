@@ -15,6 +15,7 @@ from rewriters.requests import entries, wrappers
 from rewriters.requests.client import Client
 from rewriters.requests.entries import Entry
 from rewriters.requests.numbers import amounts
+from rewriters.requests.pins import is_gone_before
 from rewriters.requests.prefill import Prefill
 from rewriters.requests.request import Request
 
@@ -41,9 +42,12 @@ class SourceView:
         }
 
     def is_fact(self, name: str) -> bool:
-        return name in self._questions or name in self._signs.reads or name in self._signs.in_the_file
+        signs = self._signs
+        return any(name in facts for facts in (self._questions, signs.reads, signs.in_the_file, signs.traits))
 
     def fact(self, name: str) -> Truth:
+        if name in self._signs.traits:
+            return name in self._request.library.traits
         if pattern := self._signs.in_the_file.get(name):
             document = self._request.call.document
             if (key := ("holds", pattern)) not in document.memo:
@@ -180,11 +184,13 @@ class SourceView:
             dates = request.read(one for one in headers if one.name.lower() == self._signs.strict_header).constants
             if any(str(date) >= self._signs.strict_since for date in dates):
                 return True
-        needed = version(library.strict_since)
-        declared = (
-            self._manifests.declared(library.language, library.package, request.call.document.path) if needed else []
+        if not (strict := version(library.strict_since)) or is_gone_before(request, library.strict_since):
+            return False
+        declared = self._manifests.declared(library.language, library.package, request.call.document.path)
+        is_held_back = any(self._manifests.stays_below(one, strict) for one in declared)
+        return any(self._manifests.is_at_least(one, strict) for one in declared) or (
+            bool(declared) and not is_held_back
         )
-        return bool(needed) and any(needed and self._manifests.is_at_least(one, needed) for one in declared)
 
 
 def picked(listed: Reach, *positions: str) -> list[Node]:

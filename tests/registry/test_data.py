@@ -84,7 +84,8 @@ def test_every_name_is_read_back_as_its_own_row():
 @pytest.mark.parametrize("rule", RULEBOOK.rules, ids=lambda rule: rule.id)
 def test_a_rule_has_what_its_action_needs(rule):
     needs = {Action.RENAME: "to", Action.ADD: "value", Action.SET: "value", Action.MAP: "values", Action.DROP: "params"}
-    assert getattr(rule, needs.get(rule.action, "why"))
+    needed = getattr(rule, needs.get(rule.action, "why"))
+    assert needed or needed is False
     assert rule.source.startswith("https://")
     assert all("{" not in text.format(old="", target="", param="") for text in (rule.why, rule.note, rule.doubt))
     for pattern in rule.targets:

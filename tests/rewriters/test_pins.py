@@ -1,4 +1,4 @@
-"""A fix is not safe while something holds its library below a release that can call the target."""
+"""Wherever a library is held at an old release, the fix is spelled for that release or is not safe."""
 
 import json
 
@@ -35,9 +35,8 @@ def pinned(code, name):
     return {"a.py": code, "requirements.txt": f"{name}==VERSION\n"}
 
 
-PINS = {
+SPELLED = {
     "only in the lock file": ({"a.py": SDK, **lock("openai")}, "1.30.1", "1.58.0"),
-    "a wrapper, only in the lock file": ({"a.py": LLAMA_INDEX, **lock("llama-index-llms-openai")}, "0.1.2", "0.9.1"),
     "the SDK under a wrapper": ({"a.py": LANGCHAIN, **lock("openai")}, "1.30.1", "1.58.0"),
     "a script's own block": ({"a.py": SCRIPT + SDK}, "1.30.1", "1.58.0"),
     "a script's block before the project": ({"a.py": SCRIPT + SDK, "requirements.txt": "openai==1.2"}, "1.30.1", "2"),
@@ -45,9 +44,12 @@ PINS = {
     "conda": ({"a.py": SDK, "environment.yml": "dependencies:\n  - openai=VERSION\n"}, "1.30", "1.58"),
     "setup.cfg": ({"a.py": SDK, "setup.cfg": "[options]\ninstall_requires =\n  openai==VERSION\n"}, "1.30.1", "2"),
     "a notebook": (notebook('# first\n%pip install -q rich "openai==VERSION"\n'), "1.30.1", "1.58.0"),
+    "langchain": (pinned(LANGCHAIN, "langchain"), "0.1.20", "0.3.0"),
+}
+PINS = {
+    "a wrapper, only in the lock file": ({"a.py": LLAMA_INDEX, **lock("llama-index-llms-openai")}, "0.1.2", "0.9.1"),
     "llama-index": (pinned(LLAMA_INDEX, "llama-index"), "0.10.60", "0.14.26"),
     "llama-index-core": (pinned(LLAMA_INDEX, "llama_index_core"), "0.12.1", "0.14.5"),
-    "langchain": (pinned(LANGCHAIN, "langchain"), "0.1.20", "0.3.0"),
     "init_chat_model": (pinned(ANY_MODEL, "langchain-openai"), "0.1.20", "0.3.0"),
     "pydantic-ai-slim": (pinned(PYDANTIC_AI, "pydantic-ai-slim[openai]"), "0.4.2", "2.82.0"),
     "crewai": (pinned(CREWAI, "crewai"), "0.80.0", "1.15.53"),
@@ -64,6 +66,17 @@ def fix_with(files, version, folder):
     return fix
 
 
+def uses_extra_body(fix):
+    assert fix.safety == "safe"
+    return "extra_body" in "".join(edit.text for edit in fix.edits)
+
+
+@pytest.mark.parametrize(("files", "old", "recent"), SPELLED.values(), ids=SPELLED)
+def test_only_an_old_pin_changes_the_spelling(files, old, recent, tmp_path):
+    assert uses_extra_body(fix_with(files, old, tmp_path))
+    assert not uses_extra_body(fix_with(files, recent, tmp_path))
+
+
 @pytest.mark.parametrize(("files", "old", "recent"), PINS.values(), ids=PINS)
 def test_only_an_old_pin_holds_the_fix_back(files, old, recent, tmp_path):
     held = fix_with(files, old, tmp_path)
@@ -73,6 +86,5 @@ def test_only_an_old_pin_holds_the_fix_back(files, old, recent, tmp_path):
 
 
 def test_advice_that_a_cell_printed_is_no_pin(tmp_path):
-    assert (
-        fix_with(notebook("x = 1", printed="Or run pip install openai==VERSION\n"), "0.28", tmp_path).safety == "safe"
-    )
+    files = notebook("x = 1", printed="Or run pip install openai==VERSION\n")
+    assert not uses_extra_body(fix_with(files, "0.28", tmp_path))

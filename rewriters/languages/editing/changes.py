@@ -58,7 +58,7 @@ class Pair:
 
     name: str
     value: Value
-    is_untyped: bool = False  # the object's declared type has no such key
+    is_untyped: bool = False  # the object's declared type has no such key, or no such value for it
 
 
 @dataclass(frozen=True)
@@ -74,6 +74,7 @@ class ByModel:
     model: Keep | Copy
     cases: Sequence[tuple[Sequence[str], Mapping[str, Value]]]  # the models' names, and the entries for those
     otherwise: Mapping[str, Value]
+    untyped: frozenset[str] = frozenset()  # the keys that the object's declared type does not take
 
 
 Item: TypeAlias = "Pair | EnumMember | ByModel | Value"

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 
 from rewriters.languages.editing import layout
-from rewriters.languages.editing.changes import ByModel, IsOneOf, Item, JoinedText, Keep, Pair, Rename, SetValue
+from rewriters.languages.editing.changes import ByModel, IsOneOf, Item, JoinedText, Keep, Pair, Rename, SetValue, Value
 from rewriters.languages.editing.text_writer import Parts, TextWriter, line_below, with_commas
 from rewriters.languages.editing.writer import CannotWriteError
 from rewriters.languages.nodes import Kind, Node
@@ -66,12 +66,15 @@ class JavaScriptWriter(TextWriter):
         clauses: list[str] = []
         for names, entries in item.cases:
             test = self._item_text(IsOneOf(item.model, names), container)
-            clauses += [f": {test}" if clauses else test, f"? {self._item_text(entries, container)}"]
+            clauses += [f": {test}" if clauses else test, f"? {self._arm(entries, item, container)}"]
         clauses.append(f": {self._item_text(item.otherwise, container)}")
         indent = layout.indent_if_too_long(f"...({' '.join(clauses)}),", container, _WIDEST_LINE)
         step = "\t" if indent and "\t" in indent else "  "
         separator = " " if indent is None else container.document.code.newline_at(container.start) + indent + step
         return f"...({separator.join(clauses)})"
+
+    def _arm(self, entries: Mapping[str, Value], item: ByModel, container: Node) -> str:
+        return self._item_text(entries, container)
 
     def _declaration(self, name: str, value: str, statement: Node) -> str:
         has_semicolon = statement.document.code.slice(*statement.outer).endswith(";")
@@ -94,9 +97,13 @@ class JavaScriptWriter(TextWriter):
 
 
 class TypeScriptWriter(JavaScriptWriter):
+    def _arm(self, entries: Mapping[str, Value], item: ByModel, container: Node) -> str:
+        text = super()._arm(entries, item, container)
+        return text if item.untyped.isdisjoint(entries) else f"({text} as object)"
+
     def _pair(self, pair: Pair, container: Node) -> Parts:
-        if pair.is_untyped:  # the compiler does not look for unknown keys in a spread
-            return ["...{ ", *self._pair(Pair(pair.name, pair.value), container), " }"]
+        if pair.is_untyped:  # without the cast, the compiler still checks the value of a key that it knows
+            return ["...({ ", *super()._pair(pair, container), " } as object)"]
         # Outside a call's own brackets a literal widens to `string`, which the SDK's types refuse.
         widens = isinstance(pair.value, str) and container.kind is not Kind.CALL and not _is_typed(container)
         return [*super()._pair(pair, container), *([" as const"] if widens else [])]

@@ -14,7 +14,7 @@ from rewriters.languages.editing.changes import Change, Copy, Keep, Rename, SetV
 from rewriters.languages.editing.writer import Cannot
 from rewriters.languages.nodes import Kind, Node
 from rewriters.plan.draft import Draft, Use
-from rewriters.plan.parameters.homes import homes_for, is_pure, name_beside
+from rewriters.plan.parameters.homes import homes_for, is_pure, path_beside
 from rewriters.plan.parameters.rearranged import Rearranged
 from rewriters.plan.parameters.step import Guard, Step
 from rewriters.plan.parameters.unused_variable import left_unused
@@ -48,7 +48,7 @@ class Editor:
         if step.guard:
             self._guards.setdefault(step.guard.model, (step.guard, step))
         if change.action is Action.ADD:
-            self._add(step, change.param, _new_value(step))
+            self._add(step, _new_value(step))
         for entry in change.spots:
             if entry.node.document.family is Family.DATA:
                 self._say(step.report(Code.OPTIONS_IN_CONFIG, entry.node, step.request))
@@ -101,8 +101,12 @@ class Editor:
             self._rearranged(entry.node.parent, step.use).withhold(entry.node, entry.value, guard, step.why)
             if change.action is not Action.DROP:
                 value = Keep(entry.value) if change.value is None else _new_value(step)
-                name = name_beside(step.request, step.change, entry) if change.action is Action.RENAME else entry.name
-                self._rearranged(entry.node.parent, step.use).add((name,), value, step.why, guard)
+                self._add_beside(step, entry, entry.node.parent, value)
+
+    def _add_beside(self, step: Step, entry: Entry, home: Node, value: Value) -> None:
+        path = path_beside(step, entry) if step.change.action is Action.RENAME else (entry.name,)
+        self._rearranged(home, step.use).add(path, value, step.why, step.guard)
+        self._rearranged(home, step.use).untyped.update(path[:1] if step.is_cast else ())
 
     def _write(self, use: Use, near: Node, *changes: Change) -> None:
         self._draft.write(use, writer_of(near.document).change_items(changes))
@@ -120,6 +124,10 @@ class Editor:
             self._say(step.report(Code.PARAMETER_UNKNOWN, entry.node, unknown=f"the value of {entry.name}", why=why))
         if change.action is Action.DROP:
             self._drop(step, entry)
+        elif step.is_cast and entry.value and entry.node.parent:
+            self._rearranged(entry.node.parent, step.use).dropped[entry.node] = step.why
+            value = Keep(entry.value) if change.value is None else _new_value(step)
+            self._add_beside(step, entry, entry.node.parent, value)
         elif change.action is not Action.RENAME and entry.value:
             self._write(step.use, entry.node, self._set(step, entry.value))
         elif not request.paths(change.to):
@@ -128,16 +136,27 @@ class Editor:
                     Code.LIBRARY_CANNOT_SEND, request, library=request.library.name, param=change.to, why=step.why
                 )
             )
-        elif entry.value and not (name := name_beside(step.request, step.change, entry)):
-            self._drop(step, entry)
-            self._add(step, change.to, Keep(entry.value) if change.value is None else _new_value(step))
+        elif entry.value and len(beside := path_beside(step, entry)) != 1:
+            self._move(step, entry, entry.value)
         elif entry.value:
-            changes: list[Change] = [Rename(entry.node, name, step.why)]
+            changes: list[Change] = [Rename(entry.node, beside[0], step.why)]
             if change.rule.as_list:
                 changes.append(SetValue(entry.value, [Keep(entry.value)], step.why))
             elif change.value is not None:
                 changes.append(self._set(step, entry.value))
             self._write(step.use, entry.node, *changes)
+
+    def _move(self, step: Step, entry: Entry, value: Node) -> None:
+        """Write the parameter in another object. A value that is kept has to mean the same there."""
+        holder = entry.node.parent
+        if step.change.value is not None:
+            self._drop(step, entry)
+            self._add(step, _new_value(step))
+        elif holder and entry.node.kind is Kind.PAIR and (step.detour or _is_always_given(step.request, entry)):
+            self._rearranged(holder, step.use).dropped[entry.node] = step.why
+            self._add(step, Keep(value))
+        else:
+            self._leave(entry, step)
 
     def _set(self, step: Step, value: Node) -> SetValue:
         self._check_type(step, value)
@@ -170,9 +189,9 @@ class Editor:
     def _leave(self, entry: Entry, step: Step) -> None:
         self._say(step.as_work(Code.PARAMETER_NOT_WRITABLE, entry.node))
 
-    def _add(self, step: Step, name: str, value: Value) -> None:
+    def _add(self, step: Step, value: Value) -> None:
         request = step.request
-        homes = self._put(step.use, request, request.paths(name)[0], value, step.why, step)
+        homes = self._put(step.use, request, step.path, value, step.why, step)
         self.touched += [Touch(step, home, key) for home, key in homes]
         if homes:
             self._check_type(step, request.call)
@@ -188,12 +207,17 @@ class Editor:
         for home in homes:
             self._rearranged(home, use).add(rest, value, why, step.guard if step else None)
             self._rearranged(home, use).untyped.update(request.library.untyped)
+            self._rearranged(home, use).untyped.update(rest[:1] if step and step.is_cast else ())
         return [(home, rest[0]) for home in homes]
 
 
 def _new_value(step: Step) -> Value:
     """A rule's value is plain data, which every writer can spell."""
     return cast(Value, step.change.value)
+
+
+def _is_always_given(request: Request, entry: Entry) -> bool:
+    return entry.is_certain and request.call.contains(entry.node)
 
 
 def _may_be_left_out(entry: Entry) -> bool:

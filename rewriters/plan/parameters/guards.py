@@ -10,7 +10,7 @@ from rewriters.languages.document import Family
 from rewriters.languages.editing import layout, statements
 from rewriters.languages.nodes import Kind, Node
 from rewriters.plan.draft import Use
-from rewriters.plan.parameters.homes import homes_for, is_pure, name_beside
+from rewriters.plan.parameters.homes import homes_for, is_pure, path_beside
 from rewriters.plan.parameters.step import Guard, Step
 from rewriters.requests.branches import Runs
 from rewriters.requests.recognise import Visit
@@ -90,7 +90,7 @@ def _with_a_guard(step: Step, names: tuple[str, ...]) -> Step | None:
 def _existing_guard(step: Step) -> Node | None:
     """An object of parameters that this model always gets, and no other does."""
     request, others = step.request, _for_other_models(step)
-    path = request.paths(step.change.param)[0]
+    path = step.path
     objects = (one for one in request.fields(path[:-1]).sources if one.kind is Kind.MAP and one.form != "merge")
     own = (one for one in objects if request.runs(one) is Runs.ALWAYS)
     return next((one for one in own if all(other.runs(one) is Runs.NEVER for other in others)), None)
@@ -100,10 +100,10 @@ def _homes(step: Step) -> list[Node]:
     """The calls and objects that would get the conditional. There are none if a part of the step has no such place."""
     change, request = step.change, step.request
     if change.action is Action.ADD:
-        homes, rest = homes_for(request, request.paths(change.param)[0])
+        homes, rest = homes_for(request, step.path)
         return [] if rest[0].startswith("#") else homes
     pairs = [entry for entry in change.spots if entry.node.kind is Kind.PAIR and entry.node.name and entry.value]
-    stays_beside = change.action is not Action.RENAME or all(name_beside(request, change, one) for one in pairs)
+    stays_beside = change.action is not Action.RENAME or all(path_beside(step, one) for one in pairs)
     if len(pairs) < len(change.spots) or not stays_beside or change.rule.as_list:
         return []
     return [entry.node.parent for entry in pairs if entry.node.parent]

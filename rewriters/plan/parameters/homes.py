@@ -1,12 +1,12 @@
 """Where in a request's code a parameter can be written, and what can be moved about there."""
 
-from registry.rules.ruling import Change
 from rewriters.flow.evidence import ALIASES
 from rewriters.flow.names import calls
 from rewriters.flow.reach import Path
 from rewriters.languages.document import Family
 from rewriters.languages.editing import layout
 from rewriters.languages.nodes import Kind, Node
+from rewriters.plan.parameters.step import Step
 from rewriters.requests.entries import Entry
 from rewriters.requests.request import Request
 
@@ -52,10 +52,14 @@ def _beside_model(request: Request, homes: list[Node]) -> list[Node]:
     return [holder] if is_near and takers == {request.call} else homes
 
 
-def name_beside(request: Request, change: Change[Entry], entry: Entry) -> str:
-    """The new key, if it belongs in the same object as the old one."""
+def path_beside(step: Step, entry: Entry) -> Path:
+    """The path to the new key from the object that has the old one. Empty if it belongs in another object."""
+    request, change = step.request, step.change
+    if step.detour:
+        homes_of_detour, rest = homes_for(request, step.detour)
+        return rest if homes_of_detour == [entry.node.parent] else ()
     homes = [path[:-1] for path in request.paths(change.param) if entry in request.at(path)]
-    return next((path[-1] for path in request.paths(change.to) if path[:-1] in homes), "")
+    return next((path[-1:] for path in request.paths(change.to) if path[:-1] in homes), ())
 
 
 def is_pure(expression: Node) -> bool:

@@ -14,6 +14,7 @@ from rewriters.plan.dependents.reply_readers import read_text_blocks
 from rewriters.plan.draft import Draft, Use
 from rewriters.plan.parameters import by_name, diagnosing, guards, location, sdk_version, shared_options, step_input
 from rewriters.plan.parameters.edits import Editor
+from rewriters.plan.parameters.pinned_spelling import spelled_for_its_pin
 from rewriters.plan.parameters.rulings import Rulings
 from rewriters.plan.parameters.shared_call import SharedCalls
 from rewriters.plan.parameters.step import Step
@@ -64,7 +65,7 @@ class RequestPlanner:
         editor.finish()
         for touch in editor.touched:
             draft.diagnostics += shared_options.check(touch, made, evidence, self._analysis)
-        draft.diagnostics += sdk_version.check(uses, steps, self._rulings, self._analysis.manifests)
+        sdk_version.check(draft, steps, self._rulings, self._analysis)
         return draft
 
     def _plan_call(self, draft: Draft, visits: Visits, with_optional: bool) -> list[Step]:
@@ -84,12 +85,12 @@ class RequestPlanner:
         askers: dict[tuple[object, ...], Visits] = defaultdict(list)
         for use, visit in visits:
             ruling = self._rulings.of(visit, use.names, use.sighting.match.platform, withhold=withhold)
-            draft.add(use, self._objections(visit, ruling))
+            draft.add(use, self._objections(use, visit, ruling))
             if not use.is_a_repair:  # a repair leaves the rest of the request as good as it was
                 draft.add(use, self._unchecked(use, visit, ruling))
             for change in ruling.changes:
                 if with_optional or not change.rule.still_accepted:
-                    steps[change.key] = Step(change, use, visit)
+                    steps[change.key] = spelled_for_its_pin(Step(change, use, visit), self._analysis.manifests)
                     askers[change.key].append((use, visit))
         return draft, self._for_all_its_models(draft, visits, list(steps.values()), askers, withhold)
 
@@ -120,10 +121,12 @@ class RequestPlanner:
         draft.absorb(harm_of([step for step in shared if step not in needy]))
         return with_guards
 
-    def _objections(self, visit: Visit, ruling: Ruling[Entry]) -> Iterator[Diagnostic]:
+    def _objections(self, use: Use, visit: Visit, ruling: Ruling[Entry]) -> Iterator[Diagnostic]:
         """Each stands where its parameter is written, or at the agent or chain that adds it."""
         request, adders = visit.request, self._rulings.view(visit).sent_by_others if ruling.objections else {}
         for objection in ruling.objections:
+            if sdk_version.is_settled_by_raising(objection.rule, use, visit, self._rulings, self._analysis):
+                continue
             about = (objection.param, *objection.rule.when)
             places = [*(entry.node for entry in objection.spots), *(adders[one] for one in about if one in adders)]
             at = next(iter(places), request.call)
@@ -135,6 +138,7 @@ class RequestPlanner:
         """Say what the rules cannot vouch for."""
         request = visit.request
         yield from self._analysis.clients.of(visit).doubts
+        yield from sdk_version.removed_call(request, self._analysis.manifests)
         if request.form.doubt:
             yield report(Code.LIBRARY_BEHAVIOUR, request, why=request.form.doubt)
         limit = use.target.model.max_output_tokens if use.target and use.target.model else None

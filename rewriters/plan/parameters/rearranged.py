@@ -50,6 +50,7 @@ class Rearranged:
 
     def changes(self, container: Node) -> list[Change]:
         changes: list[Change] = [Remove(item, why) for item, why in self.dropped.items()]
+        self._join_guarded_objects()
         for name, value in self._added.items():
             item = value if name.startswith("#") else Pair(name, value, name in self.untyped)
             changes.append(Add(container, item, self._reasons[name]))
@@ -57,6 +58,15 @@ class Rearranged:
             reasons = dict.fromkeys([*self._guard_reasons, "Other models get the request as it was."])
             changes.append(Add(container, self._by_model(self._guard), " ".join(reasons)))
         return changes
+
+    def _join_guarded_objects(self) -> None:
+        """An object such as `extra_body` can be given only once, so each arm of the guard gets all of it."""
+        guarded = {name for table in self._added_for.values() for name in table}
+        for name in [name for name in self._added if name in guarded]:
+            self._for_all_others[name] = common = self._added.pop(name)
+            self._guard_reasons.append(self._reasons[name])
+            for table in self._added_for.values():
+                table[name] = _joined(common, table.get(name, {}))
 
     def _by_model(self, guard: Guard) -> ByModel:
         cases: list[tuple[list[str], Table]] = []
@@ -69,4 +79,10 @@ class Rearranged:
                 cases.append(([name], entries))
         model = guard.model
         named = Copy(model, [(model.start, model.end, guard.variable or model.text)])
-        return ByModel(named, cases, self._for_all_others)
+        return ByModel(named, cases, self._for_all_others, frozenset(self.untyped))
+
+
+def _joined(common: Any, own: Any) -> Any:
+    if not isinstance(common, dict) or not isinstance(own, dict):
+        return own
+    return common | {key: _joined(common.get(key), value) for key, value in own.items()}

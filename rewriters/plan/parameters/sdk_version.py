@@ -1,19 +1,23 @@
-"""Name a library that is pinned below the release that knows a new keyword or the target."""
+"""Find a library that is pinned below the release that knows a new keyword or the target."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from packaging.version import Version
 
-from registry.rules.rulebook import Action
-from rewriters.diagnostics import Code, Diagnostic, report
+from registry.rules.rulebook import Rule
+from rewriters.analysis import Analysis
+from rewriters.diagnostics import Code, Diagnostic, Rank, report
 from rewriters.manifests import Manifests
-from rewriters.plan.draft import Use
+from rewriters.plan.draft import Draft, Use
+from rewriters.plan.parameters.pinned_spelling import pins_lacking
+from rewriters.plan.parameters.raised_pins import can_be_raised
 from rewriters.plan.parameters.rulings import Rulings
 from rewriters.plan.parameters.step import Step
 from rewriters.requests.pins import Pin, package_of, pins_below
 from rewriters.requests.recognise import Visit
+from rewriters.requests.request import Request
 
 
 class _Shortfall(NamedTuple):
@@ -21,12 +25,14 @@ class _Shortfall(NamedTuple):
     use: Use
     visit: Visit
     param: str = ""  # what the pinned release is known to lack, if anything is
+    fails: bool = False  # the edit has a keyword that the pinned release does not know
 
 
-def check(uses: Sequence[Use], steps: Sequence[Step], rulings: Rulings, manifests: Manifests) -> Iterator[Diagnostic]:
-    """Give one diagnostic for each package, with the highest release that anything needs."""
+def check(draft: Draft, steps: Sequence[Step], rulings: Rulings, analysis: Analysis) -> None:
+    """Ask for each pin to be raised. Where it cannot be, name it, with the highest release that anything needs."""
+    manifests = analysis.manifests
     shortfalls = [one for step in steps for one in _lacking_a_keyword(step, manifests)]
-    for use in uses:
+    for use in draft.uses:
         for visit in use.visits:
             shortfalls += _lacking_a_rule(use, visit, rulings)
             # A wrapper translates parameters by its own list of models, which an older release may not have it in.
@@ -36,30 +42,44 @@ def check(uses: Sequence[Use], steps: Sequence[Step], rulings: Rulings, manifest
     by_package: dict[str, list[_Shortfall]] = defaultdict(list)
     for one in shortfalls:
         by_package[one.pin.package].append(one)
-    for package, own in by_package.items():
-        params = [one.param for one in own if one.param]
-        places = [*(one.pin.location for one in own), *(one.visit.request.location for one in own)]
-        targets = [one.use.new_text or "" for one in own]
-        held, needed = own[0].pin.version, max((one.pin.needed for one in own), key=Version)
-        if params:
-            words = {"package": package, "version": held, "needed": needed}
-            yield report(Code.SDK_TOO_OLD, *places, target=targets, param=params).with_details(**words)
+    for own in by_package.values():
+        stuck = [one for one in own if not can_be_raised(one.pin, one.visit.request, analysis)]
+        if stuck:
+            draft.diagnostics.append(_naming_the_pin(own))
         else:
-            upgrade = f"{package} (held at {held}) to {needed} or later"
-            yield report(Code.SDK_MAY_BE_OLD, *places, target=targets, upgrade=upgrade)
+            draft.pins_to_raise += (one.pin for one in own)
+
+
+def is_settled_by_raising(rule: Rule, use: Use, visit: Visit, rulings: Rulings, analysis: Analysis) -> bool:
+    """Whether a later release takes care of the rule, and the fix can move the pin to it."""
+    pins = rulings.pins_too_old_for(visit.request, rule, use.names[1])
+    return bool(pins) and all(can_be_raised(pin, visit.request, analysis) for pin in pins)
+
+
+def _naming_the_pin(shortfalls: Sequence[_Shortfall]) -> Diagnostic:
+    places = [*(one.pin.location for one in shortfalls), *(one.visit.request.location for one in shortfalls)]
+    targets = [one.use.new_text or "" for one in shortfalls]
+    package, held = shortfalls[0].pin.package, shortfalls[0].pin.version
+    needed = max((one.pin.needed for one in shortfalls), key=Version)
+    if params := [one.param for one in shortfalls if one.param]:
+        rank = Rank.BLOCKER if any(one.fails for one in shortfalls) else Rank.DOUBT
+        said = report(Code.SDK_TOO_OLD, *places, rank=rank, target=targets, param=params)
+        return said.with_details(package=package, version=held, needed=needed)
+    upgrade = f"{package} (held at {held}) to {needed} or later"
+    return report(Code.SDK_MAY_BE_OLD, *places, target=targets, upgrade=upgrade)
+
+
+def removed_call(request: Request, manifests: Manifests) -> Iterator[Diagnostic]:
+    """A call that later releases lack works only while something holds the package back."""
+    package, removed = request.library.package, request.form.removed_in.get(request.library.language)
+    if removed and not pins_below(request, package, removed, manifests):
+        yield report(Code.SDK_TOO_NEW, request, package=package, version=removed)
 
 
 def _lacking_a_keyword(step: Step, manifests: Manifests) -> Iterator[_Shortfall]:
-    request, change, library = step.request, step.change, step.request.library
-    is_typed = request.call.document.language == "typescript"
-    if change.action is Action.DROP or (library.since_is_for_types and not is_typed):
-        return
-    name = change.to or change.param
-    value = change.value.get("type") if isinstance(change.value, Mapping) else change.value
-    releases = ((library.package, library.since), (library.implies.get("package"), library.implies.get("since", {})))
-    for package, since in releases:
-        for pin in pins_below(request, package, since.get(f"{name}={value}") or since.get(name), manifests):
-            yield _Shortfall(pin, step.use, step.visit, name)
+    if not step.detour and not step.is_cast:
+        for pin in pins_lacking(step, manifests):
+            yield _Shortfall(pin, step.use, step.visit, step.written_param, fails=True)
 
 
 def _lacking_a_rule(use: Use, visit: Visit, rulings: Rulings) -> Iterator[_Shortfall]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from registry.rules.ruling import Change
 from rewriters.diagnostics import Code, Diagnostic, Rank, report
 from rewriters.diagnostics.diagnostic import Located
+from rewriters.flow.reach import Path
 from rewriters.languages.nodes import Node
 from rewriters.plan.draft import Use
 from rewriters.plan.parameters import diagnosing
@@ -29,6 +30,17 @@ class Step:
     visit: Visit
     guard: Guard | None = None
     home: Node | None = None  # for an addition: an object that the program already gives to this model alone
+    detour: Path = ()  # where the parameter goes since the pinned release has no keyword for it
+    is_cast: bool = False  # the pinned release's types lack the parameter, or its value
+
+    @property
+    def written_param(self) -> str:
+        return self.change.to or self.change.param
+
+    @property
+    def path(self) -> Path:
+        """Where the new parameter is written."""
+        return self.detour or self.request.paths(self.written_param)[0]
 
     @property
     def request(self) -> Request:

@@ -59,7 +59,7 @@ def test_nothing_is_suggested_for_what_resembles_no_code(explain, typed):
 
 
 def test_completes_a_code(tmp_path):
-    env = {"_MODELBUMP_COMPLETE": "bash_complete", "COMP_WORDS": "modelbump explain sdk_too_", "COMP_CWORD": "2"}
+    env = {"_MODELBUMP_COMPLETE": "bash_complete", "COMP_WORDS": "modelbump explain sdk_too_o", "COMP_CWORD": "2"}
     assert modelbump(tmp_path, env=env).out.split() == ["plain,sdk-too-old"]
 
 

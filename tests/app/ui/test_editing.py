@@ -27,8 +27,9 @@ from tests.helpers.samples import FIXED, RETIRED, SAFE, SUCCESSOR
 YES, NO = Decision.ACCEPTED, Decision.SKIPPED
 OTHER = "claude-sonnet-4-6"
 CALL = 'import openai\n\nopenai.OpenAI().chat.completions.create(model="gpt-4o", max_tokens=900, messages=[])\n'
-PINNED = {"a.py": CALL, "requirements.txt": "flask\nopenai==1.40.0\n"}
-RAISE_PIN = "text.replace('1.40.0', '2.30.0')"
+WRAPPED = 'import litellm\n\nlitellm.completion(model="gpt-4o", max_tokens=900, messages=[])\n'
+PINNED = {"a.py": WRAPPED, "requirements.txt": "flask\nlitellm==0.14.0\n"}
+RAISE_PIN = "text.replace('0.14.0', '1.114.2')"
 
 
 @pytest.fixture
@@ -141,16 +142,18 @@ async def test_an_edit_at_a_diagnostics_place_settles_it_and_is_committed(repo, 
     repo.add_own_work()
     log = editor(RAISE_PIN)
     async with reviewing_repo(repo, SMALL) as pilot:
-        assert (row(pilot).diagnostics[0].code, row(pilot).paths) == (Code.SDK_TOO_OLD, ("a.py",))
+        assert (row(pilot).diagnostics[0].code, row(pilot).paths) == (Code.SDK_MAY_BE_OLD, ("a.py",))
         await pilot.press("space", "w")
         await edit(pilot)
         assert log.read_text() == f"+2 {repo.root / 'requirements.txt'}"
         assert (row(pilot).safety, decisions(pilot)) == (Safety.SAFE, [YES])
-        assert not missing(shown(pilot), "Edited  requirements.txt", "2 + openai==2.30.0", "sdk-too-old", "to safe")
+        assert not missing(
+            shown(pilot), "Edited  requirements.txt", "2 + litellm==1.114.2", "sdk-may-be-old", "to safe"
+        )
         branch = await commit_review(pilot)
         assert "Must be done" not in shown(pilot)
     assert repo.changed(branch) == ["a.py", "requirements.txt"]
-    assert repo.show(branch, "requirements.txt") == b"flask\nopenai==2.30.0\n"
+    assert repo.show(branch, "requirements.txt") == b"flask\nlitellm==1.114.2\n"
     assert repo.git("status", "--porcelain").split("\n") == ["AM mine.txt", "?? untracked.txt"]
 
 
@@ -161,7 +164,7 @@ async def test_the_walk_goes_on_from_a_place_that_the_edit_moved(repo, editor):
         await pilot.press("w")
         await edit(pilot)
         assert place(pilot) == "requirements.txt:3"
-        assert not missing(shown(pilot), "1 + # Mine.", "3 > openai==1.40.0")
+        assert not missing(shown(pilot), "1 + # Mine.", "3 > litellm==0.14.0")
         await edit(pilot)
         assert log.read_text().startswith("+3 ")
         assert "will be committed too" in shown(pilot)
@@ -172,7 +175,7 @@ async def test_the_walk_goes_on_from_a_place_that_the_edit_moved(repo, editor):
 @pytest.mark.parametrize("is_staged", [False, True])
 async def test_earlier_work_in_a_diagnostics_file_is_neither_committed_nor_lost(repo, editor, is_staged):
     repo.commit(PINNED)
-    repo.write({"requirements.txt": "flask\nopenai==1.40.0\nunfinished\n"})
+    repo.write({"requirements.txt": "flask\nlitellm==0.14.0\nunfinished\n"})
     if is_staged:
         repo.git("add", "requirements.txt")
     editor(RAISE_PIN)
@@ -186,7 +189,7 @@ async def test_earlier_work_in_a_diagnostics_file_is_neither_committed_nor_lost(
         branch = await commit_review(pilot)
         await seen(pilot, "requirements.txt: the branch lacks your edit")
     assert repo.changed(branch) == ["a.py"]
-    assert repo.read("requirements.txt") == b"flask\nopenai==2.30.0\nunfinished\n"
+    assert repo.read("requirements.txt") == b"flask\nlitellm==1.114.2\nunfinished\n"
 
 
 @pytest.mark.parametrize(
@@ -292,7 +295,7 @@ async def test_leaving_with_only_an_edit_says_where_it_stays(repo, editor):
 
 async def test_an_edit_that_breaks_the_file_is_not_said_to_settle_anything(repo, editor):
     repo.commit(PINNED)
-    editor("text.replace('openai.OpenAI().chat.completions.create(', '')")
+    editor("text.replace('litellm.completion(', '')")
     async with reviewing_repo(repo) as pilot:
         await edit(pilot)
         assert "It leaves a syntax error." in shown(pilot)
