@@ -98,6 +98,7 @@ class CallForm:
     openai_api: str = ""
     chat_signs: tuple[str, ...] = ()
     bodies: tuple[str, ...] = ()
+    body_keys: tuple[str, ...] = ()  # a body with all of these is a request, wherever it is posted
     endpoints: Mapping[str, str] = field(default_factory=dict)
 
 
@@ -118,6 +119,17 @@ class Consumer:
 
 
 @dataclass(frozen=True)
+class Relay:
+    """A call that hands on the model objects in its options."""
+
+    wraps: str = ""  # the option that its result stands for
+    tables: Mapping[str, str] = field(default_factory=dict)  # each method of its result, and the option that it reads
+    fallback: str = ""  # the option that serves the keys which those tables lack
+    middleware: str = ""  # the option that may alter requests
+    harmless: tuple[str, ...] = ()  # the middleware that does not
+
+
+@dataclass(frozen=True)
 class ClientKeys:
     url_keys: tuple[str, ...]
     nested_keys: tuple[str, ...]
@@ -126,6 +138,7 @@ class ClientKeys:
     location_keys: tuple[str, ...]
     default_locations: Mapping[str, str]
     tracing_wrappers: tuple[str, ...]
+    option_classes: tuple[str, ...]
     variables: Mapping[str, list[str]]
 
 
@@ -174,6 +187,7 @@ class Libraries:
     signs: Signs
     consumers: tuple[Consumer, ...]
     held_by: Mapping[str, Mapping[str, dict[str, str]]]
+    relays: Mapping[str, Relay]  # by imported name
 
     @property
     def modules(self) -> frozenset[str]:
@@ -204,4 +218,5 @@ def bundled_libraries() -> Libraries:
         Signs(**frozen(table["signs"])),
         tuple(Consumer(**frozen(row)) for row in table["consumers"]),
         table["held_by"],
+        {name: Relay(**frozen(row)) for row in table["relay"] for name in row.pop("names")},
     )

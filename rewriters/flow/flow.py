@@ -10,7 +10,7 @@ from rewriters.flow.backward.receivers import Answer, has_method
 from rewriters.flow.forward.links import Links
 from rewriters.flow.forward.tracer import Tracer
 from rewriters.flow.gaps import Gap, stopped_at
-from rewriters.flow.names import calls, classes, scopes
+from rewriters.flow.names import calls, classes, decorators, scopes
 from rewriters.flow.names.call_sites import CallSites
 from rewriters.flow.names.modules import Modules
 from rewriters.flow.reach import Path, Reach
@@ -125,12 +125,13 @@ class Flow:
             ]
             found += filter(None, (node.within(Kind.CALL, "callee") for node in callees))
         handing = list(filter(None, map(self._handing, uses.places)))
-        marks = (
-            calls.method_name(mark) if mark.kind is Kind.CALL else mark.name for mark in definition.all("decorator")
-        )
         stops = tuple(uses.stops[:1])  # one is enough, and they would multiply through nested searches
-        is_open = uses.escapes or bool(stops) or not _PLAIN_DECORATORS.issuperset(marks)
+        is_open = uses.escapes or bool(stops) or not all(map(self._is_plain, definition.all("decorator")))
         return Callers((*found, *handing), is_open or any(map(calls.binds, handing)), stops)
+
+    def _is_plain(self, decorator: Node) -> bool:
+        name = calls.method_name(decorator) if decorator.kind is Kind.CALL else decorator.name
+        return name in _PLAIN_DECORATORS or decorators.only_passes_through(decorator, self.origins)
 
     def _uses_of(self, definition: Node) -> _Uses:
         """A method is looked up by its name. Following it forward means following every object that has it."""

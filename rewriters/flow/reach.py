@@ -33,6 +33,7 @@ class Trail:
     is_extended: bool = False  # more of an ID was joined to its end
     is_reworded: bool = False  # more than a route or a tag was cut off, or a text follows it
     is_picked: bool = False  # it was taken from a table by a key that is not known
+    split_at: str = ""  # the separator, if one split that may only take off a route is all that makes it a guess
     prefix: str = ""  # text joined to its start
 
 

@@ -20,6 +20,7 @@ from rewriters.requests.recognise import Recogniser, Visit, urls_of
 from rewriters.requests.request import Request
 
 _OFF = ("", "0", "false")
+_UNKNOWN_BASE = re.compile(r"\{\}(?:/(?!.*deployments/).*)?")
 
 
 @dataclass
@@ -58,11 +59,11 @@ class Clients:
 
     def _judge(self, request: Request, call: Node, client: Client) -> None:
         if request.form.endpoints:
-            client.platforms += [self._of_url(url, call, client) for url in urls_of(request.flow, call)]
+            client.platforms += self._of_urls(urls_of(request.flow, call) or ["{}"], call, client)
             return
         given = [entry.value for entry in request.at((request.form.client,))] if request.form.client else []
         owners = self._origins.of(next(iter(given), None) or calls.called(call))
-        values = [one for value in owners for one in self._unwrapped(value)]
+        values = [one for value in owners for one in self._unwrapped(value) if not _is_a_mock(one, call)]
         made = [value for value in values if isinstance(value, External) and value.is_imported]
         for value in made or [External(calls.dotted(calls.called(call)), is_imported=False)]:
             options = [entry for one in (*value.calls, call) for entry in self._options(one, client.evidence)]
@@ -103,10 +104,17 @@ class Clients:
         for entry in list(found):
             if entry.name.startswith("#") and call.document.family is Family.JAVASCRIPT:
                 found += entries.of_value(self._origins, entry.value).entries
+                found += self._configured(entry.value, evidence)
         for entry in found:
             yield entry
             if entry.name in self._keys.nested_keys:
                 yield from entries.of_value(self._origins, entry.value).entries
+
+    def _configured(self, argument: Node | None, evidence: Evidence) -> Iterator[Entry]:
+        """The options inside `new OpenAIApi(new Configuration({...}))`."""
+        for value in self._origins.of(argument):
+            if isinstance(value, External) and value.name.removesuffix("()") in self._keys.option_classes:
+                yield from (entry for call in value.calls for entry in self._options(call, evidence))
 
     def _set_afterwards(self, made: Node, evidence: Evidence) -> list[Entry]:
         """As in `client.base_url = ...`."""
@@ -159,13 +167,18 @@ class Clients:
             if not entry.is_certain or any(isinstance(value, Variable) or is_nothing(value) for value in values):
                 yield None
             urls = [] if all(map(is_nothing, values)) else self._origins.texts(entry.value)
-            written = [self._platforms.of_url(url) for url in urls if url != "{}"]
-            is_its_default = bool(written) and all(one and self._platforms[one].api for one in written)
-            for url in urls:
-                if url == "{}" and is_its_default:
-                    client.doubts.append(report(Code.OTHER_HOST, entry.node, rank=Rank.NOTE))
-                else:
-                    yield self._of_url(url, entry.node, client)
+            yield from self._of_urls(urls, entry.node, client)
+
+    def _of_urls(self, urls: list[str], at: Node, client: Client) -> Iterator[str | None]:
+        """An address that is set at run time is only a note when its default is the provider's."""
+        unknown = [url for url in urls if _UNKNOWN_BASE.fullmatch(url)]
+        written = [self._platforms.of_url(url) for url in urls if url not in unknown]
+        is_its_default = bool(written) and all(one and self._platforms[one].api for one in written)
+        for url in urls:
+            if url in unknown and is_its_default:
+                client.doubts.append(report(Code.OTHER_HOST, at, rank=Rank.NOTE))
+            else:
+                yield self._of_url(url, at, client)
 
     def _of_named(self, entry: Entry) -> Iterator[str | None]:
         for value in self._origins.of(entry.value):
@@ -246,3 +259,9 @@ class Clients:
             call = (node.within(Kind.MEMBER, "object") or node).within(Kind.CALL, "callee")
             if call and calls.method_name(call)[:1].isupper():
                 yield call
+
+
+def _is_a_mock(client: Value, request: Node) -> bool:
+    """Whether a test makes it, and hands it to the application's own request."""
+    made = client.calls[:1] if isinstance(client, External) else ()
+    return any(is_test(call.document.path) for call in made) and not is_test(request.document.path)

@@ -8,6 +8,7 @@ from rewriters.flow.gaps import Gap, GapKind
 from rewriters.flow.names import calls
 from rewriters.flow.reach import Arrival, Reach, Trail
 from rewriters.languages.nodes import Kind, Node
+from rewriters.requests.enum_arms import is_for_other_models
 from rewriters.requests.recognise import Recogniser, Visit
 from rewriters.requests.sinks import Sink
 
@@ -60,12 +61,26 @@ class _Sorting:
         if request and request.takes_model_at(arrival.path):
             if request.form.carries_model:
                 self._follow_carrier(arrival, carrier)
-            else:
-                found.visits.append(Visit(request, arrival.trail, carrier))
+            elif not self._is_ruled_out(visit := Visit(request, self._settled(arrival.trail), carrier), reach):
+                found.visits.append(visit)
         elif self._sinks.is_lookup(call):
             found.lookups.append(arrival)
         elif not request and not self._is_harmless(call, reach):
             self._lose_to(arrival)
+
+    def _is_ruled_out(self, visit: Visit, reach: Reach) -> bool:
+        """Only a value that arrives just as it is written can be compared with an enum's members."""
+        start, trail = next(iter(reach.places), None), visit.trail
+        if not start or start.kind is not Kind.STRING or trail.is_cut or trail.is_extended or trail.prefix:
+            return False
+        return visit.model is not None and is_for_other_models(visit.model, start.name, self._recogniser.flow.origins)
+
+    def _settled(self, trail: Trail) -> Trail:
+        """Splitting `provider:model` is no guess when the separator stands once, just before the ID."""
+        separator = trail.split_at
+        if separator and self._prefix.endswith(separator) and (self._prefix + self._model).count(separator) == 1:
+            return replace(trail, is_guess=False)
+        return trail
 
     def _follow_carrier(self, arrival: Arrival, outer: Node | None) -> None:
         self.found.carriers.append(arrival.call)

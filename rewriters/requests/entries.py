@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 
 from rewriters.flow.backward.origins import Origins
-from rewriters.flow.names import calls
+from rewriters.flow.names import calls, scopes
 from rewriters.flow.values import ANY, Change, External, Keywords, Reordered, Value, is_nothing
 from rewriters.languages.nodes import Kind, Node
 
@@ -75,13 +75,31 @@ def _of_origin(origins: Origins, value: Value, at: Node, depth: int) -> Fields:
     if isinstance(value, Change):
         return of_change(origins, value.node, depth)
     if isinstance(value, Keywords):
-        fields = Fields(unseen=[at])
-        taken = {param.name for param in value.function.all("param")}
-        for call in origins.callers(value.function).calls:
-            passed = _of_literal(origins, call, depth)
-            fields.absorb(Fields([entry for entry in passed.entries if entry.name not in taken]), is_certain=False)
-        return fields
+        return _of_keywords(origins, value.function, at, depth)
     return Fields(unseen=[at])
+
+
+def _of_keywords(origins: Origins, function: Node, at: Node, depth: int) -> Fields:
+    """What the callers give to `**kwargs`. It is whole if they are all known, and the function only hands it on."""
+    callers = origins.callers(function)
+    is_whole = bool(callers.calls) and not callers.is_open and _only_hands_on(function)
+    fields = Fields(unseen=[] if is_whole else [at])
+    taken = {param.name for param in function.all("param")}
+    for call in callers.calls:
+        passed = _of_literal(origins, call, depth)
+        given = Fields([entry for entry in passed.entries if entry.name not in taken])
+        if is_whole:
+            given.unseen, given.sources = passed.unseen, passed.sources
+        fields.absorb(given, is_certain=is_whole and len(callers.calls) == 1)
+    return fields
+
+
+def _only_hands_on(function: Node) -> bool:
+    """Whether `**kwargs` is spread into one call, and nothing else reads or changes it."""
+    name = next((param.get("target") for param in function.all("param") if param.form == "**"), None)
+    spreads = [use.within(Kind.SPREAD) for use in scopes.uses_of(name)] if name else []
+    call = spreads[0].within(Kind.CALL) if len(spreads) == 1 and spreads[0] else None
+    return call is not None and not calls.makes_map(call) and calls.method_name(call) not in calls.CHANGERS
 
 
 def is_settings_object(call: Node) -> bool:

@@ -77,6 +77,8 @@ def _sort(value: Value, at: Node, recogniser: Recogniser, served: Served, depth:
             served,
             depth + 1,
         )
+    elif isinstance(value, Unknown) and calls.route_separator(origin) and depth < _DEEPEST:
+        _collect(calls.receiver(origin), recogniser, served, depth + 1)
     elif isinstance(value, Node) and value.kind is Kind.TEMPLATE and depth < _DEEPEST:
         _in_template(value, recogniser, served, depth + 1)
     else:

@@ -120,7 +120,7 @@ class Prefill:
         function = use.enclosing(Kind.FUNCTION)
         here = [turn for turn in turns if _is_beside(turn.site, use) and turn.site is not use]
         here.sort(key=lambda turn: [node.end for node in turn.way], reverse=True)
-        for turn in (turn for turn in here if turn.site.end <= use.end):
+        for turn in (turn for turn in here if turn.site.end <= use.end and not _is_in_another_arm(turn.site, use)):
             loop = turn.site.enclosing(Kind.LOOP)
             if turn.is_answer is False:
                 if _always_precedes(turn, use):
@@ -207,6 +207,15 @@ def _keeps_the_last(items: Reordered) -> bool:
 
 def _is_beside(one: Node, other: Node) -> bool:
     return one.document is other.document and one.enclosing(Kind.FUNCTION) is other.enclosing(Kind.FUNCTION)
+
+
+def _is_in_another_arm(earlier: Node, use: Node) -> bool:
+    """Whether one `if` runs either of them, and never both in a round."""
+    shared = next((one for one in earlier.ancestors() if one.contains(use)), None)
+    block = earlier.enclosing(Kind.BLOCK)
+    if not shared or not block or shared.name != "if_statement" or use.enclosing(Kind.LOOP):
+        return False
+    return shared.contains(block)
 
 
 def _always_precedes(turn: _Turn, use: Node) -> bool:

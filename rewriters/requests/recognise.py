@@ -177,12 +177,16 @@ class Recogniser:
     def _http(self, call: Node, form: CallForm) -> tuple[CallForm, str, Path] | None:
         urls = urls_of(self.flow, call)
         api = next((api for ending, api in form.endpoints.items() if any(ending in url for url in urls)), None)
-        if not api:
+        if not api and (urls or not form.body_keys):
             return None
-        probe = Request(self.flow, self.libraries, call, form, api, ())
+        probe = Request(self.flow, self.libraries, call, form, api or "", ())
         roots = [tuple(body.split(".")) for body in form.bodies]
         root = next((root for root in roots if probe.at(root)), roots[0])
-        return form, api, root
+        if api:
+            return form, api, root
+        # With no address to go by, the body shows that it is a request, and its model shows to which API.
+        is_a_body = set(form.body_keys) <= {entry.name for entry in probe.fields(root).entries}
+        return (form, "", root) if is_a_body else None
 
 
 def urls_of(flow: Flow, call: Node) -> list[str]:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from rewriters.flow.backward import positions
 from rewriters.flow.backward.positions import Position
-from rewriters.flow.names import attributes, calls, classes, scopes
+from rewriters.flow.names import attributes, calls, classes, scopes, tables
 from rewriters.flow.names.environment import ENVIRONMENT_OBJECTS
 from rewriters.flow.reach import MOST_FILES
 from rewriters.flow.values import (
@@ -157,7 +157,9 @@ class Members:
         return self._origins.member(added, ANY, change) if name == "extend" else added
 
     def _exported(self, module: Node, key: str, at: Node) -> Iterator[Value]:
-        if module.document.family is Family.DATA:
+        if module.document.family is Family.DATA and key == "default" and _is_imported_whole(module, at):
+            yield module
+        elif module.document.family is Family.DATA:
             yield from self._origins.member(
                 (value for node in module.children for value in self._origins.of(node)), key, at
             )
@@ -204,9 +206,25 @@ class Members:
                 yield from self.environment(classes.settings_variable(instance.of, target), target)
         for cls in lineage:
             yield from changes_among(classes.accesses(cls, key))
-        yield from self._set_from_outside(lineage, key, at) if targets else self._inherited(instance, lineage, key, at)
-        if targets and any(map(classes.sets_any_attribute, lineage)):
+        setters = {cls: tables.copyings_in(cls) for cls in lineage if classes.blind_writes(cls)}
+        copyings = [one for found in setters.values() for one in found if classes.own_class(one.owner)]
+        copied = [value for one in copyings for value in self._copied(one, key)]
+        yield from copied
+        if not targets and not copied:
+            yield from self._inherited(instance, lineage, key, at)
+            return
+        yield from self._set_from_outside(lineage, key, at)
+        if sum(map(classes.blind_writes, setters)) > len(copyings):
             yield Unknown(instance.of)
+
+    def _copied(self, copying: tables.Copying, attribute: str) -> Iterator[Value]:
+        """What a loop over a table gives to one attribute, including what it puts in place of the row's value."""
+        table = self._origins.of(calls.receiver(copying.items)) or (Unknown(copying.items),)
+        rows = [one for key in copying.keys_for(attribute) for one in self._origins.member(table, key, copying.value)]
+        yield from rows
+        for binding in scopes.bindings_of(copying.value) if rows else ():
+            if binding is not copying.variable:
+                yield from self._origins.bound(binding)
 
     def _is_ever_a_key(self, name: str, instance: Instance) -> bool:
         """Whether some file may give it as a keyword. If none does, no call of a class needs to be found for it."""
@@ -258,6 +276,13 @@ class Members:
                             and lineage[0] in self._origins.lineage(cls)
                         ):
                             yield from self._origins.bound(node)
+
+
+def _is_imported_whole(config: Node, at: Node) -> bool:
+    """To JavaScript, a JSON file is the `default` of its module, unless it has such a key itself."""
+    return at.document.family is Family.JAVASCRIPT and not any(
+        pair.name == "default" for table in config.children for pair in table.children
+    )
 
 
 def changes_to(binding: Node) -> Iterator[Change]:

@@ -9,7 +9,7 @@ from rewriters.flow.backward.members import Members, changes_to
 from rewriters.flow.backward.positions import Position
 from rewriters.flow.backward.returns import Results
 from rewriters.flow.gaps import Gap
-from rewriters.flow.names import calls, classes, scopes
+from rewriters.flow.names import calls, classes, scopes, tables
 from rewriters.flow.names.environment import ENVIRONMENT_OBJECTS, Outside, is_loader
 from rewriters.flow.names.modules import Modules
 from rewriters.flow.values import (
@@ -181,6 +181,8 @@ class Origins:
             return [node]
         if node.kind is Kind.NAME:
             return self._name(node, stack)
+        if given_back := tables.key_given_back(node, self):
+            return self.of(given_back, stack)
         if node.kind is Kind.CALL:
             return self.results.of(node, stack)
         if options := node.all("option") + node.all("case"):

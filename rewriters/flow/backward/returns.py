@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from rewriters.flow.backward.members import Members
-from rewriters.flow.names import calls
+from rewriters.flow.names import calls, relays
 from rewriters.flow.names.modules import required
 from rewriters.flow.values import ANY, External, Instance, Reordered, Stack, TableValues, Unknown, Value, Values, nodes
 from rewriters.languages.document import Family
@@ -42,6 +42,8 @@ class Results:
                 yield from (
                     [Instance(callee, call)] if callee.kind is Kind.CLASS else self.returned(callee, call, stack)
                 )
+        elif handed_on := relays.handed_on(call, callees, self._origins):
+            yield from handed_on
         elif calls.is_getter(call):
             arguments = [*([target] if target else []), *calls.positional(call)]
             key = arguments[1].name if len(arguments) > 1 and arguments[1].kind is Kind.STRING else ANY

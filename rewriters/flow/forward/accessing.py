@@ -7,7 +7,7 @@ from rewriters.flow.backward.origins import Origins
 from rewriters.flow.forward.search import Search
 from rewriters.flow.forward.storing import Storing
 from rewriters.flow.gaps import GapKind
-from rewriters.flow.names import calls
+from rewriters.flow.names import calls, relays, tables
 from rewriters.flow.reach import Attribute, Path, Trail, as_data
 from rewriters.flow.values import ANY, matches, nodes
 from rewriters.languages.document import Family
@@ -79,18 +79,32 @@ class Accessing:
             self._search.go(call, path)
         elif name == "then":
             self._call_back(call, path)
+        elif path[1:] and (table := relays.table_read_by(name)):
+            keys = relays.keys_asked(call, self._origins)
+            if table == path[0] and any(matches(key, path[1]) for key in keys):
+                self._search.go(call, path[2:], trail=self._picked if ANY in keys else None)
         elif path and name == "items":
+            self._copy_rows(call, path)
             self._search.go(call, (ANY, "1", *path[1:]))
         elif name in calls.DERIVERS and not path:
             is_split = "split" in name or "partition" in name
             cut, trail = nodes(tuple(calls.positional(call)[:1]), Kind.STRING, Kind.PATTERN), self._search.trail
             is_reworded = trail.is_reworded or any(not one.name.endswith(_AFTER_A_ROUTE) for one in cut)
-            trail = replace(trail, is_guess=True, is_cut=True, is_reworded=is_reworded)
+            split_at = "" if trail.is_guess else calls.route_separator(call)
+            trail = replace(trail, is_guess=True, is_cut=True, is_reworded=is_reworded, split_at=split_at)
             self._search.go(call, (ANY,) if is_split else (), trail=trail)
         elif (
             name not in calls.CHANGERS and name not in calls.SHIFTERS and not (path and isinstance(path[0], Attribute))
         ):
             self._search.lose(call, GapKind.UNKNOWN_CALL)
+
+    def _copy_rows(self, items: Node, path: Path) -> None:
+        loop = items.within(Kind.LOOP, "value")
+        for copying in tables.copyings_in(loop) if loop else ():
+            if copying.items is items and path[0] == ANY:
+                self._search.lose(copying.value)
+            elif copying.items is items:
+                self._storing.change(copying.owner, (copying.attribute_for(path[0]), *path[1:]), is_attribute=True)
 
     def sort(self, call: Node, path: Path) -> None:
         """Each item is given to the function that orders them."""

@@ -62,6 +62,8 @@ class Links:
                 continue
             elif member in ("", ".") or (member == "default" and (is_data or whole is not inside)):
                 yield target, whole
+                if is_data and node.kind is Kind.CALL and calls.method_name(node) != "require" and required(node):
+                    yield target, ("default", *whole)  # `await import("./config.json")`
             elif whole[:1] == (member,):
                 yield target, whole[1:]
 

@@ -7,7 +7,7 @@ from rewriters.flow.forward.links import Links
 from rewriters.flow.forward.search import Search
 from rewriters.flow.forward.storing import Storing
 from rewriters.flow.gaps import GapKind
-from rewriters.flow.names import calls, classes, scopes
+from rewriters.flow.names import calls, classes, relays, scopes, tables
 from rewriters.flow.reach import Arrival, Attribute, Path, as_data
 from rewriters.flow.values import ANY, nodes
 from rewriters.languages.document import Family
@@ -63,6 +63,10 @@ class Passing:
             self._search.go(call if wanted and wanted[0].name == path[0] else None, path[1:])
         elif name == "setattr" and (given := calls.positional(call))[2:] == [argument] and given[1].kind is Kind.STRING:
             self._storing.change(given[0], (given[1].name, *path), is_attribute=True)
+        elif self._goes_no_further(call, argument, path):
+            return
+        elif argument is tables.key_given_back(call, self._origins):
+            self._search.go(call, path)
         elif argument in calls.wrapped(call):
             self._wrap(call, argument, path)
         elif argument is calls.awaited(call):
@@ -97,6 +101,31 @@ class Passing:
                 self._search.lose(function, GapKind.OPEN_CALLERS)
             self._search.reach.gaps += callers.gaps
 
+    def _goes_no_further(self, call: Node, argument: Node, path: Path) -> bool:
+        """Whether the call reads only the keys of what holds the value, or only writes to it."""
+        name = calls.method_name(call)
+        if name == "keys":
+            return bool(path) and calls.dotted(calls.receiver(call)) == "Object"
+        if name != "setattr" or not (copying := tables.copying(call)):
+            return False
+        if argument is copying.owner:
+            return classes.own_class(argument) is not None
+        # The row was stored under its own key, where the loop took it from its table.
+        return argument is copying.value and copying.items in self._search.reach.passages
+
+    def _relay(self, call: Node, path: Path) -> bool:
+        """Follow a model object through a library's call that hands it on. False for any other call."""
+        relay = relays.relay_of(call, self._origins) if path[0] == "#0" and path[1:] else None
+        if relay and path[1] == relay.wraps:
+            self._search.go(call, path[2:])
+            if relays.may_alter_requests(call, relay, self._origins):
+                self._search.lose(call, GapKind.UNKNOWN_CALL)
+        elif relay and path[1] in relay.tables.values():
+            self._search.go(call, path[1:])
+        else:
+            return False
+        return True
+
     def _by_position(self, call: Node, argument: Node, path: Path) -> None:
         self._enter(call, (positions.position_of(argument, call, self._origins).as_argument, *path))
 
@@ -129,6 +158,8 @@ class Passing:
 
     def _enter(self, call: Node, path: Path) -> None:
         callees = self._origins.entered(call)
+        if not callees and self._relay(call, path):
+            return
         if not callees and calls.method_name(call) == "gather":
             self._search.go(
                 call, (positions.of_argument(path[0]).as_item if positions.is_argument(path[0]) else ANY, *path[1:])

@@ -10,7 +10,7 @@ from rewriters.flow.forward.links import Links
 from rewriters.flow.forward.passing import Passing
 from rewriters.flow.forward.search import Search
 from rewriters.flow.forward.storing import Storing
-from rewriters.flow.names import calls, scopes
+from rewriters.flow.names import calls, scopes, tables
 from rewriters.flow.names.environment import variable_set_by
 from rewriters.flow.reach import MOST_FILES, MOST_FILES_NAMING_A_MODEL, Attribute, Path, Reach, Trail
 from rewriters.flow.values import ANY, is_a_sentence
@@ -142,6 +142,10 @@ class Tracer:
             self._search.go(parent, path)
         elif kind is Kind.SWITCH and slot == "test" and not path:
             self._into_cases(parent)
+        elif slot == "key" and not path and tables.key_given_back(parent, self._origins):
+            self._search.go(parent, path)
+        elif kind is Kind.LOOP and slot == "value" and tables.only_serves_lookups(parent, self._origins):
+            return
         elif _hands_on(node, parent, path):
             self._search.lose(parent)
         elif path and isinstance(path[0], Attribute):

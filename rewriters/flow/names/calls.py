@@ -120,6 +120,15 @@ def is_of_a_string(call: Node) -> bool:
     return bool(is_telling) and receiver(call) is not None
 
 
+def route_separator(call: Node) -> str:
+    """The separator of a split that can part a provider from its model, as `split(":")` and `split("/", 1)` do."""
+    name, separator = method_name(call), first_text(call)
+    limits = [(one.get("value") or one).name for one in call.all("arg")[1:]]
+    is_once = name == "partition" or (limits == ["1"] and call.document.family is Family.PYTHON)
+    is_route = separator == ":" or (separator == "/" and is_once)
+    return separator if separator and is_route and name in ("split", "partition") else ""
+
+
 def receiver(call: Node) -> Node | None:
     callee = call.get("callee")
     return callee.get("object") if callee and callee.kind is Kind.MEMBER else None

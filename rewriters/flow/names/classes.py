@@ -112,8 +112,12 @@ def positional_fields(lineage: list[Node]) -> list[str]:
     return [name for name, is_taken in taken.items() if is_taken]
 
 
-def sets_any_attribute(cls: Node) -> bool:
-    return any(pattern.search(cls.document.code.utf8, cls.start, cls.end) for pattern in _SETS_ANY_ATTRIBUTE)
+def blind_writes(cls: Node) -> int:
+    """How many places in the class may set any of its attributes."""
+    memo, key = cls.document.memo, (cls, "blind writes")
+    if key not in memo:
+        memo[key] = sum(len(one.findall(cls.document.code.utf8, cls.start, cls.end)) for one in _SETS_ANY_ATTRIBUTE)
+    return int(memo[key])
 
 
 def is_callable(lineage: list[Node]) -> bool:

@@ -38,6 +38,8 @@ def _beside_model(request: Request, homes: list[Node]) -> list[Node]:
     """In `create(**params)`, a new parameter goes into the object that names the model."""
     holders = {entry.node.parent for entry in request.model_entries()}
     holder = holders.pop() if len(holders) == 1 else None
+    if holder and _is_the_only_caller(holder, request):
+        return [holder]
     if (
         not holder
         or not layout.has_brackets(holder)
@@ -50,6 +52,12 @@ def _beside_model(request: Request, homes: list[Node]) -> list[Node]:
     # Another call that spreads it would get the keyword twice.
     takers = {arrival.call for arrival in request.evidence.follow(holder, ("model",), ALIASES).arrivals}
     return [holder] if is_near and takers == {request.call} else homes
+
+
+def _is_the_only_caller(call: Node, request: Request) -> bool:
+    """Whether the request is a wrapper's, and takes its `**kwargs` from this call alone."""
+    is_a_caller = call.kind is Kind.CALL and call is not request.call and bool(request.flow.origins.callees(call))
+    return is_a_caller and not request.unseen and all(entry.is_certain for entry in request.model_entries())
 
 
 def path_beside(step: Step, entry: Entry) -> Path:
