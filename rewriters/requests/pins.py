@@ -63,6 +63,20 @@ def is_gone_before(request: Request, release: str) -> bool:
     return removed is not None and wanted is not None and removed <= wanted
 
 
+def is_held_below_by_a_call(request: Request, release: str) -> bool:
+    """As `is_gone_before`, for any call of this library in the project, since all of them run on one release."""
+    library, family = request.library, request.call.document.family
+    for form in request.libraries.forms:
+        removed = form.removed_in.get(library.language) if form.library.id == library.id else None
+        is_below = removed is not None and Version(removed) <= Version(release)
+        # A call that takes any keyword belongs to another interface, and no release has both.
+        if is_below and not form.takes_any_keyword:
+            holders = (path for name in form.names for path in request.flow.project.holding(name, family))
+            if any(holders):
+                return True
+    return is_gone_before(request, release)
+
+
 def pin_of(call: Node, origins: Origins, manifests: Manifests) -> Pin | None:
     """Find what keeps the package that this call comes from at its release."""
     document = call.document

@@ -47,9 +47,9 @@ SPELLED = {
     "langchain": (pinned(LANGCHAIN, "langchain"), "0.1.20", "0.3.0"),
 }
 PINS = {
-    "a wrapper, only in the lock file": ({"a.py": LLAMA_INDEX, **lock("llama-index-llms-openai")}, "0.1.2", "0.9.1"),
-    "llama-index": (pinned(LLAMA_INDEX, "llama-index"), "0.10.60", "0.14.26"),
-    "llama-index-core": (pinned(LLAMA_INDEX, "llama_index_core"), "0.12.1", "0.14.5"),
+    "a wrapper, only in the lock file": ({"a.py": LLAMA_INDEX, **lock("llama-index-llms-openai")}, "0.6.1", "0.9.1"),
+    "llama-index": (pinned(LLAMA_INDEX, "llama-index"), "0.14.1", "0.14.26"),
+    "llama-index-core": (pinned(LLAMA_INDEX, "llama_index_core"), "0.14.1", "0.14.5"),
     "init_chat_model": (pinned(ANY_MODEL, "langchain-openai"), "0.1.20", "0.3.0"),
     "pydantic-ai-slim": (pinned(PYDANTIC_AI, "pydantic-ai-slim[openai]"), "0.4.2", "2.82.0"),
     "crewai": (pinned(CREWAI, "crewai"), "0.80.0", "1.15.53"),

@@ -165,7 +165,7 @@ class Editor:
     def _check_type(self, step: Step, near: Node) -> None:
         name = step.change.to or step.change.param
         enum = step.request.library.enums.get(name)
-        if enum and near.document.language == "typescript":
+        if enum and not step.is_cast and near.document.language == "typescript":
             self._say(step.report(Code.ENUM_VALUE, near, enum=enum, param=step.request.spelling(name)))
 
     def _drop(self, step: Step, entry: Entry) -> None:

@@ -11,19 +11,20 @@ from rewriters.manifests import Manifests
 from rewriters.plan.parameters.homes import homes_for
 from rewriters.plan.parameters.step import Step
 from rewriters.requests import entries
-from rewriters.requests.pins import Pin, is_gone_before, pins_below
+from rewriters.requests.pins import Pin, is_held_below_by_a_call, pins_below
 
 
 def spelled_for_its_pin(step: Step, manifests: Manifests) -> Step:
     """A step that has no such spelling is returned as it is, and then needs a later release."""
     request, change = step.request, step.change
-    is_unknown = any(is_gone_before(request, release) for _, release in _first_releases(step))
-    if not is_unknown and not any(pins_lacking(step, manifests)):
-        return step
+    is_held_by_a_call = any(is_held_below_by_a_call(request, release) for _, release in _first_releases(step))
+    is_unknown = is_held_by_a_call or any(pins_lacking(step, manifests))
     is_a_pair = all(entry.node.kind is Kind.PAIR and entry.value for entry in change.spots)
-    if request.library.since_is_for_types:
+    if (is_unknown and request.library.since_is_for_types) or _is_typed_as_an_enum(step):
         homes = (entry.node.parent for entry in change.spots)
         return replace(step, is_cast=is_a_pair and all(home and layout.has_brackets(home) for home in homes))
+    if not is_unknown:
+        return step
     detour = request.passed_through(step.written_param)
     if detour and change.action is Action.ADD:
         return replace(step, detour=detour) if _has_one_place(step, detour) else step
@@ -53,6 +54,11 @@ def _first_releases(step: Step) -> Iterator[tuple[str, str]]:
     for package, since in ((library.package, library.since), implied):
         if release := since.get(f"{name}={value}") or since.get(name):
             yield package, release
+
+
+def _is_typed_as_an_enum(step: Step) -> bool:
+    is_typed = step.request.call.document.language == "typescript"
+    return is_typed and step.change.action is not Action.DROP and step.written_param in step.request.library.enums
 
 
 def _has_one_place(step: Step, detour: Path) -> bool:

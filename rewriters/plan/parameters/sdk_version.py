@@ -77,7 +77,7 @@ def removed_call(request: Request, manifests: Manifests) -> Iterator[Diagnostic]
 
 
 def _lacking_a_keyword(step: Step, manifests: Manifests) -> Iterator[_Shortfall]:
-    if not step.detour and not step.is_cast:
+    if not step.detour and not (step.is_cast and step.request.library.since_is_for_types):
         for pin in pins_lacking(step, manifests):
             yield _Shortfall(pin, step.use, step.visit, step.written_param, fails=True)
 
