@@ -178,6 +178,8 @@ def _in_list(sighting: Sighting, item: Node) -> Verdict | None:
         return Role.MENTION, "in a list of labels"
     if above and naming.is_offered(above[0]):
         return Role.CATALOG, "in a list of choices"
+    if above and words_of(above[0])[-1:] == ["aliases"]:
+        return Role.CATALOG, "in a list of other names"
     if flag := _flag_before(item, listed):
         sighting.names = [flag]
         return Role.USE, f"the value of {flag} in a command"

@@ -84,7 +84,9 @@ _OFFERED = frozenset(
 _FOR_SHOW = frozenset(
     ["alt", "author", "badge", "category", "class", "dir", "file", "filename", "folder", "icon", "logo", "slug", "tag"]
 )
-_TRIED_IN_TURN = frozenset(["fallback", "fallbacks", "backup", "backups", "matrix"])
+_TRIED_IN_TURN = frozenset(
+    ["fallback", "fallbacks", "backup", "backups", "matrix", "preferred", "preference", "priority", "chain", "cascade"]
+)
 _STANDS_FOR_PARENT = frozenset(
     [
         "Value",

@@ -20,6 +20,7 @@ from rewriters.scan.sighting import Sighting, Verdict, follow
 IN_A_PICKER = "in a picker"
 
 _TEMPLATE_TEST = re.compile(rb"\{[{%]-? *(?:else |el)?if [^}\n]*\Z")  # Helm and Jinja
+_KEY_END = re.compile(rb"""["']\][ \t]*=(?!=)""")
 _CLIENT_WORDS = ("chat", "llm", "completion", "embedder", "embedding", "embeddings")
 _ROUTED = frozenset(["lm", "provider", "agent", "client"])
 _ADDERS = frozenset(["add", "append", "push", "put", "set", "setdefault", "insert", "register", "tryadd"])
@@ -50,7 +51,7 @@ def judge(sighting: Sighting, recogniser: Recogniser) -> Verdict:
         if _TEMPLATE_TEST.search(sighting.document.code.utf8, max(sighting.start - 200, 0), sighting.start):
             return Role.CONDITION, "compared or matched"
         return Role.MENTION, "not in a string"
-    if node.slot == "key":
+    if node.slot == "key" or _is_a_key_in_brackets(sighting):
         return _key(node)
     if verdict := _tested(node):
         return verdict
@@ -70,6 +71,11 @@ def _is_docstring(node: Node) -> bool:
     is_statement = node.slot == "body" and node.parent and node.parent.kind in (Kind.MODULE, Kind.CLASS, Kind.BLOCK)
     is_assigned = node.parent is not None and node.parent.kind is Kind.ASSIGN and naming.own_names(node) == ["__doc__"]
     return node.kind is Kind.STRING and bool(is_statement or is_assigned) and node.document.family is Family.PYTHON
+
+
+def _is_a_key_in_brackets(sighting: Sighting) -> bool:
+    """A file with no syntax tree of its own, such as Lua, can write a table's key as `["id"] =`."""
+    return sighting.document.language == "text" and bool(_KEY_END.match(sighting.document.code.utf8, sighting.end))
 
 
 def _key(node: Node) -> Verdict:

@@ -14,7 +14,7 @@ from rewriters.scan.sighting import Sighting
 
 
 def mark(sightings: Sequence[Sighting], analysis: Analysis) -> None:
-    """Take the role of a use from each ID that is the application's own name for a row. Moving it would lose the row."""
+    """An ID that is the application's own name for a row is not a use, since moving it would lose the row."""
     sent = [one for one in sightings if one.role is Role.USE and _is_sent(one)]
     rows: dict[str, list[tuple[Node, Sighting]]] = defaultdict(list)
     for value in sent:

@@ -20,6 +20,7 @@ IN_USE = {
     "a class method that loads it": ("a.py", 'from kit import Chat\nbot = Chat.from_pretrained("ID")'),
     "a gateway's list in a request": ("a.ts", 'post(url, { models: ["anthropic/ID", "x/y"], messages });'),
     "a gateway's list in an extra body": ("a.py", 'ask(extra_body={"models": ["x/y", "anthropic/ID"]})'),
+    "a list that is tried in order": ("a.py", 'MODEL_PRIORITY = ["ID", "b"]'),
     "a config's list of one": ("bot.yaml", "models:\n  - ID"),
     "a value of a table that reaches a request": ("a.py", ASK + 'IDS = {"claude-3-haiku": "ID"}\nask(IDS[input()])'),
     "a field of a keyed row that is read": (
@@ -90,6 +91,8 @@ NOT_IN_USE = {
     "a picker's pair": ("a.py", 'OPTIONS = [("Claude 3 Haiku - quick", "ID"), ("B", "b")]'),
     "a label in a health check": ("a.py", 'def health(): return {"status": "ok", "model": "ID"}'),
     "a case of a Swift enum": ("a.swift", 'enum Choice: String {\n    case quick = "ID"\n}'),
+    "another name for a row": ("a.py", 'ROW = Model(model_name="x", max_tokens=9, aliases=["quick", "ID"])'),
+    "a key in Lua": ("a.lua", 'local legacy = { ["ID"] = true }'),
     "a backup": ("a.py.orig", 'MODEL = "ID"'),
     "a trace": ("trace_2026-06-11_15.02.14.json", '{"entity": "ID"}'),
     "a real test beside the code": ("test_key.py", ASK + 'def test_it(): assert ask("ID")'),
