@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from modelbump_tui.text import phrases
 from modelbump_tui.text.diagnostics import coded, must_do, sentence, some, to_check, to_know
+from modelbump_tui.text.links import without_backlink
 from modelbump_tui.text.printable import printable
 from registry.model import Calendar, Model, Severity
 from rewriters.results import Finding, Fix, FixKind, Move
@@ -44,7 +45,7 @@ def body(fixes: Sequence[Fix], calendar: Calendar) -> str:
         _list("Request changes", (text for fix in fixes for text in fix.request_changes)),
         _list("Notes" if kind is FixKind.IGNORE else "What behaves differently", map(sentence, to_know(fixes))),
         *(_figures(move, is_alone=len(moves) == 1) for move in moves),
-        "\n".join(dict.fromkeys(printable(f"Source: {one.source}") for one in _repaired(fixes) if one.source)),
+        "\n".join(dict.fromkeys(_source(one.source) for one in _repaired(fixes) if one.source)),
     ]
     return "\n\n".join(section for section in sections if section)
 
@@ -89,7 +90,7 @@ def _figures(move: Move, *, is_alone: bool) -> str:
     if tier := phrases.tier_change(move):
         lines.append(f"Tier: {tier}")
     if move.old.source:
-        lines.append(printable(f"Source: {move.old.source}"))
+        lines.append(_source(move.old.source))
     return "\n".join(lines)
 
 
@@ -119,3 +120,7 @@ def _wrap(text: str, bullet: str = "") -> str:
         break_long_words=False,
         break_on_hyphens=False,
     )
+
+
+def _source(url: str) -> str:
+    return printable(f"Source: {without_backlink(url)}")

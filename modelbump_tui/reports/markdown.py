@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import TypeGuard
 from urllib.parse import quote
 
+from modelbump_tui.text.links import without_backlink
 from modelbump_tui.text.printable import printable
 
 # GitHub takes 65,536 characters. Counting bytes also keeps the text within one argument to glab.
@@ -65,7 +66,7 @@ def prose(text: str) -> str:
 
 def link(label: str, url: str | None) -> str:
     """`label` is Markdown already."""
-    return f"[{label}]({web_address(url)})" if is_web_address(url) else label
+    return f"[{label}]({web_address(without_backlink(url))})" if is_web_address(url) else label
 
 
 def is_web_address(url: str | None) -> TypeGuard[str]:

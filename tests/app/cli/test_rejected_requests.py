@@ -147,6 +147,12 @@ def test_repairs_are_committed_before_moves(beside_a_move):
     assert text.index("### Repaired requests") < text.index("### Replaced models")
 
 
+def test_a_source_that_is_a_github_thread_gets_no_backlink(alone):
+    _, _, text = committed(alone)
+    assert "https://redirect.github.com/" in text
+    assert "https://github.com/" not in text
+
+
 def test_a_repair_with_no_edit_is_work_by_hand(alone):
     alone.commit({"p.py": PREFILL})
     out, _, text = committed(alone)
