@@ -44,7 +44,7 @@ class Use:
         """Where its finding stands: at the ID, or for a repair at the call."""
         if not self.is_a_repair:
             return self.sighting
-        own, at_the_call = self.sighting, stand_in(self.sighting.visits[0].request.call, self.sighting.written)
+        own, at_the_call = self.sighting, stand_in(self.sighting.visits[0].request.site, self.sighting.written)
         return replace(at_the_call, role=own.role, match=own.match, severity=own.severity)
 
     @property

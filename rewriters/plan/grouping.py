@@ -44,7 +44,7 @@ def by_call(repairs: Sequence[Use]) -> list[list[Use]]:
     """Each repair has one request, and those of one call change it together."""
     groups: dict[Node, list[Use]] = defaultdict(list)
     for use in repairs:
-        groups[use.visits[0].request.call].append(use)
+        groups[use.visits[0].request.site].append(use)
     return list(groups.values())
 
 

@@ -35,7 +35,7 @@ def repairs(live: Sequence[Sighting], analysis: Analysis) -> list[Use]:
             alone = replace(sighting, destinations=Destinations([visit]), diagnostics=[])
             use = Use(alone, model, Target(model.id, model), sighting.written.text, is_a_repair=True)
             with analysis.project.reading(visit.request.call.document.path):
-                if (key := (visit.request.call, model.id)) not in found and _is_rejected(use, rulings, analysis):
+                if (key := (visit.request.site, model.id)) not in found and _is_rejected(use, rulings, analysis):
                     found[key] = use
     return list(found.values())
 
@@ -63,8 +63,8 @@ def _is_rejected(use: Use, rulings: Rulings, analysis: Analysis) -> bool:
     (visit,) = use.visits
     if not rulings.for_use(use, visit).rejects:
         return False
-    code = visit.request.call.document.code
-    is_silenced = code.line(visit.request.call.start) in silenced_lines(code)
+    code = visit.request.site.document.code
+    is_silenced = code.line(visit.request.site.start) in silenced_lines(code)
     is_checked = not is_test(code.path) and code.path not in analysis.project.excluded
     return is_checked and not is_silenced and _is_sure_to_arrive(use.sighting, visit, analysis)
 

@@ -155,6 +155,8 @@ def _still_needed(
         if not request:
             yield report(Code.REQUEST_STILL_REJECTED, visit.request)
             continue
+        if (caller := _find_again(visit.request.site, shifts, after)) and caller is not call:
+            request = request.for_caller(caller)
         ruling = rulings.of(
             Visit(request, visit.trail).for_model(use.whole_texts[1]), use.names, use.sighting.match.platform
         )

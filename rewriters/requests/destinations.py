@@ -10,6 +10,7 @@ from rewriters.flow.reach import Arrival, Reach, Trail
 from rewriters.languages.nodes import Kind, Node
 from rewriters.requests.enum_arms import is_for_other_models
 from rewriters.requests.recognise import Recogniser, Visit
+from rewriters.requests.request import Request
 from rewriters.requests.sinks import Sink
 
 _DEEPEST_DERIVATION = 3
@@ -61,8 +62,9 @@ class _Sorting:
         if request and request.takes_model_at(arrival.path):
             if request.form.carries_model:
                 self._follow_carrier(arrival, carrier)
-            elif not self._is_ruled_out(visit := Visit(request, self._settled(arrival.trail), carrier), reach):
-                found.visits.append(visit)
+            else:
+                visits = (Visit(one, self._settled(arrival.trail), carrier) for one in _as_called(request, reach))
+                found.visits += (visit for visit in visits if not self._is_ruled_out(visit, reach))
         elif self._sinks.is_lookup(call):
             found.lookups.append(arrival)
         elif not request and not self._is_harmless(call, reach):
@@ -128,6 +130,14 @@ class _Sorting:
         onward.take(self._recogniser.flow.reach(node))
         self.found.sinks |= onward.found.sinks
         return not onward.found.visits and not onward.found.gaps_in_code
+
+
+def _as_called(request: Request, reach: Reach) -> list[Request]:
+    """A wrapper's request, as each caller that gives it this value makes it."""
+    if request.by_caller == [request]:
+        return [request]
+    given = [one for one in request.by_caller if any(entry.value in reach.places for entry in one.model_entries())]
+    return given or [request]
 
 
 def _text_method_owner(call: Node) -> Node | None:

@@ -17,7 +17,7 @@ from rewriters.flow.reach import Path, Reach
 from rewriters.flow.values import External, Value, is_nothing, nodes
 from rewriters.languages.document import Family
 from rewriters.languages.nodes import Kind, Node
-from rewriters.requests import entries, option_changes
+from rewriters.requests import callers, entries, option_changes
 from rewriters.requests.branches import Branches, Runs
 from rewriters.requests.entries import Entry, Fields
 
@@ -29,6 +29,7 @@ class Request:
         self.flow = flow
         self.libraries = libraries
         self.call = call
+        self.site = call  # where its parameters are given: the call itself, or one caller of its wrapper
         self.form = form
         self.api = api
         self.root = root  # the argument that holds the parameters
@@ -49,6 +50,18 @@ class Request:
             narrowed._params, narrowed._fields = {}, {}
             narrowed.branches = Branches(self.flow.origins, model, text, former_text, joined)
         return general._by_model[key]
+
+    @cached_property
+    def by_caller(self) -> list["Request"]:
+        """One request for each caller of a `**kwargs` wrapper, if they can be told apart. Otherwise just this one."""
+        is_plain = self.site is self.call and not self.root and not self.form.later
+        found = callers.separate_callers(self.call, self.flow.origins) if is_plain else ()
+        return [self.for_caller(caller) for caller in found] if found and not self.unseen else [self]
+
+    def for_caller(self, caller: Node) -> "Request":
+        request = Request(self.flow, self.libraries, self.call, self.form, self.api, self.root)
+        request.site, request.evidence = caller, self.evidence
+        return request
 
     @property
     def library(self) -> Library:
@@ -105,6 +118,8 @@ class Request:
                     fields.containers += [] if is_later else inner.containers
             else:
                 fields = entries.of_call(origins, self.call)
+                if self.site is not self.call:
+                    fields = callers.given_by(self.site, fields, self.call, origins)
                 for call in self.later_calls:
                     later = entries.of_call(origins, call)
                     if self.root:  # the options are the last argument, however many come before
@@ -115,7 +130,7 @@ class Request:
 
     def runs(self, part: Node) -> Runs:
         """Whether a part of the request is sent for this model, once the call is made."""
-        return self.branches.runs(part, apart_from=self.call) if self.branches else Runs.REGARDLESS
+        return self.branches.runs(part, apart_from=self.site) if self.branches else Runs.REGARDLESS
 
     def _narrowed(self, fields: Fields) -> Fields:
         def possible(parts: list[Node]) -> list[Node]:

@@ -7,6 +7,7 @@ from registry.rules.rulebook import Action, Rule
 from rewriters.analysis import Analysis
 from rewriters.diagnostics import Assumption, Code, Diagnostic, Location, report
 from rewriters.flow.evidence import Evidence, Search, Topic
+from rewriters.flow.forward.unread import ends_in_unused_parameters
 from rewriters.flow.gaps import Gap, GapKind
 from rewriters.flow.reach import Reach
 from rewriters.languages.document import Family
@@ -79,10 +80,12 @@ class GapPolicy:
         if not profile:
             return  # the target itself is in doubt
         lost = [gap for gap in gaps if not gap.stops_the_search]
+        if not lost and not sighting.visits and ends_in_unused_parameters(sighting.reach):
+            return
         if not lost and all(visit.trail.is_guess for visit in sighting.visits):
             lost = [Gap(GapKind.NO_REQUEST, sighting.node)]
         to_the_same_target = (one for one in draft.uses if one.names[1] == use.names[1])
-        planned = {visit.request.call for one in to_the_same_target for visit in one.sighting.visits}
+        planned = {visit.request.site for one in to_the_same_target for visit in one.sighting.visits}
         objections = list(self._untraced.that_may_get(use, profile.api, bool(lost), planned))
         if lost and not profile.takes_ordinary_request:
             pitfall = f"{use.new_text} {profile.pitfall}"

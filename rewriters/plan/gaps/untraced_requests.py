@@ -63,7 +63,7 @@ class UntracedRequests:
             ]
         traced_back = index.by_literal[sighting.node]
         on_its_attribute = (one for target in sighting.reach.set_blindly for one in index.by_attribute[target.name])
-        unseen = (one for one in chain(traced_back, candidates, on_its_attribute) if one.call not in planned)
+        unseen = (one for one in chain(traced_back, candidates, on_its_attribute) if one.site not in planned)
         if failing := list(islice((one for one in unseen if self._may_fail(one, use)), _MOST_NAMED)):
             yield report(Code.UNTRACED_REQUEST, *failing)
 
@@ -138,7 +138,8 @@ class _Index:
             for found in recogniser.requests_in(document, calling[document.path]):
                 request = recogniser.request(found.call, target)
                 if request and request.api.partition(".")[0] == maker:
-                    self._add(request, analysis)
+                    for as_called in request.by_caller:
+                        self._add(as_called, analysis)
 
     def _add(self, request: Request, analysis: Analysis) -> None:
         for name in request.model_attributes():

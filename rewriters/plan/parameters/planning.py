@@ -49,7 +49,7 @@ class RequestPlanner:
         by_call: dict[Node, Visits] = defaultdict(list)
         for use in uses:
             for visit in use.visits:
-                by_call[visit.request.call].append((use, visit))
+                by_call[visit.request.site].append((use, visit))
         made = {call: self._plan_call(draft, visits, with_optional) for call, visits in by_call.items()}
         steps = [step for own in made.values() for step in own]
 

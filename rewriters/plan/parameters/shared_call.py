@@ -43,7 +43,7 @@ class SharedCalls:
                 self._set_blindly[target.name].append(sighting.node)
             for visit in sighting.visits if sighting.role is Role.USE and sighting.node.kind is Kind.STRING else ():
                 if not visit.trail.is_guess and not visit.trail.is_extended:
-                    self._arriving[visit.request.call].append(sighting.node)
+                    self._arriving[visit.request.site].append(sighting.node)
 
     def check(
         self, draft: Draft, visits: list[tuple[Use, Visit]], changes: list[Change[Entry]], withhold: bool
@@ -72,7 +72,7 @@ class SharedCalls:
         served = served_by(request, self._analysis.recogniser, moving)
         blind = (node for name in request.model_attributes() for node in self._set_blindly[name])
         unknown = [*served.unknown, *(node for node in blind if node not in moving)]
-        for literal in dict.fromkeys([*served.literals, *self._arriving[request.call]]):
+        for literal in dict.fromkeys([*served.literals, *self._arriving[request.site]]):
             if literal in moving:
                 continue
             hits = self._analysis.finder.find(literal.name.encode())
