@@ -60,6 +60,7 @@ class Rule:
     still_accepted: bool = False
     unconfirmed: bool = False  # no source says that the target rejects it
     suits_older_models: bool = False
+    any_model_takes_it: bool = False  # other models accept the change too, and answer differently for it
     is_not_certain: bool = False  # a request that it objects to may well work
 
     @property

@@ -85,10 +85,12 @@ class SharedCalls:
                 unknown.append(literal)
 
         origins = [*(f"the variable {name}" for name in served.variables), *(["other code"] if unknown else [])]
-        risky = [one for one in changes if one.action is not Action.DROP and not one.rule.suits_older_models]
+        risky = [one for one in changes if not _any_model_takes(one) and not one.rule.suits_older_models]
         if origins and risky:
             added = [one.to or one.param for one in risky]
             yield report(Code.MODEL_OVERRIDDEN, request, *unknown, origin=origins, param=added)
+        elif origins and (felt := [one.param for one in changes if one.rule.any_model_takes_it]):
+            yield report(Code.SHARED_CALL_CHANGES, request, *unknown, other="another model", param=felt)
         elif origins and any(one.action is Action.DROP for one in changes):
             yield report(Code.CHANGE_IS_SHARED, request, *unknown, origin=origins)
 
@@ -123,11 +125,15 @@ class SharedCalls:
             is_same_maker = any(api.startswith(f"{maker}.") for api in change.rule.apis)
             is_harmless = change.rule.suits_older_models and is_same_maker
             takes_it = rulebook.profile(name) is not None and rulebook.matches(name, change.rule.targets)
-            is_valid = not is_worse and (change.action is Action.DROP or is_harmless or takes_it)
+            is_valid = not is_worse and (_any_model_takes(change) or is_harmless or takes_it)
             if not is_valid or not is_harmless:
                 code = Code.SHARED_CALL_CHANGES if is_valid else Code.SHARED_CALL
                 other = name if sharer.is_an_id else "another model"
                 yield report(code, visit.request, sharer.at, other=other, param=change.param)
+
+
+def _any_model_takes(change: Change[Entry]) -> bool:
+    return change.action is Action.DROP or change.rule.any_model_takes_it
 
 
 def _rejections(ruling: Ruling[Entry]) -> int:
