@@ -17,7 +17,7 @@ from rewriters.options import Options, Progress
 from rewriters.project import Project
 from rewriters.requests.recognise import library_words
 from rewriters.results import Fix, Skipped
-from rewriters.scan import row_keys
+from rewriters.scan import named_models, pickers, row_keys
 from rewriters.scan.indirect.search import indirect_words, with_indirect
 from rewriters.scan.scanner import sightings_in
 from rewriters.scan.sighting import Sighting
@@ -52,6 +52,8 @@ def read_repository(
         sightings += _sightings(swept.sources[path], found, analysis)
     sightings = with_indirect(sightings, swept, analysis)
     row_keys.mark(sightings, analysis)
+    named_models.mark(sightings, analysis)
+    pickers.mark(sightings, analysis.project)
     fixes = notices.fixes(swept, analysis.project, analysis.manifests)
     return Reading(analysis, sightings, fixes, len(swept.sources), tuple(unread_with_uses(swept, analysis)))
 

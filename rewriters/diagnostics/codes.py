@@ -516,6 +516,16 @@ class Code(StrEnum):
     )
     ROW_ADDED = "row-added", Rank.DOUBT, "A row for {target} is added to this table. Check its values."
     CHOICE_ADDED = "choice-added", Rank.DOUBT, "A choice for {target} is added here. Check its name or label."
+    PICKER_CHANGED = (
+        "picker-changed",
+        Rank.DOUBT,
+        "This list offers {target} in place of {old}. Check its labels, and any choice that users have saved.",
+    )
+    PRICE_CHANGED = (
+        "price-changed",
+        Rank.DOUBT,
+        "This is taken for the price of {old}, and gets the rates of {target}, {prices}. Check that it is no other's.",
+    )
     ID_JOINED = (
         "id-joined",
         Rank.DOUBT,

@@ -35,6 +35,8 @@ FOLLOW_UPS = frozenset(
         Code.LIST_EXTENDED,
         Code.ROW_ADDED,
         Code.CHOICE_ADDED,
+        Code.PRICE_CHANGED,
+        Code.PICKER_CHANGED,
         Code.ID_JOINED,
         Code.NAMED_AFTER_MODEL,
         Code.TEST_REWRITTEN,

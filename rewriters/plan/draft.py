@@ -88,6 +88,7 @@ class Draft:
     linked: list[tuple[Sighting, Use]] = field(default_factory=list)  # other findings that move with a use
     grown: list[tuple[Node, str]] = field(default_factory=list)  # lists, unions and enums, each with what it gains
     widened: set[Node] = field(default_factory=set)  # tests for the old model that already admit the new one too
+    missing_rows: list[tuple[Use, Node, str, Diagnostic]] = field(default_factory=list)  # the old row and the new key
     moved_whole: list[Use] = field(default_factory=list)  # uses whose ID is rewritten as part of a larger edit
     pins_to_raise: list[Pin] = field(default_factory=list)
     kind: FixKind = FixKind.MODEL
@@ -115,6 +116,12 @@ class Draft:
     @property
     def is_a_repair(self) -> bool:
         return self.uses[0].is_a_repair
+
+    @property
+    def leaving(self) -> set[Node]:
+        """The IDs that no request gets after this fix. An enum's old member may still be picked."""
+        sightings = (use.sighting for use in self.uses)
+        return {one.node for one in sightings if not (one.references and one.references.is_still_offered)}
 
     @property
     def one_use_per_move(self) -> list[Use]:

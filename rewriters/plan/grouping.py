@@ -84,5 +84,9 @@ def _ties(use: Use, rulings: Rulings, analysis: Analysis, changing: set[Node]) -
     )
     for place in sighting.reach.places:
         yield from ((test.node, use.old) for test in tests_on(place))
+    if sighting.picker:
+        yield sighting.picker, "picker"
+    if sighting.references:
+        yield sighting.references.owner, use.new_text
     if listed := sighting.node.within(Kind.LIST, "item"):
         yield listed, use.new_text

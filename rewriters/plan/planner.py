@@ -11,6 +11,7 @@ from rewriters.languages.choose import writer_of
 from rewriters.languages.nodes import Node
 from rewriters.options import Progress
 from rewriters.plan import grouping, rejected, target
+from rewriters.plan.dependents import tables
 from rewriters.plan.dependents.checks import DependentChecks
 from rewriters.plan.dependents.old_id_index import OldIdIndex
 from rewriters.plan.draft import Draft, Use, blocking_on_fault
@@ -50,6 +51,7 @@ class Planner:
                     self._repair(draft)
                 else:
                     self._complete(draft, moving)
+        tables.share_rows(drafts)
         self._gaps.judge_together(drafts)
         raised_pins.write(drafts, self._analysis)
         progress("Checking the result", 0, 1)
@@ -104,7 +106,7 @@ class Planner:
         if not use.target or not use.new_text:
             return
         is_written = sighting.is_default or use in draft.moved_whole  # a default becomes a parameter to add
-        if not is_written and not draft.is_blocked:
+        if not is_written and not sighting.references and not draft.is_blocked:
             before, after = sighting.frame or ("", "")
             text = before + use.new_text + after
             writer = writer_of(sighting.document)

@@ -19,6 +19,16 @@ from rewriters.scan.long_text import LongText
 Verdict = tuple[Role, str]  # with the reason for it
 
 
+@dataclass(frozen=True)
+class References:
+    """Where code reads an enum member or a constant that is named after its model, and so keeps its value."""
+
+    owner: Node  # the enum, class or module
+    chosen: list[Node]  # defaults and arguments, which move to the new model's name
+    others: list[Node]  # keys, lists, comparisons and tests
+    is_still_offered: bool  # the old model can get to a request without being chosen by name
+
+
 @dataclass(eq=False)
 class Sighting:
     document: Document
@@ -43,6 +53,8 @@ class Sighting:
     is_local_namesake: bool = False  # a local server's model with a provider's name
     is_default: bool = False  # the node is a call that names no model
     set_by: tuple[str, ...] = ()  # for a workflow step's default: the section and the key that would name the model
+    references: References | None = None
+    picker: Node | None = None  # the list of choices that it is one of, or the default of
 
     @property
     def place(self) -> str:

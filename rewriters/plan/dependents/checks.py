@@ -8,9 +8,10 @@ from rewriters.analysis import Analysis
 from rewriters.diagnostics import Code, Diagnostic, report
 from rewriters.flow.evidence import Evidence
 from rewriters.languages.nodes import Node
-from rewriters.plan.dependents import choices, column_defaults, typescript_types
+from rewriters.plan.dependents import choices, column_defaults, pickers, typescript_types
 from rewriters.plan.dependents.comparisons import Comparisons
 from rewriters.plan.dependents.merged_models import Collisions
+from rewriters.plan.dependents.named_models import Repointing
 from rewriters.plan.dependents.old_id_index import OldIdIndex
 from rewriters.plan.dependents.prices import Prices
 from rewriters.plan.dependents.tokenizers import name_encodings
@@ -34,16 +35,18 @@ class DependentChecks:
         comparisons = Comparisons(draft, analysis.origins, self._old_ids)
         unclear = UnclearComparisons(analysis.origins, evidence, self._old_ids)
         moved = {use.sighting.node for use in draft.uses}
+        Repointing(draft, analysis, removed=pickers.update(draft, analysis)).plan()
         for use in draft.uses:
             comparisons.follow(use, evidence)
             choices.admit(draft, use, analysis)
             name_encodings(draft, use, analysis)
             draft.add(use, unclear.doubts(use, moved))
             draft.add(use, typescript_types.closed_types(use, analysis))
-            draft.add(use, Collisions(analysis.origins, moving).check(use))
-            draft.add(use, _names_and_labels(use.sighting))
+            if not use.sighting.picker:
+                draft.add(use, Collisions(analysis.origins, moving).check(use))
+                draft.add(use, _names_and_labels(use.sighting))
             draft.add(use, column_defaults.needs_a_migration(use.sighting))
-            draft.add(use, self._prices.doubts(use))
+            self._prices.check(draft, use)
         for use in draft.one_use_per_move:
             typescript_types.cover(draft, use, self._old_ids.others(use.old_text), analysis.project)
             draft.add(use, self._policies(draft, use))
@@ -71,7 +74,7 @@ def _is_in_an_arn(sighting: Sighting) -> bool:
 
 
 def _names_and_labels(sighting: Sighting) -> Iterator[Diagnostic]:
-    if sighting.names and naming.spells(sighting.names[0], sighting.written.name):
+    if sighting.names and not sighting.references and naming.spells(sighting.names[0], sighting.written.name):
         yield report(Code.NAMED_AFTER_MODEL, sighting)
     if label := catalogs.label_beside(sighting):
         yield report(Code.NAMED_AFTER_MODEL, label)

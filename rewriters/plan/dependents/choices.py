@@ -25,7 +25,8 @@ def admit(draft: Draft, use: Use, analysis: Analysis) -> None:
     old, new = use.whole_texts
     for container in dict.fromkeys(_declarations(use, analysis)):
         if container.kind is Kind.CLASS or container.form == "enum":
-            _add_member(draft, use, container)
+            if not use.sighting.references:  # a member's own enum has gained the new one
+                _add_member(draft, use, container)
         elif any(item.kind is Kind.STRING and item.name == old for item in container.children):
             why = f"This must admit the new value at {use.sighting.place}."
             if container.kind is Kind.LIST and container.within(Kind.LIST, "item"):

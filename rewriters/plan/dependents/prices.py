@@ -9,12 +9,14 @@ from functools import cached_property
 from registry.model import Model
 from registry.platforms import words_of
 from rewriters.analysis import Analysis
-from rewriters.diagnostics import Code, Diagnostic, report
+from rewriters.diagnostics import Code, report
 from rewriters.files.kinds import is_test, record_kind
-from rewriters.languages.document import Document
+from rewriters.languages.document import Document, Family
 from rewriters.languages.nodes import Kind, Node
-from rewriters.plan.draft import Use
+from rewriters.plan.dependents.tables import spell_like
+from rewriters.plan.draft import Draft, Use
 from rewriters.scan import naming
+from rewriters.source import Edit
 
 _NUMBER = re.compile(rb"(?<![\w.-])(?:\d+\.\d+|\.\d+|\d+)(?:[eE]-\d+)?(?=[fFdDmM]?(?![\w.-]))")
 _MONEY = re.compile(rb"(?i)pric(?:e|ing)|cost|usd|dollar|per_?(?:1?[mk]|million|thousand)")
@@ -39,7 +41,7 @@ class Prices:
     def __init__(self, analysis: Analysis) -> None:
         self._analysis = analysis
 
-    def doubts(self, use: Use) -> Iterator[Diagnostic]:
+    def check(self, draft: Draft, use: Use) -> None:
         new, sighting = use.target.model if use.target else None, use.sighting
         if not new or _prices(new) == _prices(use.old):
             return
@@ -50,8 +52,27 @@ class Prices:
             own = [rate for rate in self._rates(document) if _is_of(rate, use.old)] if document not in near else []
             # Away from the model, one figure may be chance.
             stale += own if len({rate.side for rate in own}) == len(_SIDES) else []
-        if found := [rate.node.document.location(rate.offset) for rate in stale if not _is_of(rate, new)]:
-            yield report(Code.PRICE_STALE, *found, source=new.source, prices=_in_words(new))
+        stale = [rate for rate in stale if not _is_of(rate, new)]
+        if not stale:
+            return
+        edits = [self._rewritten(rate, draft, use, new) for rate in stale]
+        code = Code.PRICE_CHANGED if all(edits) else Code.PRICE_STALE
+        draft.edits += filter(None, edits if all(edits) else ())
+        found = (rate.node.document.location(rate.offset) for rate in stale)
+        draft.add(use, [report(code, *found, source=new.source, prices=_in_words(new))])
+
+    def _rewritten(self, rate: _Rate, draft: Draft, use: Use, new: Model) -> Edit | None:
+        """Only in a file where this fix moves every model that is named, so that the price can be no other's."""
+        document, before, after = rate.node.document, getattr(use.old, rate.side), getattr(new, rate.side)
+        named = {hit.start for hit in self._analysis.finder.find(document.code.utf8)}
+        moved = {one.sighting.start for one in draft.uses if one.sighting.document is document and one.old is use.old}
+        number = _NUMBER.match(document.code.utf8, rate.offset)
+        if not number or after is None or document is not use.sighting.document or named != moved:
+            return None
+        text = spell_like(after * rate.amount / before, number[0].decode())
+        if "." in text and b"." not in number[0] and document.family is Family.OTHER_CODE:
+            return None  # it may be typed as a whole number
+        return document.edit(*number.span(), text, f"This is the price of {use.old_text}, which moves.")
 
     def _files_of_prices(self, use: Use) -> Iterator[Document]:
         project, path = self._analysis.project, use.sighting.document.path

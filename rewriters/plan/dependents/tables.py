@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from registry.model import Model
 from registry.platforms import words_of
@@ -11,10 +11,13 @@ from rewriters.languages.choose import writer_of
 from rewriters.languages.editing.changes import Add, Copy
 from rewriters.languages.editing.writer import Cannot
 from rewriters.languages.nodes import Kind, Node
+from rewriters.plan.dependents import labels
 from rewriters.plan.draft import Draft, Use
+from rewriters.scan import naming
 from rewriters.scan.sighting import Sighting
 
 _PRICE_UNITS = (1.0, 1e-3, 1e-6, 100.0, 0.1)  # dollars a million, a thousand and one token; cents a million, a thousand
+_RATINGS = frozenset(["score", "scores", "rating", "ratings", "rank", "priority", "order"])
 _NEAR = 0.03  # 128000 and 131072 name the same limit
 
 
@@ -39,11 +42,22 @@ def add_row(draft: Draft, use: Use, row: Node, key: str, reader: Node) -> None:
     edits = writer_of(row.document).change_items([Add(table, copy, why, below=row)]) if copy else None
     if edits is None or isinstance(edits, Cannot):
         draft.report(use, Code.ROW_MISSING, row, reader)
+        draft.missing_rows.append((use, row, key, draft.diagnostics[-1]))
         return
     # Two models with one target get one row between them.
     claimed = table.document.memo.setdefault(("new row", table, key), edits)
     draft.edits += claimed
     draft.report(use, Code.ROW_ADDED, row)
+
+
+def share_rows(drafts: Sequence[Draft]) -> None:
+    """A fix that could not copy its own model's row takes the one that was made from another model's."""
+    for draft in drafts:
+        for use, row, key, doubt in draft.missing_rows if not draft.is_blocked else ():
+            if claimed := row.document.memo.get(("new row", row.parent, key)):
+                draft.diagnostics.remove(doubt)
+                draft.edits += claimed
+                draft.report(use, Code.ROW_ADDED, row)
 
 
 def _new_row(use: Use, row: Node, key: str) -> Copy | None:
@@ -52,9 +66,12 @@ def _new_row(use: Use, row: Node, key: str) -> Copy | None:
         return None
     changes = [(*old_key.inner, key)]
     numbers = [node for node in value.walk() if node.kind is Kind.CONSTANT and re.match(r"[\d.]", node.name)]
+    numbers = [node for node in numbers if not _is_a_rating(node)]
     for node in value.walk():
         if node.kind is Kind.STRING and node.slot != "key" and use.old_text in node.name:
             changes.append((*node.inner, node.name.replace(use.old_text, use.new_text or "")))
+        elif node.kind is Kind.STRING and (label := labels.for_a_copy(node, use.old_text, use.new_text or "")):
+            changes.append((*node.inner, label))
         elif _is_about_the_old_model(node, use.old_text, has_figures=bool(numbers)):
             return None
     if numbers:
@@ -65,8 +82,14 @@ def _new_row(use: Use, row: Node, key: str) -> Copy | None:
     return Copy(row, changes)
 
 
+def _is_a_rating(number: Node) -> bool:
+    """The application's own opinion of the model, which its successor starts with."""
+    names = (*naming.own_names(number), *naming.names_above(number)[:1])
+    return any(not _RATINGS.isdisjoint(words_of(name)) for name in names)
+
+
 def _is_about_the_old_model(node: Node, model: str, has_figures: bool) -> bool:
-    """A label with the model's name in it, or a row that is only a reference, cannot be copied."""
+    """A text with a part of the model's name, or a row that is only a reference, cannot be copied."""
     if node.kind is Kind.STRING:
         return node.slot != "key" and len(set(words_of(node.name)) & set(words_of(model))) >= 2
     return node.kind in (Kind.NAME, Kind.MEMBER) and node.slot in ("value", "item") and not has_figures
@@ -94,10 +117,10 @@ def _matching(node: Node, old: Model, new: Model, unit: float) -> Iterator[str |
     for index in (1, 3, 0, 2) if re.search("out|completion", label) else range(4):
         before, after, scale = pairs[index]
         if before and math.isclose(number, before * scale, rel_tol=_NEAR if index > 1 else 1e-6):
-            yield _spell(after * scale, node.name) if after is not None else None
+            yield spell_like(after * scale, node.name) if after is not None else None
 
 
-def _spell(number: float, like: str) -> str:
+def spell_like(number: float, like: str) -> str:
     if "e" in like.lower():
         return f"{number:g}" if "e" in f"{number:g}" else f"{number:e}"
     if "." not in like and number == int(number):

@@ -25,6 +25,9 @@ def cover(draft: Draft, use: Use, others: Sequence[Sighting], project: Project) 
     for site in dict.fromkeys(site for one in types for site in _keyed_by(_names_of(one, project), project)):
         statement = site.enclosing(Kind.ASSIGN)
         rows = (one for one in (statement.walk() if statement else ()) if one.kind is Kind.PAIR and one.name == old)
+        references = use.sighting.references.others if use.sighting.references else []
+        if statement and any(one.slot == "key" and statement.contains(one) for one in references):
+            continue  # a table that is keyed by the old member gets its row with the new one
         if row := next(rows, None):
             tables.add_row(draft, use, row, new, site)
         else:

@@ -117,8 +117,15 @@ class LeftBehind:
         # A look-up with a fallback copes with a missing row, and may never be given this model.
         if strict := [node for node in open_lookups if not calls.fallbacks(node)]:
             yield Leftover(row.location, subject=_key_of(strict[0]), row=row, reader=strict[0])
+        elif not lookups and self._is_loaded_by_name(row):
+            yield Leftover(row.location, row=row, reader=use.sighting.node)
         elif open_lookups or not lookups:
             yield Leftover(row.location)
+
+    def _is_loaded_by_name(self, row: Node) -> bool:
+        """Whether the row is in a data file that the code names."""
+        name = row.document.path.rpartition("/")[2]
+        return row.document.family is Family.DATA and bool(self._analysis.project.holding(name, *_FOLLOWED))
 
     def _belongs_to_a_use(self, listed: Sighting) -> bool:
         """A list of choices that is written beside its own default is that default's concern."""

@@ -62,13 +62,13 @@ class SharedCalls:
 
     def has_others(self, draft: Draft, visit: Visit) -> bool:
         """Whether the call can be given any model but those of this fix."""
-        moving = {use.sighting.node for use in draft.uses}
+        moving = draft.leaving
         served = served_by(visit.request, self._analysis.recogniser, moving)
         return served.is_open or not moving.issuperset(served.literals)
 
     def _of_staying_models(self, draft: Draft, visit: Visit, changes: list[Change[Entry]]) -> Iterator[Diagnostic]:
         request = visit.request
-        moving = {use.sighting.node for use in draft.uses}
+        moving = draft.leaving
         served = served_by(request, self._analysis.recogniser, moving)
         blind = (node for name in request.model_attributes() for node in self._set_blindly[name])
         unknown = [*served.unknown, *(node for node in blind if node not in moving)]

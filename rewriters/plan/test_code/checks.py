@@ -4,7 +4,7 @@ from rewriters.analysis import Analysis
 from rewriters.plan.dependents.old_id_index import OldIdIndex
 from rewriters.plan.draft import Draft
 from rewriters.plan.parameters.rulings import Rulings
-from rewriters.plan.test_code import expected_calls, mocks
+from rewriters.plan.test_code import captured_calls, expected_calls, mocks
 from rewriters.plan.test_code.expected_values import StaleTests
 from rewriters.plan.test_code.recordings import Replays
 from rewriters.plan.test_code.test_files import Suite
@@ -22,6 +22,7 @@ class TestChecks:
     def check(self, draft: Draft) -> None:
         for use in draft.one_use_per_move:
             others = self._old_ids.others(use.old_text)
+            captured_calls.update(draft, use, others, self._analysis, self._rulings)
             expected_calls.update(draft, use, others, self._analysis, self._rulings)
             draft.add(use, self._stale.doubts(draft, use, others))
             draft.add(use, self._replays.doubts(draft, use, others))

@@ -36,10 +36,19 @@ def update(draft: Draft, use: Use, others: Sequence[Sighting], analysis: Analysi
             continue
         if not any(stem in other.document.code.utf8 for stem in stems) or not _asserts_what_is_sent(other, analysis):
             continue
+        if _comes_from_a_fixture(other, others):
+            continue
         if _rewrite_expected_call(draft, use, other, analysis, rulings):
             draft.report(use, Code.TEST_REWRITTEN, other)
         else:
             draft.report(use, Code.TEST_EXPECTS_OLD, other)
+
+
+def _comes_from_a_fixture(expected: Sighting, others: Sequence[Sighting]) -> bool:
+    """Whether a fixture gives the ID under the same key. A fake reply has a `model` too, so that key shows nothing."""
+    names = naming.own_names(expected.node)[:1]
+    alike = (one.node for one in others if naming.own_names(one.node)[:1] == names)
+    return names != ["model"] and any(assertions.is_set_up_for(expected.node, node) for node in alike)
 
 
 def _rewrite_expected_call(draft: Draft, use: Use, other: Sighting, analysis: Analysis, rulings: Rulings) -> bool:
@@ -74,7 +83,7 @@ def _asserts_what_is_sent(other: Sighting, analysis: Analysis) -> bool:
     if not other.is_whole:
         return False
     for test in tests_on(node):
-        if test.how == "==" and not assertions.given_near(test.node, node.name):
+        if test.how == "==" and not assertions.given_near(test.node, other.written.text):
             return any(values_of(one, analysis.recogniser).is_open for one in test.against)
     call = node.enclosing(Kind.CALL)
     while call and not re.search(r"(?i)assert|calledwith|toequal|tomatch", calls.method_name(call)):
