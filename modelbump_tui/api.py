@@ -32,6 +32,7 @@ def scan(
     to: Mapping[str, str] | None = None,
     registry: Iterable[_Path] = (),
     fail_on_rejected: bool | None = None,
+    answers: Mapping[str, str] | None = None,
 ) -> ScanResult:
     """Find the models, rejected requests, and retired APIs and SDKs under `paths` (by default the current folder).
 
@@ -47,6 +48,7 @@ def scan(
         to=to,
         registry=registry,
         fail_on_rejected=fail_on_rejected,
+        answers=answers,
     ).scan
 
 
@@ -59,6 +61,7 @@ def plan(
     to: Mapping[str, str] | None = None,
     registry: Iterable[_Path] = (),
     fail_on_rejected: bool | None = None,
+    answers: Mapping[str, str] | None = None,
 ) -> PlanResult:
     """`scan`, and also give the fixes, which `PlanResult.patch` turns into a patch."""
     for name, days in (("soon_days", soon_days), ("fail_within", fail_within)):
@@ -71,7 +74,14 @@ def plan(
     day = today.date() if isinstance(today, datetime) else today or date.today()
     files = tuple(map(Path, _several(registry)))
     asked = Asked(
-        day, soon_days, fail_within, _several(exclude), dict(to or {}), files, fail_on_rejected=fail_on_rejected
+        day,
+        soon_days,
+        fail_within,
+        _several(exclude),
+        dict(to or {}),
+        files,
+        fail_on_rejected=fail_on_rejected,
+        answers=dict(answers or {}),
     )
     places = [Path(path) for path in paths or ["."]]
     configuration = configure(places, asked)

@@ -7,7 +7,7 @@ from dataclasses import replace
 from registry.index import Registry
 from registry.successors import ChoiceError, Selector
 
-_NAME = re.compile(r"[A-Za-z0-9](?:[A-Za-z0-9._-]*[A-Za-z0-9_])?")
+DEPLOYMENT_NAME = re.compile(r"[A-Za-z0-9](?:[A-Za-z0-9._-]*[A-Za-z0-9_])?")
 
 
 def with_deployments(registry: Registry, deployments: Mapping[str, str]) -> Registry:
@@ -17,7 +17,7 @@ def with_deployments(registry: Registry, deployments: Mapping[str, str]) -> Regi
     platform = next(one for one in registry.platforms.all.values() if one.uses_deployments)
     rows = []
     for name, held in deployments.items():
-        if not _NAME.fullmatch(name):
+        if not DEPLOYMENT_NAME.fullmatch(name):
             raise ChoiceError(f"{name!r} is not a deployment's name.")
         model = registry.match(Selector(registry, held).name, platform.id).model
         if not model:

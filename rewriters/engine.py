@@ -15,6 +15,7 @@ from registry.index import Registry
 from registry.load import bundled_registry
 from registry.model import Model, Severity
 from registry.successors import ChoiceError, Selector, Targets, respell
+from rewriters.answers import check_answers
 from rewriters.options import Choices, InputError, Options, Progress
 from rewriters.plan.draft import Draft, Use
 from rewriters.plan.optional.ignore import IGNORE_FILE, ignore_file, ignoring
@@ -78,8 +79,10 @@ class Survey:
         return candidates(self._registry, move.old, self._options.calendar)
 
     def replan(self, choices: Choices) -> Plan:
+        for answers in choices.answers.values():
+            check_answers({key: answer for key, answer in answers.items() if answer}, self._registry)
         with self._lock:
-            is_as_scanned = not (choices.targets or choices.ignores or choices.in_use)
+            is_as_scanned = not (choices.targets or choices.ignores or choices.in_use or choices.answers)
             drafts = self._drafts if is_as_scanned else self._plan(list(self._uses(choices)), choices, _silent)
             project = self._analysis.project
             ignored = filter(None, (ignoring(fix, choices.ignores, project) for fix in self.plan.fixes))
@@ -91,7 +94,7 @@ class Survey:
         """What a fix would be if its first model moved to `new_id`."""
         chosen = {finding.key: new_id for finding in fix.findings if finding.registry_id == fix.lead.registry_id}
         keys = {finding.key for finding in fix.findings}
-        tried = Choices({**choices.targets, **chosen}, in_use=choices.in_use)
+        tried = Choices({**choices.targets, **chosen}, in_use=choices.in_use, answers=choices.answers)
         with self._lock:
             uses = [use for use in self._uses(tried) if use.site.key in keys]
             _, fixes = publish([use.site for use in uses], self._plan(uses, tried, _silent), self._analysis)
@@ -131,10 +134,14 @@ class Survey:
                 continue
             target = self._targets_for(written.name, choices.targets.get(sighting.key)).for_model(written.name, old)
             new_text = respell(self._registry, target, written, sighting.match.platform) if target else None
-            yield Use(sighting, old, target, new_text)
+            yield Use(sighting, old, target, new_text, answers=self._answers_for(sighting.key, choices))
         for use in self._repairs:
             if self._is_wanted(use.sighting.written.name, use.old) and use.site.key not in choices.ignores:
+                use.answers = self._answers_for(use.site.key, choices)  # not a copy, since its site must stay the same
                 yield use
+
+    def _answers_for(self, key: str, choices: Choices) -> Mapping[str, str]:
+        return {**self._options.answers, **choices.answers.get(key, {})}
 
     def _is_wanted(self, name: str, model: Model) -> bool:
         return not self._only or any(selector.covers(name, model) for selector in self._only)
@@ -227,6 +234,7 @@ def _registry(options: Options) -> Registry:
 
 
 def _choices(registry: Registry, options: Options) -> tuple[Targets, list[Selector]]:
+    check_answers(options.answers, registry)
     try:
         targets = Targets(registry, options.calendar, options.targets)
     except ChoiceError as error:

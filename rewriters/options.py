@@ -28,6 +28,7 @@ class Options:
     deployments: Mapping[str, str] = field(default_factory=dict)  # a deployment's name, and the model that it holds
     exclude_in: tuple[tuple[Path, tuple[str, ...]], ...] = ()  # patterns that speak from a folder under the root
     force_exclude: bool = False  # a named file is skipped if a scan of its folder would skip it
+    answers: Mapping[str, str] = field(default_factory=dict)  # by a remedy's key, for every fix
 
 
 @dataclass(frozen=True)
@@ -44,3 +45,4 @@ class Choices:
     ignores: Mapping[str, Ignore] = field(default_factory=dict)  # by `Finding.key`
     extras_for: frozenset[str] = frozenset()  # the fixes whose tests, comments and docs are to be offered
     in_use: frozenset[str] = frozenset()  # by `Finding.key`: what is sent after all, and so is to move
+    answers: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # by `Finding.key`, then a remedy's key

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from registry.model import Calendar, Confidence, Model, Severity
 from rewriters.diagnostics import Assumption, Diagnostic, Rank
+from rewriters.diagnostics.remedies import Remedy
 from rewriters.source import Edit, Source
 
 
@@ -127,6 +128,7 @@ class Fix:
     request_changes: tuple[str, ...] = ()  # one sentence for each change besides the ID
     diagnostics: tuple[Diagnostic, ...] = ()  # the most serious first
     assumptions: tuple[Assumption, ...] = ()  # what its safety takes for granted
+    remedies: tuple[Remedy, ...] = ()  # what a person can decide about it
     kind: FixKind = FixKind.MODEL
 
     def ranked(self, *ranks: Rank) -> tuple[Diagnostic, ...]:

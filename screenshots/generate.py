@@ -79,6 +79,10 @@ async def tour(root: Path) -> None:
         await pilot.resize_terminal(*SIZE)
         await decide_until(pilot, lambda fix: any(one.code is Code.GUARDED for one in fix.diagnostics))
         await save(pilot, "guard")
+        await decide_until(pilot, lambda fix: any(not one.answer for one in fix.remedies))
+        await pilot.press("R", "right")
+        await save(pilot, "question")
+        await pilot.press("escape")
         await decide_until(pilot, lambda fix: False)
         await _idle(pilot)
         await decide_until(pilot, lambda fix: False)  # the optional edits

@@ -119,7 +119,7 @@ def fix(
 def _review(path: Path, finish: Finish, shared: dict[str, Any]) -> int:
     warnings: list[str] = []  # the screen would hide them
     job = ScreenJob(path, lambda: configured([path], warnings.append, **shared).options, finish)
-    names = (shared["targets"], shared["models"], shared["registry"], finish.pr_body, finish.open_pr)
+    names = (shared["targets"], shared["answers"], shared["models"], shared["registry"], finish.pr_body, finish.open_pr)
     try:
         # A typing mistake is refused with no screen flashing by, which is worth the wait.
         if any(names) or finish.branch is not None or not os.path.exists(path):  # noqa: PTH110 - it never raises

@@ -34,15 +34,15 @@ def _day(_context: click.Context, _flag: click.Parameter, text: str | None) -> d
         raise click.BadParameter(f"'{text}' is not a date in the form YYYY-MM-DD.") from None
 
 
-def _targets(_context: click.Context, _flag: click.Parameter, pairs: tuple[str, ...]) -> dict[str, str]:
-    targets: dict[str, str] = {}
+def _pairs(_context: click.Context, flag: click.Parameter, pairs: tuple[str, ...]) -> dict[str, str]:
+    given: dict[str, str] = {}
     for pair in pairs:
-        old, _, new = (part.strip() for part in pair.partition("="))
-        if not old or not new:
-            raise click.BadParameter(f"'{pair}' is not in the form OLD=NEW.")
-        if targets.setdefault(old, new) != new:
-            raise click.BadParameter(f"{old} is given two targets, {targets[old]} and {new}.")
-    return targets
+        key, _, value = (part.strip() for part in pair.partition("="))
+        if not key or not value:
+            raise click.BadParameter(f"'{pair}' is not in the form {flag.metavar}.")
+        if given.setdefault(key, value) != value:
+            raise click.BadParameter(f"{key} is given two {flag.name}, {given[key]} and {value}.")
+    return given
 
 
 TODAY_FLAG = click.option("--today", metavar="YYYY-MM-DD", callback=_day, help="Judge deadlines as on this day.")
@@ -52,8 +52,16 @@ _CHOICE_FLAGS = (
         "targets",
         metavar="OLD=NEW",
         multiple=True,
-        callback=_targets,
+        callback=_pairs,
         help="Move OLD to NEW instead of the provider's choice. Repeatable.",
+    ),
+    click.option(
+        "--answer",
+        "answers",
+        metavar="KEY=VALUE",
+        multiple=True,
+        callback=_pairs,
+        help="Answer a fix's question, or switch a remedy on or off. Repeatable.",
     ),
     click.option(
         "--exclude", "--ignore", metavar="PATTERN", multiple=True, help="Skip paths, in gitignore syntax. Repeatable."

@@ -30,6 +30,7 @@ class Asked:
     models: tuple[str, ...] = ()
     force_exclude: bool = False
     fail_on_rejected: bool | None = None
+    answers: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -58,6 +59,7 @@ def configure(paths: Sequence[Path], asked: Asked) -> Configuration:
         force_exclude=asked.force_exclude,
         targets=asked.targets,
         only_models=asked.models,
+        answers={**settings.answers, **asked.answers},
     )
     check_options(options)
     targets = {**dict(_preferred(team, settings, asked.targets, facts.registry)), **asked.targets}
@@ -84,6 +86,8 @@ def _with_team(bare: Options, settings: Settings) -> Options:
         _check(replace(bare, default_platform=settings.default_platform), settings, "default-platform")
     if settings.deployments:
         _check(replace(bare, deployments=settings.deployments), settings, "deployments")
+    if settings.answers:
+        _check(replace(bare, answers=settings.answers), settings, "answers")
     return replace(bare, default_platform=settings.default_platform, deployments=settings.deployments)
 
 

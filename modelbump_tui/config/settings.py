@@ -9,6 +9,7 @@ from typing import Any
 
 from registry.user_files.decoding import decode
 from registry.user_files.typed_toml import read_typed_toml
+from rewriters.diagnostics.remedies import NO, YES
 from rewriters.files.listing import ignore_spec
 from rewriters.options import InputError
 
@@ -31,6 +32,7 @@ class Settings:
     registry: tuple[Path, ...] = ()
     targets: Mapping[str, str] = field(default_factory=dict)
     deployments: Mapping[str, str] = field(default_factory=dict)
+    answers: Mapping[str, str] = field(default_factory=dict)
     warnings: tuple[str, ...] = ()
 
     def error(self, key: str, problem: str) -> InputError:
@@ -189,6 +191,12 @@ def _models(value: object) -> dict[str, str]:
     return models
 
 
+def _answers(value: object) -> dict[str, str]:
+    if not isinstance(value, dict):
+        raise _BadValue('must be a table of key = "answer".')
+    return _models({key: (YES if one else NO) if isinstance(one, bool) else one for key, one in _entries(value)})
+
+
 def _entries(table: Mapping[str, object], prefix: str = "") -> Iterator[tuple[str, object]]:
     """TOML reads the dot in an ID without quotes as a nested table."""
     for name, value in table.items():
@@ -208,4 +216,5 @@ _READERS: dict[str, Callable[[object], Any]] = {
     "registry": _strings,
     "targets": _models,
     "deployments": _models,
+    "answers": _answers,
 }

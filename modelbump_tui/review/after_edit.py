@@ -33,7 +33,8 @@ def carry_over(review: Review, scanned: Planned, replan: Callable[[Choices], Pla
     choices = review.planned.choices
     scanned = with_marks(marked_in_use(review.planned), scanned, replan)
     keys = follow_findings(review.planned, scanned)
-    planned = with_choices(Choices(rekeyed(choices.targets, keys), rekeyed(choices.ignores, keys)), scanned, replan)
+    targets, ignores = rekeyed(choices.targets, keys), rekeyed(choices.ignores, keys)
+    planned = with_choices(Choices(targets, ignores, answers=rekeyed(choices.answers, keys)), scanned, replan)
     if choices.extras_for:
         accepted = migrated(planned.plan, _decisions(review, planned, keys))
         planned = replan(replace(planned.choices, extras_for=accepted))

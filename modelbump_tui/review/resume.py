@@ -23,7 +23,7 @@ class Restored:
 
     def __bool__(self) -> bool:
         choices = self.planned.choices
-        return bool(self.decisions or choices.targets or choices.ignores or choices.in_use or self.adopted)
+        return any((self.decisions, choices.targets, choices.ignores, choices.in_use, choices.answers, self.adopted))
 
 
 def snapshot(review: Review, elsewhere: SavedReview) -> SavedReview:
@@ -37,6 +37,7 @@ def snapshot(review: Review, elsewhere: SavedReview) -> SavedReview:
         files={**elsewhere.files, **marks.files},
         has_extras=bool(choices.extras_for),
         in_use=(*elsewhere.in_use, *marked_in_use(review.planned)),
+        answers={**elsewhere.answers, **rekeyed(choices.answers, marks.findings)},
     )
 
 
@@ -53,9 +54,10 @@ def with_marks(marks: Sequence[str], scanned: Planned, replan: Callable[[Choices
 
 def restore(saved: SavedReview, scanned: Planned, replan: Callable[[Choices], Planned]) -> Restored:
     scanned = with_marks(saved.in_use, scanned, replan)
-    keys = follow({**saved.targets, **saved.ignores}, scanned.bookmarks.findings)
+    keys = follow({**saved.targets, **saved.ignores, **saved.answers}, scanned.bookmarks.findings)
     ignores = {key: Ignore(*ignore) for key, ignore in rekeyed(saved.ignores, keys).items()}
-    planned = with_choices(Choices(rekeyed(saved.targets, keys), ignores), scanned, replan)
+    choices = Choices(rekeyed(saved.targets, keys), ignores, answers=rekeyed(saved.answers, keys))
+    planned = with_choices(choices, scanned, replan)
     ids = follow(saved.decisions, planned.bookmarks.fixes)
     if saved.has_extras:
         planned = replan(replace(planned.choices, extras_for=migrated(planned.plan, _decisions(saved, ids))))
@@ -76,16 +78,16 @@ def restore(saved: SavedReview, scanned: Planned, replan: Callable[[Choices], Pl
     # By place, so that a fix which had both a target and a decision counts once.
     dropped = lost(saved.decisions, ids.__contains__)
     dropped |= lost(saved.targets, lambda mark: keys.get(mark) in planned.choices.targets)
-    dropped |= lost(saved.ignores, keys.__contains__)
+    dropped |= lost([*saved.ignores, *saved.answers], keys.__contains__)
     kept = aside(saved.decisions, ids), aside(saved.targets, keys), aside(saved.ignores, keys)
     marked = follow(saved.in_use, scanned.bookmarks.findings)
     dropped |= lost(saved.in_use, marked.__contains__)
     in_use = tuple(mark for mark in saved.in_use if mark not in marked and is_elsewhere(mark))
-    files = {path: saved.files[path] for rows in (*kept, in_use) for path in map(path_of, rows)}
+    answers = aside(saved.answers, keys)
+    files = {path: saved.files[path] for rows in (*kept, in_use, answers) for path in map(path_of, rows)}
     adopted = frozenset(path for path, digest in saved.adopted.items() if on_disk(path) == digest)
-    return Restored(
-        planned, _decisions(saved, ids), adopted, len(dropped), SavedReview(*kept, files=files, in_use=in_use)
-    )
+    elsewhere = SavedReview(*kept, files=files, in_use=in_use, answers=answers)
+    return Restored(planned, _decisions(saved, ids), adopted, len(dropped), elsewhere)
 
 
 def with_choices(choices: Choices, scanned: Planned, replan: Callable[[Choices], Planned]) -> Planned:
@@ -100,7 +102,7 @@ def with_choices(choices: Choices, scanned: Planned, replan: Callable[[Choices],
         return True
 
     try:
-        return replan(choices) if choices.targets or choices.ignores else scanned
+        return replan(choices) if choices.targets or choices.ignores or choices.answers else scanned
     except InputError:
         usable = set(filter(works, set(choices.targets.values())))
         return replan(replace(choices, targets={key: name for key, name in choices.targets.items() if name in usable}))

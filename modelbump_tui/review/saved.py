@@ -29,9 +29,10 @@ class SavedReview:
     has_extras: bool = False  # whether the optional edits had been offered
     left_out: tuple[str, ...] = ()  # the files edited during the review that it cannot commit; may be absent
     in_use: tuple[str, ...] = ()  # the bookmarks of the findings that were marked as in use; may be absent
+    answers: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # by a finding's bookmark; may be absent
 
     def __bool__(self) -> bool:
-        return bool(self.decisions or self.targets or self.ignores or self.adopted or self.left_out or self.in_use)
+        return any((self.decisions, self.targets, self.ignores, self.adopted, self.left_out, self.in_use, self.answers))
 
 
 class ReviewFile:
@@ -114,7 +115,7 @@ def _merged(reviews: Sequence[SavedReview]) -> SavedReview:
     """Where two disagree, the later one wins."""
     tables: dict[str, Any] = {
         name: {key: value for review in reviews for key, value in getattr(review, name).items()}
-        for name in ("decisions", "targets", "ignores", "adopted", "files")
+        for name in ("decisions", "targets", "ignores", "adopted", "files", "answers")
     }
     left_out = tuple(dict.fromkeys(path for review in reviews for path in review.left_out))
     in_use = tuple(dict.fromkeys(mark for review in reviews for mark in review.in_use))
@@ -140,6 +141,7 @@ def _parse(data: dict[str, Any]) -> SavedReview:
     in_use = data.get("in_use", [])
     if not isinstance(in_use, list) or not all(map(is_bookmark, in_use)):
         raise ValueError("in_use")
+    data = {"answers": {}} | data
     ignores = table("ignores", is_bookmark, lambda value: list(map(type, value)) == [str, bool])
     return SavedReview(
         decisions=table("decisions", is_bookmark, lambda value: value in ("accepted", "skipped")),
@@ -150,4 +152,5 @@ def _parse(data: dict[str, Any]) -> SavedReview:
         has_extras=bool(data["has_extras"]),
         left_out=tuple(left_out),
         in_use=tuple(in_use),
+        answers=table("answers", is_bookmark, lambda one: isinstance(one, dict) and all(map(is_text, one.values()))),
     )

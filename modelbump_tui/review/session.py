@@ -154,6 +154,16 @@ class Workbench:
         chosen = {finding.key: new_id for fix in fixes for finding in fix.findings if finding.registry_id == model}
         return replace(choices, targets={**choices.targets, **chosen})
 
+    def with_answers(self, fix: Fix, answers: Mapping[str, str]) -> Choices:
+        """An answer to a question holds for every fix that asks it. A remedy is switched for this fix alone."""
+        choices = self.review.planned.choices
+        given = dict(choices.answers)
+        for one in self.review.plan.fixes:
+            keys = (remedy.key for remedy in one.remedies if one is fix or remedy.kind.is_a_question)
+            if own := {key: answers[key] for key in keys if key in answers}:
+                given |= {finding.key: {**given.get(finding.key, {}), **own} for finding in one.findings}
+        return replace(choices, answers=given)
+
     def with_ignore(self, fix: Fix, ignore: Ignore) -> Choices:
         """Ignoring a file also settles its other undecided fixes."""
         paths = {finding.path for finding in fix.findings} if ignore.whole_file else set()

@@ -18,6 +18,7 @@ from modelbump_tui.ui.outline import AsideGroup, Heading, ModelGroup, Row
 from modelbump_tui.ui.pages import pages_of
 from modelbump_tui.ui.place import place_preview
 from modelbump_tui.ui.view import Preview, Stop, View
+from rewriters.diagnostics.remedies import Remedy
 from rewriters.files.env_files import is_private_env_file
 from rewriters.results import Change, Finding, Fix, Plan, Safety, Skipped
 
@@ -67,11 +68,11 @@ def _fix(review: Review, fix: Fix, view: View) -> Preview:
     index = min(view.file, len(pages.parts) - 1)
     files, first, total = pages.listings(index, view.context), pages.around(index).start, len(pages.parts)
     standing, remarks = _standing(review, fix)
-    head += standing
+    head += [*standing, *_remedies(one for one in fix.remedies if not one.answer)]
     # What stands in the way comes first, but not so much of it that the code is pushed out of sight.
     spare = view.rows - _assemble(fix.lead.path, head, files[:1], [], view, first, total).needed - 1
     above, below = cards.around_code(fix.diagnostics, spare, view)
-    tail = [*below, *remarks, *_assumptions(fix)]
+    tail = [*below, *_remedies(one for one in fix.remedies if one.answer), *remarks, *_assumptions(fix)]
     shown = _assemble(fix.lead.path, [*head, *above], files, tail, view, first, total)
     if shown.needed > view.rows and view.context <= CONTEXT_LINES:
         files = [files[0].from_first_mark(), *files[1:]]
@@ -92,6 +93,17 @@ def _standing(review: Review, fix: Fix) -> tuple[list[Block], list[Block]]:
     if is_only_local:
         return labelled("Held", BAD, [f"It will not be committed: {held}. E edits it in place."]), []
     return above, labelled("Note", MUTED, map(_ONLY_IF_TRACKED.format, local))
+
+
+def _remedies(remedies: Iterable[Remedy]) -> list[Block]:
+    blocks = []
+    for remedy in remedies:
+        is_a_question = remedy.kind.is_a_question
+        answer = plain(f"{'' if is_a_question else ':'} {remedy.answer}" if remedy.answer else "", "bold")
+        hint = (" changes it" if remedy.answer else " answers", MUTED)
+        title = plain(("Asks" if is_a_question else "Remedy").ljust(LABEL_WIDTH), f"bold {WHY}")
+        blocks.append(Block(Content.assemble(remedy.kind.wording, answer, DOT, ("R", KEY), hint), title))
+    return blocks
 
 
 def _assumptions(fix: Fix) -> list[Block]:

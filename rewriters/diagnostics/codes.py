@@ -37,7 +37,7 @@ class Code(StrEnum):
         "embedding",
         Rank.BLOCKER,
         "Vectors from two embedding models cannot be compared. Embed everything again with {target}, and switch the "
-        "index and this ID together.",
+        "index and this ID together. To have the ID changed, answer index-rebuilt=yes.",
     )
     FINE_TUNE = (
         "fine-tune",
@@ -49,7 +49,7 @@ class Code(StrEnum):
         "deployment-name",
         Rank.BLOCKER,
         "On {platform} this is the name of a deployment, which may hold any model. Check what it holds, create a "
-        "deployment of {target}, and put that name here.",
+        "deployment of {target}, and answer deployment.{old}=NAME.",
     )
     STORED_DEFAULT = (
         "stored-default",
@@ -82,8 +82,8 @@ class Code(StrEnum):
     INFERENCE_PROFILE = (
         "inference-profile",
         Rank.BLOCKER,
-        "On demand, {target} is called through an inference profile, whose region decides where data goes. Put the "
-        "one that you want ({regions}, global, ...) and a dot before the new ID, and allow both that profile and the "
+        "On demand, {target} is called through an inference profile, whose region decides where data goes. Answer "
+        "bedrock-geography with the one that you want ({regions}, global, ...), and allow both that profile and the "
         "foundation model in the IAM policy.",
     )
     ID_EXTENDED = (
@@ -174,6 +174,33 @@ class Code(StrEnum):
     REWRITE_FAILED = "rewrite-failed", Rank.BLOCKER, "The rewrite was tried, but {fault}. Make this change by hand."
 
     # The branch is known to need more than its edits.
+    APPLIED_IN_PART = (
+        "applied-in-part",
+        Rank.DOUBT,
+        "As you asked, only a part of this fix is made. Do the rest by hand before you merge.",
+    )
+    INDEX_TO_REBUILD = (
+        "index-to-rebuild",
+        Rank.DOUBT,
+        "Embed everything again with {target}, and release that index together with this ID. Its vectors may have "
+        "another length.",
+    )
+    DEPLOYMENT_CHOSEN = (
+        "deployment-chosen",
+        Rank.DOUBT,
+        "The fix is planned for {model}. Before you merge, see that the deployment {target} holds it.",
+    )
+    GEOGRAPHY_CHOSEN = (
+        "geography-chosen",
+        Rank.DOUBT,
+        "Allow both the profile {target} and its foundation model in the IAM policy, and call it from a region in "
+        "that geography.",
+    )
+    LOCATION_CHOSEN = (
+        "location-chosen",
+        Rank.DOUBT,
+        "This client moves to the location {location}. Check that all else that it uses is available there.",
+    )
     CHANGES_NEEDED = (
         "changes-needed",
         Rank.DOUBT,

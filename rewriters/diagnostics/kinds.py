@@ -5,6 +5,10 @@ from rewriters.diagnostics.codes import Code
 # Doubts that name something which must be done, and not only checked.
 KNOWN_WORK = frozenset(
     [
+        Code.APPLIED_IN_PART,
+        Code.INDEX_TO_REBUILD,
+        Code.DEPLOYMENT_CHOSEN,
+        Code.GEOGRAPHY_CHOSEN,
         Code.MAKE_MIGRATIONS,
         Code.SMALL_CAP,
         Code.REPLY_SHAPE,
@@ -26,6 +30,31 @@ KNOWN_WORK = frozenset(
         Code.PRICE_STALE,
     ]
 )
+
+# Blockers that say that a request's edit would break other code.
+HARMS_OTHER_CODE = frozenset(
+    [
+        Code.SHARED_CALL,
+        Code.SHARED_OPTIONS,
+        Code.OPTIONS_KEY_READ,
+        Code.OPTIONS_TYPED,
+        Code.OPTIONS_IN_CONFIG,
+    ]
+)
+
+# Blockers that a person can settle on the branch, once the rest of the fix is made.
+CAN_WAIT = HARMS_OTHER_CODE | {
+    Code.NEEDS_PORT,
+    Code.PARAMETER_REJECTED,
+    Code.PREFILL,
+    Code.FORCED_TOOL,
+    Code.TOOL_HISTORY,
+    Code.LOCATION,
+    Code.SMALL_CAP,
+    Code.SHARED_CALL_STARVES,
+    Code.PARAMETER_NOT_WRITABLE,
+    Code.LIBRARY_CANNOT_SEND,
+}
 
 # Finishing touches. Alone, one makes a fix `review`. Beside a graver doubt, it is a to-do.
 FOLLOW_UPS = frozenset(
@@ -59,6 +88,7 @@ ABOUT_AN_EDIT = frozenset(
         Code.SIDE_EFFECT_REMOVED,
         Code.ENUM_VALUE,
         Code.PIN_RAISED,
+        Code.LOCATION_CHOSEN,
         Code.REFRESH_LOCK,
         Code.GUARDED,
         Code.CHANGE_IS_SHARED,

@@ -1,14 +1,16 @@
 """A fix while it is being worked out."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from registry.model import Model
 from registry.successors import Target
-from rewriters.diagnostics import Assumption, Code, Diagnostic, report
+from rewriters.diagnostics import Assumption, Code, Diagnostic, Rank, report
 from rewriters.diagnostics.diagnostic import Located
+from rewriters.diagnostics.kinds import CAN_WAIT
+from rewriters.diagnostics.remedies import NO, YES, Remedy, RemedyKind
 from rewriters.languages.editing.writer import Cannot, Written
 from rewriters.languages.nodes import Node
 from rewriters.requests.pins import Pin
@@ -29,6 +31,8 @@ class Use:
     new_text: str | None
     is_a_repair: bool = False  # the model is live and stays, and a request that it rejects is mended
     joined: tuple[Node, ...] = ()  # the application's lists of models that the fix adds the new one to
+    answers: Mapping[str, str] = field(default_factory=dict)  # what a person has decided, by a remedy's key
+    settled: frozenset[Code] = frozenset()  # the blockers that those answers remove
 
     @property
     def visits(self) -> list[Visit]:
@@ -91,6 +95,8 @@ class Draft:
     missing_rows: list[tuple[Use, Node, str, Diagnostic]] = field(default_factory=list)  # the old row and the new key
     moved_whole: list[Use] = field(default_factory=list)  # uses whose ID is rewritten as part of a larger edit
     pins_to_raise: list[Pin] = field(default_factory=list)
+    remedies: list[Remedy] = field(default_factory=list)
+    is_in_part: bool = False  # a person asked for its edits, and will settle its blockers afterwards
     kind: FixKind = FixKind.MODEL
 
     def add(self, use: Use, diagnostics: Iterable[Diagnostic]) -> None:
@@ -106,12 +112,24 @@ class Draft:
         else:
             self.edits += written
 
+    def answer(self, kind: RemedyKind) -> str:
+        return next(filter(None, (use.answers.get(kind) for use in self.uses)), kind.default)
+
+    def decide(
+        self, kind: RemedyKind, at: Located, options: tuple[str, ...] = (YES, NO), key: str = "", use: Use | None = None
+    ) -> str:
+        """Put a remedy before the person, and return what they have decided for `use`, or for the whole fix."""
+        answer = use.answers.get(key or kind, "") if use else self.answer(kind)
+        self.remedies.append(Remedy(kind, key or str(kind), at.location, answer, options))
+        return answer
+
     def absorb(self, other: "Draft") -> None:
         self.edits += other.edits
         self.diagnostics += other.diagnostics
         self.changes += other.changes
         self.moved_whole += other.moved_whole
         self.pins_to_raise += other.pins_to_raise
+        self.remedies += other.remedies
 
     @property
     def is_a_repair(self) -> bool:
@@ -128,8 +146,17 @@ class Draft:
         return list({use.whole_texts: use for use in self.uses}.values())
 
     @property
+    def standing(self) -> list[Diagnostic]:
+        """Its diagnostics. In a fix that is applied in part, the blockers are to-dos."""
+        blockers = [one for one in self.diagnostics if one.rank is Rank.BLOCKER] if self.is_in_part else []
+        if not blockers or not all(one.code in CAN_WAIT for one in blockers):
+            return self.diagnostics
+        lowered = (replace(one, rank=Rank.TO_DO) if one.rank is Rank.BLOCKER else one for one in self.diagnostics)
+        return [*lowered, report(Code.APPLIED_IN_PART, blockers[0].at)]
+
+    @property
     def safety(self) -> Safety:
-        return Safety.of(self.diagnostics)
+        return Safety.of(self.standing)
 
     @property
     def is_blocked(self) -> bool:

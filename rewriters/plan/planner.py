@@ -4,13 +4,14 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from rewriters.analysis import Analysis
 from rewriters.diagnostics import Code, Diagnostic, Location, report
+from rewriters.diagnostics.remedies import YES, RemedyKind
 from rewriters.files.env_files import is_private_env_file
 from rewriters.files.kinds import says_it_is_generated
 from rewriters.flow.evidence import Evidence
 from rewriters.languages.choose import writer_of
 from rewriters.languages.nodes import Node
 from rewriters.options import Progress
-from rewriters.plan import grouping, rejected, target
+from rewriters.plan import grouping, in_part, questions, rejected, target
 from rewriters.plan.dependents import tables
 from rewriters.plan.dependents.checks import DependentChecks
 from rewriters.plan.dependents.old_id_index import OldIdIndex
@@ -38,7 +39,7 @@ class Planner:
 
     def plan(self, wanted: Sequence[Use], progress: Progress) -> list[Draft]:
         # A use whose own ID cannot change holds no other back, so it is a fix by itself.
-        alone = [self._begin([use]) for use in wanted if not use.is_a_repair]
+        alone = [self._begin([questions.answered(use, self._analysis)]) for use in wanted if not use.is_a_repair]
         free = [draft.uses[0] for draft in alone if not draft.is_blocked]
         groups = grouping.group(free, self._rulings, self._analysis)
         drafts = [*(draft for draft in alone if draft.is_blocked), *map(self._begin, groups)]
@@ -46,11 +47,15 @@ class Planner:
         drafts += map(Draft, grouping.by_call([use for use in wanted if use.is_a_repair]))
         for done, draft in enumerate(drafts):
             progress("Planning fixes", done, len(drafts))
+            can_be_edited = draft.is_a_repair or all(map(target.keeps_its_call, draft.uses))
+            draft.is_in_part = can_be_edited and draft.answer(RemedyKind.IN_PART) == YES
             with blocking_on_fault(draft.uses[0], draft.diagnostics):
                 if draft.is_a_repair:
                     self._repair(draft)
                 else:
                     self._complete(draft, moving)
+            if can_be_edited:
+                in_part.offer(draft)
         tables.share_rows(drafts)
         self._gaps.judge_together(drafts)
         raised_pins.write(drafts, self._analysis)
@@ -61,7 +66,9 @@ class Planner:
     def _begin(self, uses: list[Use]) -> Draft:
         draft = Draft(uses)
         for use in uses:
-            draft.add(use, [*use.sighting.diagnostics, *target.blockers(use, self._analysis), *target.notes(use)])
+            draft.add(use, use.sighting.diagnostics)
+            questions.ask(draft, use, self._analysis)
+            draft.add(use, target.notes(use))
         return draft
 
     def _complete(self, draft: Draft, moving: Mapping[Node, str]) -> None:

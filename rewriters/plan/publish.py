@@ -7,11 +7,11 @@ from registry.model import Confidence
 from rewriters.analysis import Analysis
 from rewriters.diagnostics import Assumption, Code, Diagnostic, report
 from rewriters.diagnostics.condensing import condensed
-from rewriters.diagnostics.kinds import ABOUT_AN_EDIT
 from rewriters.diagnostics.wording import listed
 from rewriters.files.env_files import is_env_file
 from rewriters.masking.masks import masked_slice, masked_text
 from rewriters.plan.draft import Draft, Use
+from rewriters.plan.in_part import left_to_do
 from rewriters.results import Finding, Fix, FixKind, Move, Role, Safety
 from rewriters.scan.sighting import Sighting
 
@@ -48,6 +48,7 @@ def publish(
                 request_changes=() if is_manual else tuple(dict.fromkeys(one.message for one in draft.changes)),
                 diagnostics=diagnostics,
                 assumptions=assumptions,
+                remedies=tuple({one.key: one for one in draft.remedies}.values()),
             )
         )
     return list(findings.values()), fixes
@@ -55,19 +56,7 @@ def publish(
 
 def _diagnostics(draft: Draft) -> tuple[Diagnostic, ...]:
     """A manual fix makes no edits, so the changes that it would have made are left to do."""
-    if not draft.is_blocked:
-        return condensed(draft.diagnostics)
-    said = [one for one in draft.diagnostics if one.code not in ABOUT_AN_EDIT]
-    not_written = {one.details for one in said if one.code is Code.PARAMETER_NOT_WRITABLE}
-    shared = {param for one in said if one.code is Code.SHARED_CALL for param in one.detail("param")}
-    changes = (one for one in draft.changes if one.details not in not_written)
-    return condensed([*said, *(one if shared.isdisjoint(one.detail("param")) else _alone(one) for one in changes)])
-
-
-def _alone(change: Diagnostic) -> Diagnostic:
-    """Say that the call's other models must not get this change."""
-    details = ((name, f"{text}, for {{target}} alone" if name == "change" else text) for name, text in change.details)
-    return replace(change, details=tuple(details))
+    return condensed(left_to_do(draft) if draft.is_blocked else draft.standing)
 
 
 def _move(use: Use, analysis: Analysis) -> Move:

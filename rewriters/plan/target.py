@@ -17,7 +17,8 @@ def platform_of(use: Use, analysis: Analysis) -> Platform:
 
 def keeps_its_call(use: Use) -> bool:
     """Whether the same request, with some changes, can be sent to the target."""
-    return use.old.kind != "embedding" and use.target is not None and not use.target.needs_port
+    is_comparable = use.old.kind != "embedding" or Code.EMBEDDING in use.settled
+    return is_comparable and use.target is not None and not use.target.needs_port
 
 
 def blockers(use: Use, analysis: Analysis) -> Iterator[Diagnostic]:
@@ -29,7 +30,7 @@ def blockers(use: Use, analysis: Analysis) -> Iterator[Diagnostic]:
         yield report(Code.DEPLOYMENT_NAME, sighting, platform=platform.name)
     if sighting.written.is_fine_tune:
         yield report(Code.FINE_TUNE, sighting)
-    elif use.old.kind == "embedding":
+    elif use.old.kind == "embedding" and Code.EMBEDDING not in use.settled:
         yield report(Code.EMBEDDING, sighting)
     elif target is None:
         yield report(Code.NO_SUCCESSOR, sighting, source=use.old.source, id=use.old_text)
@@ -39,6 +40,8 @@ def blockers(use: Use, analysis: Analysis) -> Iterator[Diagnostic]:
         yield report(Code.NEEDS_PORT, sighting, source=use.old.source, why=why)
     elif not sighting.is_stored_default and not platform.uses_deployments:
         yield from _spelling_blockers(use, target, platform, analysis)
+        yield from _longer_ids(use)
+    elif Code.DEPLOYMENT_NAME in use.settled:
         yield from _longer_ids(use)
 
 

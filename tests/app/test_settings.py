@@ -61,6 +61,7 @@ def found(*paths, **asked):
         ('targets.gpt-4o = "a b"', "targets.\"gpt-4o\": 'a b' is not a model ID"),
         (f'targets.gpt-4o = "{RETIRED}"', f'targets."gpt-4o": {RETIRED} is retired'),
         ('targets.default-platform = "azure"', 'targets."default-platform": this is a setting of its own'),
+        ('answers.guard = "off"', "answers: guard is one of yes, no"),
         ('deployments.chat = "nothing-1"', "deployments: chat stands for nothing-1, which is not"),
     ],
 )
@@ -126,6 +127,12 @@ def test_excludes_speak_from_the_settings_folder_and_flags_add_to_them(repo):
     repo.write({"svc/.modelbump.toml": 'exclude = ["./old"]', **dict.fromkeys(files, REVIEW)})
     assert found("svc").keys() == found("svc/app").keys() == set(files[1:])
     assert found("svc", exclude="b.yaml").keys() == {files[1]}
+
+
+def test_an_answer_by_flag_beats_one_in_the_settings(repo):
+    repo.commit({".modelbump.toml": '[answers]\nguard = false\nin-part = true\ndeployment.gpt-4.1 = "chat"'})
+    answers = configured(answers={"guard": "yes"}).options.answers
+    assert answers == {"guard": "yes", "in-part": "yes", "deployment.gpt-4.1": "chat"}
 
 
 def test_platform_and_deployments_reach_the_scan(repo):

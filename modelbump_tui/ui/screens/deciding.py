@@ -100,7 +100,8 @@ class DecidingScreen(Screen[None]):
             shows = self._list.outline.shows
             if following := self.review.next_undecided(row, lambda fix: bool(fix.edits) and shows(fix)):
                 self._list.go_to(following)
-            self.say(f"A manual fix has no edit to accept. {row.lead.place} is on the by-hand list.", CAUTION)
+            way_out = ", unless R settles it" if row.remedies else ""
+            self.say(f"A manual fix has no edit to accept. {row.lead.place} is on the by-hand list{way_out}.", CAUTION)
         else:
             self.review.accept([row])
             held = ", but it is held" if row.id in self.review.held else ""

@@ -80,6 +80,7 @@ def resume(offer: Restored) -> QuestionScreen:
         "chosen target": len(set(choices.targets.values())),
         "ignored finding": len(choices.ignores),
         "marked use": len(choices.in_use),
+        "answer": len({answer for answers in choices.answers.values() for answer in answers.items()}),
         "edited file": len(offer.adopted),
     }
     kept = [f"{totals[decision]:,} {decision}" for decision in Decision]

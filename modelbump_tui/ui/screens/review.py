@@ -22,6 +22,7 @@ from modelbump_tui.ui.screens import questions
 from modelbump_tui.ui.screens.deciding import name_of
 from modelbump_tui.ui.screens.editing import EditingScreen
 from modelbump_tui.ui.screens.ignore import IgnoreScreen
+from modelbump_tui.ui.screens.remedies import RemediesScreen
 from modelbump_tui.ui.screens.target import Pick, TargetScreen
 from registry.model import Model
 from rewriters.engine import collector_paused
@@ -108,6 +109,24 @@ class ReviewScreen(EditingScreen):
                 self._go_to(self.review.fix(first.id))
                 again = f" {phrases.fix_count(reopened)} must be accepted again." if reopened else ""
                 self.say(f"The target of {name_of(fixes)} is now {pick.name}.{again}", CAUTION if reopened else "")
+
+    async def action_remedies(self) -> None:
+        fix = self._list.row
+        if isinstance(fix, Fix) and fix.remedies:
+            await self.app.push_screen(RemediesScreen(fix), partial(self._answer, fix))
+        else:
+            self.say("R is for a fix that asks a question, has a remedy, or can be applied in part.", CAUTION)
+
+    async def _answer(self, fix: Fix, answers: dict[str, str] | None) -> None:
+        if not answers:
+            return
+        async with self._planning:
+            if planned := await self._plan(self.bench.with_answers(fix, answers)):
+                reopened = self.review.replan(planned, about=[fix])
+                new = planned.by_finding[fix.lead.key]
+                self._go_to(new)
+                again = f" {phrases.fix_count(reopened)} must be accepted again." if reopened else ""
+                self.say(f"The fix at {fix.lead.place} is now {new.safety}.{again}", CAUTION if again else "")
 
     async def action_ignore(self) -> None:
         fix = self._list.row

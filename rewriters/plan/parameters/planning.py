@@ -7,9 +7,10 @@ from registry.rules.rulebook import Action, Profile
 from registry.rules.ruling import Ruling
 from rewriters.analysis import Analysis
 from rewriters.diagnostics import Code, Diagnostic, report
+from rewriters.diagnostics.remedies import NO, RemedyKind
 from rewriters.flow.evidence import Evidence
 from rewriters.languages.nodes import Node
-from rewriters.plan import target
+from rewriters.plan import in_part, questions, target
 from rewriters.plan.dependents.reply_readers import read_text_blocks
 from rewriters.plan.draft import Draft, Use
 from rewriters.plan.parameters import by_name, diagnosing, guards, location, sdk_version, shared_options, step_input
@@ -36,7 +37,9 @@ class RequestPlanner:
     def plan(self, draft: Draft, evidence: Evidence) -> None:
         """A change that the request would work without is left out when it stands in the way of the fix."""
         attempt = self._attempt(draft.uses, evidence, with_optional=True)
-        draft.absorb(self._attempt(draft.uses, evidence, with_optional=False) if attempt.is_blocked else attempt)
+        if attempt.is_blocked:
+            attempt = self._attempt(draft.uses, evidence, with_optional=False)
+        draft.absorb(in_part.harmless_part(attempt) if draft.is_in_part else attempt)
         for use in () if draft.is_a_repair else draft.uses:
             if use.sighting.set_by:
                 step_input.name_model(draft, use)
@@ -85,7 +88,7 @@ class RequestPlanner:
         askers: dict[tuple[object, ...], Visits] = defaultdict(list)
         for use, visit in visits:
             ruling = self._rulings.of(visit, use.names, use.sighting.match.platform, withhold=withhold)
-            draft.add(use, self._objections(use, visit, ruling))
+            draft.add(use, self._objections(draft, use, visit, ruling))
             if not use.is_a_repair:  # a repair leaves the rest of the request as good as it was
                 draft.add(use, self._unchecked(use, visit, ruling))
             for change in ruling.changes:
@@ -115,18 +118,23 @@ class RequestPlanner:
         needy = [step for step in shared if goes_elsewhere or harm_of([step]).diagnostics]
         spared = [step for step in steps if not (step in needy and step.change.rule.still_accepted)]
         with_guards = guards.guarded(spared, askers, needy)
-        if with_guards is None:
+        if with_guards is None or (needy and draft.decide(RemedyKind.GUARD, visits[0][1].request) == NO):
             draft.absorb(harm)
             return steps
         draft.absorb(harm_of([step for step in shared if step not in needy]))
         return with_guards
 
-    def _objections(self, use: Use, visit: Visit, ruling: Ruling[Entry]) -> Iterator[Diagnostic]:
+    def _objections(self, draft: Draft, use: Use, visit: Visit, ruling: Ruling[Entry]) -> Iterator[Diagnostic]:
         """Each stands where its parameter is written, or at the agent or chain that adds it."""
         request, adders = visit.request, self._rulings.view(visit).sent_by_others if ruling.objections else {}
         for objection in ruling.objections:
             if sdk_version.is_settled_by_raising(objection.rule, use, visit, self._rulings, self._analysis):
                 continue
+            if "location" in objection.rule.when:
+                locations = self._rulings.view(visit).param("location").spots
+                if not (standing := questions.ask_for_a_location(draft, use, objection, locations)):
+                    continue
+                objection = standing
             about = (objection.param, *objection.rule.when)
             places = [*(entry.node for entry in objection.spots), *(adders[one] for one in about if one in adders)]
             at = next(iter(places), request.call)

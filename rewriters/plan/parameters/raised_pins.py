@@ -6,6 +6,7 @@ from packaging.version import Version
 
 from rewriters.analysis import Analysis
 from rewriters.diagnostics import Code, Location, report
+from rewriters.diagnostics.remedies import YES, RemedyKind
 from rewriters.manifests import Dependency
 from rewriters.manifests.dependency import release
 from rewriters.manifests.locks import refresh_command
@@ -32,11 +33,14 @@ def can_be_raised(pin: Pin, request: Request, analysis: Analysis) -> bool:
 
 def write(drafts: Sequence[Draft], analysis: Analysis) -> None:
     """Fixes that raise one pin get the same edit, to the highest release that any of them needs."""
-    wanted = [(draft, pin) for draft in drafts if not draft.is_blocked for pin in draft.pins_to_raise]
-    for draft in (one for one in drafts if one.is_blocked):
-        for pin in draft.pins_to_raise:
-            words = {"package": pin.package, "version": pin.version, "needed": pin.needed}
-            draft.report(draft.uses[0], Code.RAISE_PIN, pin, **words)
+    wanted = []
+    for draft, pin in [(one, pin) for one in drafts for pin in one.pins_to_raise]:
+        if not draft.is_blocked and draft.decide(RemedyKind.RAISE_PIN, pin) == YES:
+            wanted.append((draft, pin))
+            continue
+        draft.report(draft.uses[0], Code.RAISE_PIN, pin, package=pin.package, version=pin.version, needed=pin.needed)
+        if not draft.is_blocked:
+            draft.report(draft.uses[0], Code.APPLIED_IN_PART, pin)
     highest: dict[Dependency, Version] = {}
     for _, pin in wanted:
         highest[pin.dependency] = max(Version(pin.needed), highest.get(pin.dependency, Version("0")))

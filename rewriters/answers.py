@@ -1,0 +1,32 @@
+"""Check the answers that a person gives to the fixes' questions."""
+
+import re
+from collections.abc import Mapping
+
+from registry.deployments import DEPLOYMENT_NAME
+from registry.index import Registry
+from rewriters.diagnostics.remedies import NO, YES, RemedyKind
+from rewriters.options import InputError
+
+_LOCATION = re.compile(r"[a-z][a-z0-9-]*")
+
+
+def check_answers(answers: Mapping[str, str], registry: Registry) -> None:
+    for key, answer in answers.items():
+        if problem := _problem(key, answer, registry):
+            raise InputError(f"--answer: {problem}")
+
+
+def _problem(key: str, answer: str, registry: Registry) -> str:
+    name, _, subject = key.partition(".")
+    kind = next((one for one in RemedyKind if one == name), None)
+    if kind is None or bool(subject) != (kind is RemedyKind.DEPLOYMENT):
+        keys = ", ".join(f"{one}.OLD" if one is RemedyKind.DEPLOYMENT else one for one in RemedyKind)
+        return f"{key!r} is not one of {keys}."
+    if kind is RemedyKind.DEPLOYMENT:
+        return "" if DEPLOYMENT_NAME.fullmatch(answer) else f"{answer!r} is not a deployment's name."
+    if kind is RemedyKind.LOCATION:
+        return "" if _LOCATION.fullmatch(answer) else f"{answer!r} is not a location, such as global."
+    regions = [region for platform in registry.platforms.all.values() for region in platform.regions]
+    options = regions if kind is RemedyKind.GEOGRAPHY else [YES, NO]
+    return "" if answer in options else f"{key} is one of {', '.join(options)}, and not {answer!r}."

@@ -1,0 +1,42 @@
+"""What a person can decide about a fix: a question that it waits for, or an edit of it that can be switched off."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Self
+
+from rewriters.diagnostics.diagnostic import Location
+
+YES, NO = "yes", "no"
+
+
+class RemedyKind(StrEnum):
+    """Its value is its key in `--answer` and `[answers]`. One with no default is a question."""
+
+    wording: str
+    default: str
+
+    def __new__(cls, key: str, wording: str = "", default: str = "") -> Self:
+        kind = str.__new__(cls, key)
+        kind._value_, kind.wording, kind.default = key, wording, default
+        return kind
+
+    GEOGRAPHY = "bedrock-geography", "In which geography may Bedrock process your data?"
+    LOCATION = "vertex-location", "In which location may Vertex AI process your data?"
+    DEPLOYMENT = "deployment", "What is the name of the new model's deployment?"
+    INDEX = "index-rebuilt", "Will the index be rebuilt with the new model?"
+    GUARD = "guard", "Give the new parameters to the new model alone", YES
+    RAISE_PIN = "raise-pin", "Raise the library's pin", YES
+    IN_PART = "in-part", "Apply what can be edited, and list the rest as work by hand", NO
+
+    @property
+    def is_a_question(self) -> bool:
+        return not self.default
+
+
+@dataclass(frozen=True)
+class Remedy:
+    kind: RemedyKind
+    key: str  # the kind's own, and for a deployment also the old name
+    at: Location
+    answer: str  # empty while a question is open
+    options: tuple[str, ...] = (YES, NO)  # none where a name is to be typed
