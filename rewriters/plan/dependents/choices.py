@@ -15,6 +15,7 @@ from rewriters.languages.nodes import Kind, Node
 from rewriters.plan.draft import Draft, Use
 from rewriters.scan import naming
 from rewriters.scan.sighting import Sighting
+from rewriters.source import Edit
 
 _CHOICE_KEYS = ("choices", "options", "enum", "type", "allowed_values", "allowedValues")
 _WIDTH = re.compile(rb"(?i)(?:\b(?:n?(?:var)?char2?|varying|string|max_?length)\(|\b(?:length|limit): ?)(\d{1,6})\b")
@@ -145,12 +146,25 @@ def _add_member(draft: Draft, use: Use, enum: Node) -> None:
     values = {value.name: item for item in enum.children if (value := item.get("value")) and value.kind is Kind.STRING}
     if old not in values or new in values or any(values[old].contains(one.sighting.node) for one in draft.uses):
         return
-    draft.grown.append((enum, new))
     sample = values[old]
     sample_name = sample.name or (target.name if (target := sample.get("target")) else "")
     name = re.sub(r"\W", "_", new)
     name = name.lower() if sample_name.islower() else name.upper()
     member = EnumMember(name, Copy.of_string(sample.get("value") or sample, new))
     change = Add(enum, member, "The enum must admit the new value.", below=list(values.values())[-1])
-    if _add(draft, use, change) and not naming.spells(sample_name, old):
+    if isinstance(add_member(draft, change, member.name, new), Cannot):
+        draft.report(use, Code.CHOICE_MISSING, enum)
+    elif not naming.spells(sample_name, old):
         draft.report(use, Code.CHOICE_ADDED, enum)
+
+
+def add_member(draft: Draft, change: Add, name: str, model: str) -> str | Cannot:
+    """Return the member's name. Fixes that need one member make the same edit, since a second would be an error."""
+    enum = change.container
+    draft.grown.append((enum, model))
+    written = writer_of(enum.document).change_items([change])
+    if isinstance(written, Cannot):
+        return written
+    first: tuple[str, list[Edit]] = enum.document.memo.setdefault(("new member", enum, model), (name, written))
+    draft.edits += first[1]
+    return first[0]

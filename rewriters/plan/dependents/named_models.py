@@ -14,7 +14,7 @@ from rewriters.languages.editing.changes import Add, Copy, EnumMember
 from rewriters.languages.editing.text_writer import line_below
 from rewriters.languages.editing.writer import Cannot
 from rewriters.languages.nodes import Kind, Node
-from rewriters.plan.dependents import imports, labels, tables
+from rewriters.plan.dependents import choices, imports, labels, tables
 from rewriters.plan.draft import Draft, Use
 from rewriters.plan.test_code import assertions
 from rewriters.scan import naming
@@ -61,12 +61,13 @@ class Repointing:
             name = name_of(existing) if existing else _name_for(new, like=name_of(literal.parent or owner))
             self._declared[owner, new] = name
             if not existing:
-                self._add(use, owner, name)
+                self._declared[owner, new] = self._add(use, owner, name)
             elif early := next((one for one in references.chosen if _runs_before(one, existing)), None):
                 self._draft.write(use, Cannot(early, "the new model's constant is declared below this line"))
         return self._declared[owner, new]
 
-    def _add(self, use: Use, owner: Node, name: str) -> None:
+    def _add(self, use: Use, owner: Node, name: str) -> str:
+        """Return the name that is declared, which another fix may have picked."""
         literal, (old, new) = use.sighting.node, use.whole_texts
         declaration, code = literal.parent or owner, literal.document.code
         why = f"{name_of(declaration)} goes on meaning {old}, so {new} gets a name of its own."
@@ -74,8 +75,10 @@ class Repointing:
             self._draft.write(use, Cannot(declaration, "the name for the new model is taken"))
         elif is_an_enum(owner):
             member = Add(owner, EnumMember(name, Copy.of_string(literal, new)), why, below=declaration)
-            self._draft.write(use, writer_of(owner.document).change_items([member]))
-            self._draft.grown.append((owner, new))
+            added = choices.add_member(self._draft, member, name, new)
+            if not isinstance(added, Cannot):
+                return added
+            self._draft.write(use, added)
         elif code.line(declaration.start) == code.line(literal.end) and ";" not in layout.line_before(literal):
             ending = ";" if ";" in code.slice(literal.outer[1], literal.outer[1] + 1) else ""
             line = layout.line_before(literal) + code.slice(*literal.outer) + ending
@@ -83,6 +86,7 @@ class Repointing:
             self._draft.edits.append(line_below(literal, line, why))
         else:
             self._draft.write(use, Cannot(declaration, "the constant is not on a line of its own"))
+        return name
 
     def _repoint(self, use: Use, reference: Node, name: str) -> None:
         self._gone.add(reference)
