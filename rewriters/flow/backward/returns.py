@@ -44,6 +44,10 @@ class Results:
                 )
         elif handed_on := relays.handed_on(call, callees, self._origins):
             yield from handed_on
+        elif choices := calls.choices_offered(call):
+            yield from self._origins.member(self._origins.of(choices, stack), ANY, call)
+            if calls.keyword(call, "accept_new_options"):
+                yield Unknown(call)
         elif calls.is_getter(call):
             arguments = [*([target] if target else []), *calls.positional(call)]
             key = arguments[1].name if len(arguments) > 1 and arguments[1].kind is Kind.STRING else ANY

@@ -1,5 +1,7 @@
 """Where a value turns up once it is passed to a call, or returned from one."""
 
+from dataclasses import replace
+
 from rewriters.flow.backward import positions
 from rewriters.flow.backward.origins import Origins
 from rewriters.flow.backward.positions import Position
@@ -158,6 +160,11 @@ class Passing:
 
     def _enter(self, call: Node, path: Path) -> None:
         callees = self._origins.entered(call)
+        if not callees and path[0] in ("#1", "options") and path[1:] and calls.choices_offered(call):
+            self._search.go(call, path[2:], trail=replace(self._search.trail, is_picked=True))
+            if calls.keyword(call, "key", "on_change"):  # the pick is then also kept in the session's state
+                self._search.lose(call)
+            return
         if not callees and self._relay(call, path):
             return
         if not callees and calls.method_name(call) == "gather":

@@ -98,6 +98,7 @@ _WRAPPERS = frozenset(
     ]
 )
 _PROMPTING_WRAPPERS = frozenset(["Option", "Argument", "useState", "ref"])
+_PICKING_WIDGETS = frozenset(["selectbox", "radio", "select_slider", "segmented_control"])
 _DEFERRERS = ("partial", "to_thread")
 _RUNNERS = {**dict.fromkeys([*_DEFERRERS, "submit", "add_task", "run_in_threadpool"], 1), "run_in_executor": 2}
 _VALUE_KEYWORDS = ("default", "default_factory")
@@ -199,6 +200,13 @@ def wrapped(call: Node) -> list[Node]:
     named = [] if makes_map(call) else [keyword(call, *_VALUE_KEYWORDS)]
     chosen = arguments if name == "assign" else arguments[-1:] if name == "cast" else arguments[:1]
     return [*chosen, *filter(None, named)]
+
+
+def choices_offered(call: Node) -> Node | None:
+    """The list that a widget lets a person pick from, where the call gives back their pick."""
+    if method_name(call) not in _PICKING_WIDGETS or call.document.family is not Family.PYTHON:
+        return None
+    return keyword(call, "options") or next(iter(positional(call)[1:]), None)
 
 
 def awaited(call: Node) -> Node | None:
