@@ -14,6 +14,7 @@ from rewriters.plan.draft import Draft, Use
 from rewriters.plan.in_part import left_to_do
 from rewriters.results import Finding, Fix, FixKind, Move, Role, Safety
 from rewriters.scan.sighting import Sighting
+from rewriters.source import Edit
 
 _CONTEXT_SIDE = 80
 
@@ -44,7 +45,7 @@ def publish(
                 findings=tuple(findings[use.site] for use in uses),
                 moves=tuple(dict.fromkeys(_move(use, analysis) for use in uses if not use.is_a_repair)),
                 safety=safety,
-                edits=() if is_manual else tuple(dict.fromkeys(draft.edits)),
+                edits=() if is_manual else _edits(draft),
                 request_changes=() if is_manual else tuple(dict.fromkeys(one.message for one in draft.changes)),
                 diagnostics=diagnostics,
                 assumptions=assumptions,
@@ -52,6 +53,12 @@ def publish(
             )
         )
     return list(findings.values()), fixes
+
+
+def _edits(draft: Draft) -> tuple[Edit, ...]:
+    """The files that hold the IDs come first, since a reader starts there."""
+    with_ids = {use.site.document.path for use in draft.uses}
+    return tuple(sorted(dict.fromkeys(draft.edits), key=lambda edit: edit.path not in with_ids))
 
 
 def _diagnostics(draft: Draft) -> tuple[Diagnostic, ...]:
