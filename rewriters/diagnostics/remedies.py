@@ -26,6 +26,9 @@ class RemedyKind(StrEnum):
     INDEX = "index-rebuilt", "Will the index be rebuilt with the new model?"
     GUARD = "guard", "Give the new parameters to the new model alone", YES
     RAISE_PIN = "raise-pin", "Raise the library's pin", YES
+    COPY_ROW = "copy-row", "Give the table a row for the new model", YES
+    PRICES = "update-prices", "Put in the new model's prices", YES
+    PICKER = "update-picker", "Relabel the picker's choices, and remove those that repeat", YES
     IN_PART = "in-part", "Apply what can be edited, and list the rest as work by hand", NO
 
     @property

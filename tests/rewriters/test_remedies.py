@@ -33,6 +33,24 @@ OPTIONS = {"max_tokens": 900}
 OpenAI().chat.completions.create(model="gpt-4o-mini", messages=[], **OPTIONS)
 anthropic.Anthropic().messages.create(model="claude-sonnet-4-6", messages=[], **OPTIONS)
 """
+CALL = "from openai import OpenAI\nOpenAI().chat.completions.create(model=model, messages=[])\n"
+LINKED = {
+    "copy-row": (
+        'model = "gpt-4o-mini"\nKINDS = {"gpt-4o-mini": "chat"}\nprint(KINDS[model])\n' + CALL,
+        '"gpt-6-luna": "chat"',
+        "row-missing",
+    ),
+    "update-prices": (
+        'model = "gpt-4o-mini"\nINPUT_PRICE = 0.15\nOUTPUT_PRICE = 0.60\n' + CALL,
+        "OUTPUT_PRICE = 0.50",
+        "price-stale",
+    ),
+    "update-picker": (
+        'import streamlit as st\nmodel = st.selectbox("Model", ["gpt-4o-mini", "gpt-6-luna"])\n' + CALL,
+        '["gpt-6-luna"]',
+        "applied-in-part",
+    ),
+}
 QUESTIONS = {
     "bedrock-geography": (BEDROCK, "eu", "geography-chosen", 'modelId="eu.anthropic.claude-haiku-4-5-20251001-v1:0"'),
     "deployment.gpt-4o": (AZURE, "chat-2", "deployment-chosen", '"chat-2", messages=[], max_completion_tokens=900'),
@@ -114,6 +132,16 @@ genai.Client().models.generate_content(model="gemini-2.0-flash", contents="Hi", 
 
     fix, changed = fix_of(tmp_path, text, {"raise-pin": "no"}, **files)
     assert (list(changed), ranks(fix)["raise-pin"], ranks(fix)["applied-in-part"]) == (["a.py"], "todo", "doubt")
+
+
+@pytest.mark.parametrize("key", LINKED)
+def test_a_linked_edit_that_is_switched_off_is_named_as_work(key, tmp_path):
+    text, written, work = LINKED[key]
+    assert written in fix_of(tmp_path, text)[1]["a.py"]
+
+    fix, files = fix_of(tmp_path, text, {key: "no"})
+    assert written not in files["a.py"]
+    assert (fix.safety, work in ranks(fix)) == ("review", True)
 
 
 def test_in_part_the_edits_are_made_and_the_blocker_is_a_to_do(tmp_path):

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 
 from rewriters.analysis import Analysis
 from rewriters.diagnostics import Code
+from rewriters.diagnostics.remedies import NO, RemedyKind
+from rewriters.flow.names import calls
 from rewriters.flow.values import nodes
 from rewriters.languages.choose import writer_of
 from rewriters.languages.editing.changes import Remove
@@ -30,6 +32,10 @@ def _entries(use: Use) -> Iterator[Node]:
 
 
 def _update(draft: Draft, picker: Node, moving: dict[Node, Use], analysis: Analysis) -> list[Node]:
+    if draft.decide(RemedyKind.PICKER, picker) == NO:
+        draft.report(next(iter(moving.values())), Code.DEPENDENT_BY_HAND, picker)
+        draft.report(next(iter(moving.values())), Code.APPLIED_IN_PART, picker)
+        return []
     staying = (node for entry in picker.all("item") if entry not in moving for node in entry.walk() if entry_of(node))
     offered = {text.name for node in staying for text in nodes(analysis.origins.of(node), Kind.STRING)}
     goes_by_position = _is_read_by_position(picker, analysis)
@@ -64,5 +70,8 @@ def _remove(draft: Draft, use: Use, picker: Node, entries: list[Node]) -> None:
 
 def _is_read_by_position(picker: Node, analysis: Analysis) -> bool:
     """Whether code names a choice by its number, which would be another's once one is removed."""
-    reads = (place.parent for place in analysis.flow.reach(picker).places if place.slot == "object")
-    return any(read and read.name.isdigit() and read.name != "0" for read in reads)
+    places = analysis.flow.reach(picker).places
+    reads = (place.parent for place in places if place.slot == "object")
+    takers = filter(None, ((place.within(Kind.PAIR, "value") or place).within(Kind.CALL, "arg") for place in places))
+    starts = (calls.keyword(one, "index") or calls.positional(one)[2:] for one in takers if calls.choices_offered(one))
+    return any(read and read.name.isdigit() and read.name != "0" for read in reads) or any(starts)

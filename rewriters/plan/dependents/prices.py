@@ -10,6 +10,7 @@ from registry.model import Model
 from registry.platforms import words_of
 from rewriters.analysis import Analysis
 from rewriters.diagnostics import Code, report
+from rewriters.diagnostics.remedies import NO, RemedyKind
 from rewriters.files.kinds import is_test, record_kind
 from rewriters.languages.document import Document, Family
 from rewriters.languages.nodes import Kind, Node
@@ -56,8 +57,9 @@ class Prices:
         if not stale:
             return
         edits = [self._rewritten(rate, draft, use, new) for rate in stale]
-        code = Code.PRICE_CHANGED if all(edits) else Code.PRICE_STALE
-        draft.edits += filter(None, edits if all(edits) else ())
+        is_rewritten = all(edits) and draft.decide(RemedyKind.PRICES, stale[0].node) != NO
+        code = Code.PRICE_CHANGED if is_rewritten else Code.PRICE_STALE
+        draft.edits += filter(None, edits if is_rewritten else ())
         found = (rate.node.document.location(rate.offset) for rate in stale)
         draft.add(use, [report(code, *found, source=new.source, prices=_in_words(new))])
 

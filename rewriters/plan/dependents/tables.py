@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from registry.model import Model
 from registry.platforms import words_of
 from rewriters.diagnostics import Code
+from rewriters.diagnostics.remedies import NO, RemedyKind
 from rewriters.languages.choose import writer_of
 from rewriters.languages.editing.changes import Add, Copy
 from rewriters.languages.editing.writer import Cannot
@@ -44,6 +45,9 @@ def add_row(draft: Draft, use: Use, row: Node, key: str, reader: Node) -> None:
         draft.report(use, Code.ROW_MISSING, row, reader)
         draft.missing_rows.append((use, row, key, draft.diagnostics[-1]))
         return
+    if draft.decide(RemedyKind.COPY_ROW, row) == NO:
+        draft.report(use, Code.ROW_MISSING, row, reader)
+        return
     # Two models with one target get one row between them.
     claimed = table.document.memo.setdefault(("new row", table, key), edits)
     draft.edits += claimed
@@ -54,7 +58,8 @@ def share_rows(drafts: Sequence[Draft]) -> None:
     """A fix that could not copy its own model's row takes the one that was made from another model's."""
     for draft in drafts:
         for use, row, key, doubt in draft.missing_rows if not draft.is_blocked else ():
-            if claimed := row.document.memo.get(("new row", row.parent, key)):
+            claimed = row.document.memo.get(("new row", row.parent, key))
+            if claimed and draft.decide(RemedyKind.COPY_ROW, row) != NO:
                 draft.diagnostics.remove(doubt)
                 draft.edits += claimed
                 draft.report(use, Code.ROW_ADDED, row)
