@@ -2,23 +2,58 @@
 
 import re
 
-from rewriters.flow.names import scopes
+from rewriters.flow.backward.origins import Origins
+from rewriters.flow.gaps import GapKind
+from rewriters.flow.names import classes, scopes
 from rewriters.flow.reach import Reach
+from rewriters.languages.document import Family
 from rewriters.languages.nodes import Kind, Node
 
 _READS_ANY_LOCAL = re.compile(r"\b(?:locals|vars|arguments|eval|inspect)\b")
 
 
-def ends_in_unused_parameters(reach: Reach) -> bool:
-    """True for a default that is only handed from parameter to parameter, and that the last function ignores."""
-    if reach.gaps or reach.arrivals or reach.passages or not reach.holders:
+def is_an_unread_default(reach: Reach, origins: Origins) -> bool:
+    """True for a parameter's default that ends in parameters which are ignored, or attributes which are never read.
+
+    Gaps where its object is returned to callers that are not seen are left for whoever asks to judge.
+    """
+    start = next(iter(reach.places), None)
+    if not start or not start.within(Kind.PARAM, "value") or reach.arrivals or not reach.holders:
         return False
-    is_only_passed = all(_is_passed(place) or place.within(Kind.PARAM, "value") for place in reach.places)
-    return is_only_passed and all(map(_is_a_plain_parameter, reach.holders))
+    if any(gap.why is not GapKind.OPEN_CALLERS for gap in reach.gaps):
+        return False
+    attributes = [holder for holder in reach.holders if holder.kind is Kind.MEMBER]
+    if reach.passages and not attributes:
+        return False
+    return (
+        all(place is start or _is_passed(place, attributes) for place in reach.places)
+        and all(_is_a_plain_parameter(holder) for holder in reach.holders if holder not in attributes)
+        and all(_is_never_read(attribute, origins) for attribute in attributes)
+    )
 
 
-def _is_passed(place: Node) -> bool:
+def _is_passed(place: Node, attributes: list[Node]) -> bool:
+    if statement := place.within(Kind.ASSIGN, "value"):
+        return statement.get("target") in attributes
     return (place.within(Kind.PAIR, "value") or place).within(Kind.CALL, "arg") is not None
+
+
+def _is_never_read(attribute: Node, origins: Origins) -> bool:
+    """A library may read the attributes of a class that extends one of its own."""
+    owner = attribute.get("object")
+    if not owner or not (cls := classes.own_class(owner)) or attribute.document.family is not Family.PYTHON:
+        return False
+    family = {relative for one in (cls, *origins.descendants(cls)) for relative in origins.lineage(one)}
+    bases = (value for one in family for base in one.all("base") for value in origins.of(base))
+    if not all(value in family for value in bases):
+        return False
+    name, project = re.escape(attribute.name.encode()), origins.project
+    if any(access.slot != "target" for one in family for access in classes.accesses(one, attribute.name)):
+        return False
+    # The `self` of any other class is another object.
+    read = re.compile(rb"""(?<!\bself)\.%s\b(?!\s*=[^=])|["']%s["']""" % (name, name))
+    sources = filter(None, map(project.source, project.holding(attribute.name, *Family)))
+    return not any(read.search(source.utf8) for source in sources)
 
 
 def _is_a_plain_parameter(holder: Node) -> bool:

@@ -7,7 +7,7 @@ from registry.rules.rulebook import Action, Rule
 from rewriters.analysis import Analysis
 from rewriters.diagnostics import Assumption, Code, Diagnostic, Location, report
 from rewriters.flow.evidence import Evidence, Search, Topic
-from rewriters.flow.forward.unread import ends_in_unused_parameters
+from rewriters.flow.forward.unread import is_an_unread_default
 from rewriters.flow.gaps import Gap, GapKind
 from rewriters.flow.reach import Reach
 from rewriters.languages.document import Family
@@ -80,7 +80,8 @@ class GapPolicy:
         if not profile:
             return  # the target itself is in doubt
         lost = [gap for gap in gaps if not gap.stops_the_search]
-        if not lost and not sighting.visits and ends_in_unused_parameters(sighting.reach):
+        is_in_sight = not gaps and Sink.STORES not in sighting.destinations.sinks
+        if is_in_sight and is_an_unread_default(sighting.reach, self._analysis.origins):
             return
         if not lost and all(visit.trail.is_guess for visit in sighting.visits):
             lost = [Gap(GapKind.NO_REQUEST, sighting.node)]
