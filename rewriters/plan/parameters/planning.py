@@ -112,7 +112,12 @@ class RequestPlanner:
         shared = [step for step in felt if not guards.is_guarded_already(step)]
         goes_elsewhere = bool(self._analysis.clients.of(visits[0][1]).doubts)
         harm = harm_of(shared)
-        if not harm.diagnostics and not (goes_elsewhere and self._shared_calls.has_others(draft, visits[0][1])):
+        # No test of the model can spare a caller that gives the new model already.
+        new_names = {use.names[1] for use, _ in visits if not use.is_a_repair}
+        unguardable = [one for one in harm.diagnostics if new_names and set(one.detail("other")) == new_names]
+        draft.diagnostics += unguardable
+        is_of_use = len(unguardable) < len(harm.diagnostics)
+        if not is_of_use and not (goes_elsewhere and self._shared_calls.has_others(draft, visits[0][1])):
             return steps
         # Any other server may know only the old spelling of a parameter.
         needy = [step for step in shared if goes_elsewhere or harm_of([step]).diagnostics]
