@@ -107,14 +107,21 @@ class PythonWriter(TextWriter):
         clauses: list[str] = []
         for names, entries in item.cases:
             test = f"if {self._item_text(IsOneOf(item.model, names), container)}"
-            clauses += [("else " if clauses else "") + self._item_text(entries, container), test]
-        clauses.append(f"else {self._item_text(item.otherwise, container)}")
+            clauses += [("else " if clauses else "") + self._arm(entries, container), test]
+        clauses.append(f"else {self._arm(item.otherwise, container)}")
         text = f"({' '.join(clauses)})"
         if (indent := layout.indent_if_too_long(f"**{text},", container, _WIDEST_LINE)) is not None:
             newline = container.document.code.newline_at(container.start) + indent
             step = "\t" if "\t" in indent else "    "
             text = "(" + "".join(newline + step + clause for clause in clauses) + newline + ")"
         return trees.parse_expression(text, container)
+
+    def _arm(self, entries: Mapping[str, Value], container: Node) -> str:
+        """In a call, parameters are written as its other keywords are, so that a search for one still finds it."""
+        are_keywords = container.kind is Kind.CALL and entries and all(map(_is_a_name, entries))
+        if not are_keywords or _hides_dict(container):
+            return self._item_text(entries, container)
+        return f"dict({', '.join(f'{name}={self._item_text(value, container)}' for name, value in entries.items())})"
 
     def _item(self, item: Item, container: Node) -> cst.CSTNode:
         if isinstance(item, ByModel):
@@ -173,8 +180,18 @@ def _reprint(
     return Reprint(node.document, old, bytearray(module.code.encode()), why, kept), spans
 
 
+def _hides_dict(near: Node) -> bool:
+    """Whether the file gives the name `dict` to something of its own."""
+    named = (node for node in near.document.around("dict") if node.name == "dict")
+    return any(node.slot == "target" or node.kind is Kind.PARAM for node in named)
+
+
+def _is_a_name(name: str) -> bool:
+    return name.isidentifier() and not keyword.iskeyword(name)
+
+
 def _identifier(name: str, at: Node) -> str:
-    if not name.isidentifier() or keyword.iskeyword(name):
+    if not _is_a_name(name):
         raise CannotWriteError(at, "the new name is not one that Python allows")
     return name
 

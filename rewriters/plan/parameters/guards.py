@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from registry.rules.rulebook import Action
-from rewriters.flow.names import scopes
+from rewriters.flow.names import calls, scopes
 from rewriters.languages.document import Family
 from rewriters.languages.editing import layout, statements
 from rewriters.languages.nodes import Kind, Node
@@ -91,9 +91,14 @@ def _existing_guard(step: Step) -> Node | None:
     """An object of parameters that this model always gets, and no other does."""
     request, others = step.request, _for_other_models(step)
     path = step.path
-    objects = (one for one in request.fields(path[:-1]).sources if one.kind is Kind.MAP and one.form != "merge")
+    sources = request.fields(path[:-1]).sources
+    objects = (one for one in sources if (one.kind is Kind.MAP and one.form != "merge") or is_a_dict_call(one))
     own = (one for one in objects if request.runs(one) is Runs.ALWAYS)
     return next((one for one in own if all(other.runs(one) is Runs.NEVER for other in others)), None)
+
+
+def is_a_dict_call(node: Node) -> bool:
+    return node.kind is Kind.CALL and calls.makes_map(node)
 
 
 def _homes(step: Step) -> list[Node]:

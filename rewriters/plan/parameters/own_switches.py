@@ -13,7 +13,7 @@ from rewriters.languages.editing.changes import IsOneOf, Keep
 from rewriters.languages.nodes import Kind, Node
 from rewriters.plan.dependents import choices
 from rewriters.plan.draft import Draft, Use
-from rewriters.plan.parameters.guards import is_plain
+from rewriters.plan.parameters.guards import is_a_dict_call, is_plain
 from rewriters.plan.parameters.rulings import Rulings
 from rewriters.requests.branches import Runs
 from rewriters.requests.entries import Entry
@@ -156,6 +156,8 @@ def _sets_only(part: Node, known: set[Node], calls: list[Node]) -> bool:
     if part.kind in (Kind.BLOCK, Kind.MAP) or part.name in (*_BRANCHING, "else_clause"):
         inner = part.children[1:] if part.name in _BRANCHING else part.children
         return all(_sets_only(one, known, calls) for one in inner)
+    if is_a_dict_call(part):
+        return all(_sets_only(one, known, calls) for one in part.all("arg"))
     if part in known or is_nothing(part) or any(map(part.contains, calls)):
         return True
     choice = part.parent if part.slot == "option" else None
