@@ -8,7 +8,7 @@ from rewriters.analysis import Analysis
 from rewriters.diagnostics import Code
 from rewriters.files.kinds import is_test
 from rewriters.flow.names import classes, scopes
-from rewriters.flow.reach import Reach
+from rewriters.flow.reach import Reach, Trail
 from rewriters.flow.values import nodes
 from rewriters.languages.document import Family
 from rewriters.languages.nodes import Kind, Node
@@ -100,7 +100,7 @@ def _settle(sighting: Sighting, owner: Node, analysis: Analysis) -> None:
         sent[one] for one in in_code if one not in chosen
     )
     sighting.references = References(owner, chosen, others, is_offered)
-    sighting.reach = _joined([analysis.flow.reach(one, is_model=True) for one in chosen])
+    sighting.reach = _joined(sighting.node, [analysis.flow.reach(one, is_model=True) for one in chosen])
     written = sighting.written
     sighting.destinations = destinations.of_model(sighting.reach, written.name, written.prefix, analysis.recogniser)
 
@@ -191,9 +191,10 @@ def _chooses(reference: Node, is_sent: bool, analysis: Analysis) -> bool:
     return not any(map(naming.is_not_sent, naming.own_names(reference)[:1]))
 
 
-def _joined(reaches: list[Reach]) -> Reach:
+def _joined(start: Node, reaches: list[Reach]) -> Reach:
+    """As one search from the ID itself, which is what tells an enum's other members from this one."""
     return Reach(
-        places={place: trail for reach in reaches for place, trail in reach.places.items()},
+        places={start: Trail()} | {place: trail for reach in reaches for place, trail in reach.places.items()},
         holders=list(dict.fromkeys(one for reach in reaches for one in reach.holders)),
         arrivals=list(dict.fromkeys(one for reach in reaches for one in reach.arrivals)),
         passages=list(dict.fromkeys(one for reach in reaches for one in reach.passages)),
