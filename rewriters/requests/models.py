@@ -21,6 +21,7 @@ class Served:
     variables: list[str] = field(default_factory=list)
     unknown: list[Node] = field(default_factory=list)  # where a model that we cannot see comes in
     sources: list[str] = field(default_factory=list)  # the code that stands there, or the library's name for it
+    gave_up: bool = False  # the search stopped at a limit, so any literal may be missing
 
     @property
     def is_open(self) -> bool:
@@ -83,6 +84,7 @@ def _sort(value: Value, at: Node, recogniser: Recogniser, served: Served, depth:
         _in_template(value, recogniser, served, depth + 1)
     else:
         served.unknown.append(origin)
+        served.gave_up |= isinstance(value, Unknown) and value.gave_up
         served.sources.append(value.name if isinstance(value, External) else calls.dotted(origin))
 
 
@@ -98,3 +100,4 @@ def _in_template(template: Node, recogniser: Recogniser, served: Served, depth: 
         served.variables += one.variables
         served.unknown += one.unknown
         served.sources += one.sources
+        served.gave_up |= one.gave_up

@@ -20,7 +20,8 @@ PYTHON_NAME = re.compile(r"^(?:(?:def|class) (\w+)|(\w+) = )", re.M)
 def home_of_the_constant(files):
     """The top-level Python or JavaScript file that gives the retiring ID a name, if exactly one does."""
     homes = [path for path, text in files.items() if re.fullmatch(r"\w+\.(py|mjs)", path) and CONSTANT.search(text)]
-    return homes[0] if len(homes) == 1 else None
+    is_in_a_string = len(homes) == 1 and CONSTANT.split(files[homes[0]])[0].count('"""') % 2 == 1
+    return homes[0] if len(homes) == 1 and not is_in_a_string else None
 
 
 def with_harmless_files(files, home):
@@ -71,7 +72,10 @@ def given_instead(text, match, expression):
 
 
 NOT_SAFE = [one for one in all_programs() if one.expected["safety"] in ("review", "manual") and not one.targets]
-HELD_BACK = [one for one in NOT_SAFE if home_of_the_constant(one.files)]
+# A use that is only presumed is left out, since a file that prints its constant is evidence of what it is for.
+HELD_BACK = [
+    one for one in NOT_SAFE if home_of_the_constant(one.files) and "presumed-use" not in one.expected.get("codes", "")
+]
 
 
 def test_there_are_programs_to_try():

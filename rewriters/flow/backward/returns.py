@@ -79,7 +79,7 @@ class Results:
             ]
             yield from outer
             if not outer or len(outer) < len(callees):
-                yield Unknown(call)
+                yield Unknown(call, gave_up=any(isinstance(one, Unknown) and one.gave_up for one in callees))
 
     def returned(self, function: Node, call: Node, stack: Stack) -> Values:
         deeper = (*stack, call) if len(stack) < _LONGEST_STACK and call not in stack else ()

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from rewriters.files.kinds import is_test
 from rewriters.flow.gaps import Gap, GapKind
 from rewriters.languages.document import Document, Family
 from rewriters.languages.nodes import Kind, Node
@@ -17,9 +18,10 @@ Span = tuple[int, int]
 
 
 def unparsed_parts(sighting: Sighting) -> Iterator[Gap]:
-    """Find the gaps in the files that hold the model and its requests."""
+    """Find the gaps in the files that hold the model, hand it on or send it."""
     holders = [sighting.node, *(visit.request.call for visit in sighting.visits)]
-    for document, holder in {node.document: node for node in reversed(holders)}.items():
+    handing_on = (node for node in sighting.reach.holders if not is_test(node.document.path))
+    for document, holder in {node.document: node for node in reversed([*holders, *handing_on])}.items():
         if not document.trouble:
             continue
         if document.refusal:

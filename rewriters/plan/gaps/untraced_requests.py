@@ -61,7 +61,7 @@ class UntracedRequests:
                 *(index.unknown if is_stored else ()),
                 *(one for name in names for one in index.by_name[name]),
             ]
-        traced_back = index.by_literal[sighting.node]
+        traced_back = [*index.by_literal[sighting.node], *index.cut_short]
         on_its_attribute = (one for target in sighting.reach.set_blindly for one in index.by_attribute[target.name])
         unseen = (one for one in chain(traced_back, candidates, on_its_attribute) if one.site not in planned)
         if failing := list(islice((one for one in unseen if self._may_fail(one, use)), _MOST_NAMED)):
@@ -122,6 +122,7 @@ class _Index:
     def __init__(self, analysis: Analysis, target: str, maker: str, application: str) -> None:
         self.open: list[Request] = []  # the model can be something that the repository does not spell out
         self.unknown: list[Request] = []  # those of them whose model comes from code that is not followed
+        self.cut_short: list[Request] = []  # those of them for which the search stopped at a limit
         self.by_name: dict[str, list[Request]] = defaultdict(list)  # the open ones, by how they look the model up
         self.by_literal: dict[Node, list[Request]] = defaultdict(list)
         self.by_attribute: dict[str, list[Request]] = defaultdict(list)
@@ -151,6 +152,8 @@ class _Index:
             self.open.append(request)
         if served.unknown:
             self.unknown.append(request)
+        if served.gave_up:
+            self.cut_short.append(request)
         for name in dict.fromkeys(name for source in served.sources for name in _names_looked_up(source)):
             self.by_name[name].append(request)
 
