@@ -2,7 +2,7 @@ PYTHON ?= python3
 READY := .venv/.ready
 NODE_SDKS := tests/end_to_end/proof/node_modules/.ready
 PYTEST := .venv/bin/python -m pytest -q -n auto --dist worksteal
-SLOW_TESTS := tests/end_to_end tests/programs/test_runs.py tests/properties
+SLOW_TESTS := tests/end_to_end tests/app/ui/test_moving.py tests/programs/test_runs.py tests/properties
 
 .PHONY: run test test-slow lint benchmarks screenshots
 

@@ -11,6 +11,8 @@ from modelbump_tui.git.checkout import Checkout
 from tests.helpers.repos import Repo
 from tests.helpers.samples import PROJECT
 
+pytest.register_assert_rewrite("tests.programs.checking")
+
 _PERSONAL = (
     *("GIT_", "XDG_", "EMAIL", "NO_COLOR", "FORCE_COLOR", "PYTHONPATH", "PYTHONIOENCODING"),
     "NODE_",  # extra certificates, for one, double the time that Node takes to start

@@ -3,6 +3,7 @@
 import pytest
 
 from tests.helpers.engine import plan_of
+from tests.programs.checking import check_program, each_of
 from tests.programs.loading import RETIRING, SUCCESSOR, all_programs, saved
 from tests.programs.running import requests_of
 
@@ -41,3 +42,8 @@ def check_request(before, after):
     else:
         assert "max_tokens" not in after
         assert with_old_cap == before | {"model": SUCCESSOR, "reasoning_effort": "none"}
+
+
+@each_of([program for program in all_programs() if program.is_run])
+def test_the_plan_of_a_program_that_is_run(program, tmp_path):
+    check_program(program, "\n", tmp_path)
