@@ -76,7 +76,7 @@ def _is_picked(choice: Sighting) -> bool:
 
 def _is_compared(choice: Sighting, default: Sighting) -> bool:
     """Whether code goes through the choices to select this default. A list that is only searched offers nothing."""
-    if not choice.destinations.strangers:
+    if not choice.destinations.gaps_in_code:
         return False
     tests = (test for place in choice.reach.places for test in tests_on(place) if test.how == "==")
     return any(other in default.reach.places for test in tests for other in test.against)

@@ -123,6 +123,9 @@ class RequestPlanner:
         needy = [step for step in shared if goes_elsewhere or harm_of([step]).diagnostics]
         spared = [step for step in steps if not (step in needy and step.change.rule.still_accepted)]
         with_guards = guards.guarded(spared, askers, needy)
+        if with_guards is None and (additions := [step for step in needy if step.change.action is Action.ADD]):
+            # What is added can be guarded at the call, even if options that are kept elsewhere cannot.
+            needy, with_guards = additions, guards.guarded(steps, askers, additions)
         if with_guards is None or (needy and draft.decide(RemedyKind.GUARD, visits[0][1].request) == NO):
             draft.absorb(harm)
             return steps
