@@ -92,6 +92,7 @@ class Draft:
     linked: list[tuple[Sighting, Use]] = field(default_factory=list)  # other findings that move with a use
     grown: list[tuple[Node, str]] = field(default_factory=list)  # lists, unions and enums, each with what it gains
     widened: set[Node] = field(default_factory=set)  # tests for the old model that already admit the new one too
+    bypassed: set[Node] = field(default_factory=set)  # cases of a helper that the new model returns ahead of
     missing_rows: list[tuple[Use, Node, str, Diagnostic]] = field(default_factory=list)  # the old row and the new key
     moved_whole: list[Use] = field(default_factory=list)  # uses whose ID is rewritten as part of a larger edit
     pins_to_raise: list[Pin] = field(default_factory=list)
@@ -127,6 +128,7 @@ class Draft:
         self.edits += other.edits
         self.diagnostics += other.diagnostics
         self.changes += other.changes
+        self.bypassed |= other.bypassed
         self.moved_whole += other.moved_whole
         self.pins_to_raise += other.pins_to_raise
         self.remedies += other.remedies

@@ -77,7 +77,25 @@ class ByModel:
     untyped: frozenset[str] = frozenset()  # the keys that the object's declared type does not take
 
 
-Item: TypeAlias = "Pair | EnumMember | ByModel | Value"
+@dataclass(frozen=True)
+class Helper:
+    """A function that returns the entries for the model that it is given."""
+
+    name: str
+    params: Sequence[str]  # the model, then the values that differ from call to call
+    body: ByModel
+
+
+@dataclass(frozen=True)
+class HelperCall:
+    """A call of a `Helper`, spread into its container."""
+
+    name: str
+    model: Keep | Copy
+    values: Mapping[str, Keep]
+
+
+Item: TypeAlias = "Pair | EnumMember | ByModel | HelperCall | Value"
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ import re
 from rewriters.languages.nodes import Kind, Node
 
 _QUOTE = re.compile(rb"""(?<![\w"'])(["'])(?!\1\1)""")
+_FIRST_INDENT = re.compile(rb"[:{(][ \t]*(?:\r?\n)+(\t| {2,4})[^\s*]")
 _FURTHEST_QUOTE = 2000
 
 
@@ -48,6 +49,12 @@ def indent_if_too_long(text: str, container: Node, widest: int) -> str | None:
     items = items_of(container)
     indent = indent_of(items[-1]) if items else None
     return indent if indent is not None and len(indent) + len(text) >= widest else None
+
+
+def indent_step(near: Node, usual: str) -> str:
+    """One level of indentation, as the file has it."""
+    match = _FIRST_INDENT.search(near.document.code.utf8)
+    return match[1].decode() if match else usual
 
 
 def quote_near(node: Node) -> str:

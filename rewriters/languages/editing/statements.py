@@ -5,6 +5,7 @@ Also find the statement above which a new one can go.
 
 import re
 from collections.abc import Callable, Collection, Iterator
+from itertools import takewhile
 
 from rewriters.languages.document import Family
 from rewriters.languages.editing import layout
@@ -12,6 +13,8 @@ from rewriters.languages.nodes import Kind, Node
 from rewriters.source import Edit
 
 _COMMENT = re.compile(rb"(?:#|//)[^\r\n]*|/\*.*?\*/", re.S)
+_IMPORT = re.compile(rb"(?m)^(?:import|from|export)\b|\brequire\(")
+_FUNCTION_NAME = re.compile(r"(?m)^(?:export |default |async )*(?:function|def) (\w+)")
 
 
 def whole_statement(statement: Node, gone: Collection[Node], is_pure: Callable[[Node], bool]) -> Node | None:
@@ -88,3 +91,35 @@ def statement_around(expression: Node) -> Node | None:
         if is_run_apart or node.form == "comprehension" or node.name in ("elif_clause", "else_clause", "if_statement"):
             return None
     return node if layout.indent_of(node) is not None else None
+
+
+def place_for_a_function(first_caller: Node) -> Node | None:
+    """The statement at the top of a file above which a function can go, if the file is a module of its own."""
+    document = first_caller.document
+    tops = document.root.children
+    index = next((index for index, one in enumerate(tops) if one.contains(first_caller)), 0)
+    while index and (name := _function_name(tops[index])) and name == _function_name(tops[index - 1]):
+        index -= 1  # overloads must stay next to their function
+    is_a_module = document.code.utf8 == document.source.utf8 and _IMPORT.search(document.code.utf8)
+    has_its_line = index and layout.end_of_line(tops[index - 1]) < tops[index].start
+    return tops[index] if is_a_module and has_its_line else None
+
+
+def _function_name(statement: Node) -> str:
+    code = statement.document.code
+    match = _FUNCTION_NAME.search(code.slice(code.line_span(code.line(statement.start))[0], statement.end))
+    return match[1] if match else ""
+
+
+def start_with_comments(statement: Node) -> tuple[int, int]:
+    """Where the lines of a statement and of the comments on it start, and how many blank lines are above them."""
+    code = statement.document.code
+    earlier = [one for one in statement.parent.children if one.end <= statement.start] if statement.parent else []
+    line = code.line(statement.outer[0])
+    floor = code.line(layout.end_of_line(earlier[-1])) if earlier else line - 1
+    texts = [code.slice(*code.line_span(one)).strip() for one in range(line - 1, floor, -1)]
+    # A blank line inside a block comment does not end it.
+    in_comments = (statement.document.is_comment(code.line_span(one)[0]) for one in range(line - 1, floor, -1))
+    attached = len(list(takewhile(any, zip(texts, in_comments, strict=True))))
+    blank_lines = len(list(takewhile(lambda text: not text, texts[attached:])))
+    return code.line_span(line - attached)[0], blank_lines

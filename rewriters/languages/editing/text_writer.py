@@ -9,9 +9,11 @@ from rewriters.languages.document import Document
 from rewriters.languages.editing import layout, statements
 from rewriters.languages.editing.changes import (
     Add,
+    ByModel,
     Change,
     Copy,
     EnumMember,
+    Helper,
     Item,
     Keep,
     Remove,
@@ -34,6 +36,8 @@ _BETWEEN_ITEMS = re.compile(
 
 
 class TextWriter:
+    _blank_lines_around_a_function = 1
+
     @answering
     def change_items(self, changes: Sequence[Change]) -> list[Edit]:
         edits = self._change_entries([one for one in changes if isinstance(one, Rename | SetValue)])
@@ -66,6 +70,28 @@ class TextWriter:
             raise CannotWriteError(statement, "the statement shares its line with another")
         line = self._declaration(name, value.text, statement) + document.code.newline_at(start) + indent
         return [document.edit(start, start, line, why), self._use_variable(value.node, name, why)]
+
+    @answering
+    def define_helper(self, helper: Helper, above: Node, why: str) -> list[Edit]:
+        code, wanted = above.document.code, self._blank_lines_around_a_function
+        start, blank_lines = statements.start_with_comments(above)
+        lines = [*[""] * (wanted - blank_lines), *self._helper_lines(helper, above), *[""] * wanted]
+        return [above.document.edit(start, start, "".join(line + code.newline_at(start) for line in lines), why)]
+
+    @answering
+    def add_cases(self, cases: ByModel, above: Node, why: str) -> list[Edit]:
+        indent, newline = layout.indent_of(above), above.document.code.newline_at(above.start)
+        if indent is None:
+            raise CannotWriteError(above, "the statement shares its line with another")
+        start, _ = statements.start_with_comments(above)
+        lines = self._case_lines(cases, above)
+        return [above.document.edit(start, start, "".join(indent + line + newline for line in lines), why)]
+
+    def _helper_lines(self, helper: Helper, near: Node) -> list[str]:
+        raise CannotWriteError(near, "a function cannot be written in this language")
+
+    def _case_lines(self, item: ByModel, near: Node) -> list[str]:
+        raise CannotWriteError(near, "a condition cannot be written in this language")
 
     def _declaration(self, name: str, value: str, statement: Node) -> str:
         raise CannotWriteError(statement, "a variable cannot be declared in this language")

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import wraps
 from typing import ParamSpec, Protocol
 
-from rewriters.languages.editing.changes import Change, Copy, Value
+from rewriters.languages.editing.changes import ByModel, Change, Copy, Helper, Value
 from rewriters.languages.nodes import Node
 from rewriters.source import Edit
 
@@ -38,6 +38,12 @@ class Writer(Protocol):
 
     def extract_variable(self, value: Copy, name: str, statement: Node, why: str) -> Written:
         """Give an expression a name on a line above its statement, and use that name in its place."""
+
+    def define_helper(self, helper: Helper, above: Node, why: str) -> Written:
+        """Write a function above a statement at the top of a file, and above that statement's comments."""
+
+    def add_cases(self, cases: ByModel, above: Node, why: str) -> Written:
+        """Give a helper more cases, ahead of one of its statements."""
 
     def remove_statement(self, statement: Node, why: str) -> Written:
         """The comments in it and after it stay."""

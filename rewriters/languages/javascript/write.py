@@ -2,15 +2,29 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from rewriters.languages.editing import layout
-from rewriters.languages.editing.changes import ByModel, IsOneOf, Item, JoinedText, Keep, Pair, Rename, SetValue, Value
+from rewriters.languages.editing.changes import (
+    ByModel,
+    Helper,
+    HelperCall,
+    IsOneOf,
+    Item,
+    JoinedText,
+    Keep,
+    Pair,
+    Rename,
+    SetValue,
+    Value,
+)
 from rewriters.languages.editing.text_writer import Parts, TextWriter, line_below, with_commas
 from rewriters.languages.editing.writer import CannotWriteError
 from rewriters.languages.nodes import Kind, Node
 from rewriters.source import Edit
 
 _WIDEST_LINE = 81
+_ENDS_IN_A_SEMICOLON = re.compile(rb"(?m);\r?$")
 _BARE_KEY = re.compile(r"[A-Za-z_$][\w$]*")
 
 
@@ -49,6 +63,9 @@ class JavaScriptWriter(TextWriter):
             return [" || ".join(f"{subject} === {self._item_text(text, near)}" for text in item.texts)]
         if isinstance(item, ByModel):
             return [self._by_model(item, near)]
+        if isinstance(item, HelperCall):
+            arguments = (self._item_text(one, near) for one in (item.model, *item.values.values()))
+            return [f"...{item.name}({', '.join(arguments)})"]
         if isinstance(item, Mapping) and not item:
             return ["{}"]
         if isinstance(item, Mapping):
@@ -76,6 +93,41 @@ class JavaScriptWriter(TextWriter):
     def _arm(self, entries: Mapping[str, Value], item: ByModel, container: Node) -> str:
         return self._item_text(entries, container)
 
+    def _helper_lines(self, helper: Helper, near: Node) -> list[str]:
+        near = helper.body.model.node
+        body = [*self._case_lines(helper.body, near), self._return_line(helper.body.otherwise, helper.body, near)]
+        step = layout.indent_step(near, "  ")
+        return [f"function {helper.name}{self._signature(helper.params)} {{", *(step + line for line in body), "}"]
+
+    def _signature(self, params: Sequence[str]) -> str:
+        return f"({', '.join(params)})"
+
+    def _case_lines(self, item: ByModel, near: Node) -> list[str]:
+        lines, step = [], layout.indent_step(near, "  ")
+        for names, entries in item.cases:
+            test = self._item_text(IsOneOf(item.model, names), near)
+            lines += [f"if ({test}) {{", step + self._return_line(entries, item, near), "}"]
+        return lines
+
+    def _return_line(self, entries: Mapping[str, Value], item: ByModel, near: Node) -> str:
+        code = near.document.code.utf8
+        has_semicolons = len(_ENDS_IN_A_SEMICOLON.findall(code)) * 20 > code.count(b"\n")
+        return f"return {self._returned(entries, item, near)}{';' if has_semicolons else ''}"
+
+    def _returned(self, entries: Mapping[str, Value], item: ByModel, near: Node) -> str:
+        """It is spelled apart from the objects around `near`, whose keys and types say nothing of this one."""
+        pairs = []
+        for key, value in entries.items():
+            name = key if _BARE_KEY.fullmatch(key) else self._item_text(key, near)
+            text = self._returned_value(value, item, near)
+            pairs.append(name if name == text and name == key else f"{name}: {text}")
+        return f"{{ {', '.join(pairs)} }}" if pairs else "{}"
+
+    def _returned_value(self, value: Value, item: ByModel, near: Node) -> str:
+        if isinstance(value, Mapping):
+            return self._returned(value, replace(item, untyped=frozenset()), near)
+        return self._item_text(value, near)
+
     def _declaration(self, name: str, value: str, statement: Node) -> str:
         has_semicolon = statement.document.code.slice(*statement.outer).endswith(";")
         return f"const {name} = {value}{';' if has_semicolon else ''}"
@@ -97,6 +149,21 @@ class JavaScriptWriter(TextWriter):
 
 
 class TypeScriptWriter(JavaScriptWriter):
+    def _signature(self, params: Sequence[str]) -> str:
+        """The callers' types are not known, so the model may have any, and each value keeps its own."""
+        model, *values = params
+        types = {name: name.title().replace("_", "") if values[1:] else "T" for name in values}
+        generics = f"<{', '.join(types.values())}>" if types else ""
+        return f"{generics}({', '.join([f'{model}: unknown', *(f'{name}: {one}' for name, one in types.items())])})"
+
+    def _returned(self, entries: Mapping[str, Value], item: ByModel, near: Node) -> str:
+        if item.untyped.isdisjoint(entries):
+            return super()._returned(entries, item, near)
+        return f"{JavaScriptWriter()._returned(entries, item, near)} as object"
+
+    def _returned_value(self, value: Value, item: ByModel, near: Node) -> str:
+        return super()._returned_value(value, item, near) + (" as const" if isinstance(value, str) else "")
+
     def _arm(self, entries: Mapping[str, Value], item: ByModel, container: Node) -> str:
         text = super()._arm(entries, item, container)
         return text if item.untyped.isdisjoint(entries) else f"({text} as object)"

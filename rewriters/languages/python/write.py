@@ -16,6 +16,8 @@ from rewriters.languages.editing.changes import (
     ByModel,
     Copy,
     EnumMember,
+    Helper,
+    HelperCall,
     IsOneOf,
     Item,
     JoinedText,
@@ -37,6 +39,8 @@ _JOINED_TEXT = "{empty}.join(block.text for block in BLOCKS if block.type == {te
 
 
 class PythonWriter(TextWriter):
+    _blank_lines_around_a_function = 2
+
     def _replace_text(self, literal: Node, start: int, end: int, text: str, why: str) -> list[Edit]:
         document = literal.document
         if document.is_comment(start) or (literal.kind not in (Kind.STRING, Kind.TEMPLATE) and start != literal.start):
@@ -116,6 +120,34 @@ class PythonWriter(TextWriter):
             text = "(" + "".join(newline + step + clause for clause in clauses) + newline + ")"
         return trees.parse_expression(text, container)
 
+    def _helper_lines(self, helper: Helper, near: Node) -> list[str]:
+        is_annotated = b") -> " in near.document.code.utf8 and not _hides_dict(near)
+        model, *values = helper.params
+        params = ", ".join([f"{model}: str" if is_annotated else model, *values])
+        near = helper.body.model.node
+        body = [*self._case_lines(helper.body, near), *self._return_lines(helper.body.otherwise, near)]
+        step = layout.indent_step(near, "    ")
+        return [f"def {helper.name}({params}){' -> dict' if is_annotated else ''}:", *(step + line for line in body)]
+
+    def _case_lines(self, item: ByModel, near: Node) -> list[str]:
+        lines, step = [], layout.indent_step(near, "    ")
+        for names, entries in item.cases:
+            lines.append(f"if {self._item_text(IsOneOf(item.model, names), near)}:")
+            lines += (step + line for line in self._return_lines(entries, near))
+        return lines
+
+    def _return_lines(self, entries: Mapping[str, Value], near: Node) -> list[str]:
+        line, step = f"return {self._item_text(entries, near)}", layout.indent_step(near, "    ")
+        if len(step * 2 + line) < _WIDEST_LINE:
+            return [line]
+        pairs = (f"{self._item_text(key, near)}: {self._item_text(value, near)}" for key, value in entries.items())
+        return ["return {", *(f"{step}{pair}," for pair in pairs), "}"]
+
+    def _helper_call(self, item: HelperCall, container: Node) -> cst.BaseExpression:
+        values = (f"{name}={self._item_text(value, container)}" for name, value in item.values.items())
+        arguments = ", ".join([self._item_text(item.model, container), *values])
+        return trees.parse_expression(f"{item.name}({arguments})", container)
+
     def _arm(self, entries: Mapping[str, Value], container: Node) -> str:
         """In a call, parameters are written as its other keywords are, so that a search for one still finds it."""
         are_keywords = container.kind is Kind.CALL and entries and all(map(_is_a_name, entries))
@@ -124,8 +156,10 @@ class PythonWriter(TextWriter):
         return f"dict({', '.join(f'{name}={self._item_text(value, container)}' for name, value in entries.items())})"
 
     def _item(self, item: Item, container: Node) -> cst.CSTNode:
-        if isinstance(item, ByModel):
-            chosen = self._by_model(item, container)
+        if isinstance(item, ByModel | HelperCall):
+            chosen = (
+                self._by_model(item, container) if isinstance(item, ByModel) else self._helper_call(item, container)
+            )
             return cst.Arg(chosen, star="**") if container.kind is Kind.CALL else cst.StarredDictElement(chosen)
         if container.kind is Kind.CALL and isinstance(item, Pair):
             name, equal = cst.Name(_identifier(item.name, container)), cst.SimpleWhitespace("")

@@ -10,10 +10,11 @@ from rewriters.flow.reach import Path
 from rewriters.languages.choose import writer_of
 from rewriters.languages.document import Family
 from rewriters.languages.editing import layout, statements
-from rewriters.languages.editing.changes import Change, Copy, Keep, Rename, SetValue, Value
+from rewriters.languages.editing.changes import Change, Copy, HelperCall, Keep, Rename, SetValue, Value
 from rewriters.languages.editing.writer import Cannot
 from rewriters.languages.nodes import Kind, Node
 from rewriters.plan.draft import Draft, Use
+from rewriters.plan.parameters import guard_helpers
 from rewriters.plan.parameters.homes import homes_for, is_pure, path_beside
 from rewriters.plan.parameters.rearranged import Rearranged
 from rewriters.plan.parameters.step import Guard, Step
@@ -77,13 +78,34 @@ class Editor:
                 self._leave(entry, step)
             else:
                 self._draft.edits += written
+        self._extend_helpers()
+        helper_calls = self._define_helpers()
         for container, rearranged in self._containers.items():
-            self._write(rearranged.use, container, *rearranged.changes(container))
+            self._write(rearranged.use, container, *rearranged.changes(container, helper_calls.get(container)))
 
         for guard, step in self._guards.values():
             self._draft.add(step.use, [report(Code.GUARDED, step.request)])
             if guard.variable:
                 self._extract(guard, step)
+
+    def _extend_helpers(self) -> None:
+        """A model that needs something else than the arm that it would get has a case of its own, ahead of that arm."""
+        for arm, rearranged in list(self._containers.items()):
+            if guard_helpers.model_of_helper(arm) and (cases := rearranged.as_new_cases(arm)):
+                case = guard_helpers.case_of(arm)
+                written = writer_of(arm.document).add_cases(cases, case, rearranged.why_guarded)
+                self._draft.write(rearranged.use, written)
+                self._draft.bypassed.add(case)
+                del self._containers[arm]
+
+    def _define_helpers(self) -> dict[Node, HelperCall]:
+        guarded = {node: guard for node, one in self._containers.items() if (guard := one.conditional())}
+        helper_calls: dict[Node, HelperCall] = {}
+        for shared in guard_helpers.shared(guarded):
+            first, writer = self._containers[next(iter(shared.calls))], writer_of(shared.above.document)
+            self._draft.write(first.use, writer.define_helper(shared.helper, shared.above, first.why_guarded))
+            helper_calls |= shared.calls
+        return helper_calls
 
     def _extract(self, guard: Guard, step: Step) -> None:
         """The IDs inside the expression move with it, so their own edits give way."""

@@ -10,6 +10,7 @@ from rewriters.languages.document import Family
 from rewriters.languages.editing import layout, statements
 from rewriters.languages.nodes import Kind, Node
 from rewriters.plan.draft import Use
+from rewriters.plan.parameters import guard_helpers
 from rewriters.plan.parameters.homes import homes_for, is_pure, path_beside
 from rewriters.plan.parameters.step import Guard, Step
 from rewriters.requests.branches import Runs
@@ -76,6 +77,8 @@ def _with_a_guard(step: Step, names: tuple[str, ...]) -> Step | None:
     is_whole_name = not (visit.trail.is_reworded or visit.trail.is_extended or "{}" in visit.trail.prefix)
     if not model or model.kind is Kind.STRING or not is_whole_name or step.use.sighting.written.is_url:
         return None
+    if in_a_helper := _in_its_helper(step, model, names):
+        return in_a_helper
     homes = _homes(step)
     if not homes or not all(map(_takes_a_spread, homes)):
         return None
@@ -85,6 +88,21 @@ def _with_a_guard(step: Step, names: tuple[str, ...]) -> Step | None:
     is_near = statement is not None and all(_runs_from(statement, one) for one in homes)
     is_movable = is_pure(model) and "\n" not in model.text and not _is_in_parts(step.use, model)
     return replace(step, guard=Guard(model, names, variable)) if is_near and is_movable and variable else None
+
+
+def _in_its_helper(step: Step, model: Node, names: tuple[str, ...]) -> Step | None:
+    """Where the request has a helper for what depends on the model, the change is made there."""
+    request = step.request
+    arms = (one for one in request.fields(request.root).sources if request.runs(one) is Runs.ALWAYS)
+    for arm in arms:
+        tested = guard_helpers.model_of_helper(arm)
+        if not tested or not guard_helpers.is_given(arm, model, request.call):
+            continue
+        if step.change.action is not Action.ADD and set(_homes(step)) == {arm}:
+            return replace(step, guard=Guard(tested, names))
+        if step.change.action is Action.ADD and _homes(step) == request.fields(request.root).containers:
+            return replace(step, guard=Guard(tested, names), home=arm)
+    return None
 
 
 def _existing_guard(step: Step) -> Node | None:

@@ -9,7 +9,7 @@ from rewriters.analysis import Analysis
 from rewriters.diagnostics import Code, Diagnostic, report
 from rewriters.diagnostics.remedies import NO, RemedyKind
 from rewriters.flow.evidence import Evidence
-from rewriters.languages.nodes import Node
+from rewriters.languages.nodes import Kind, Node
 from rewriters.plan import in_part, questions, target
 from rewriters.plan.dependents.reply_readers import read_text_blocks
 from rewriters.plan.draft import Draft, Use
@@ -40,6 +40,7 @@ class RequestPlanner:
         if attempt.is_blocked:
             attempt = self._attempt(draft.uses, evidence, with_optional=False)
         draft.absorb(in_part.harmless_part(attempt) if draft.is_in_part else attempt)
+        _leave_bypassed_cases(draft)
         for use in () if draft.is_a_repair else draft.uses:
             if use.sighting.set_by:
                 step_input.name_model(draft, use)
@@ -181,3 +182,11 @@ class RequestPlanner:
         rules = self._analysis.rulebook.applying(*use.names, request.api)
         if any("prefill" in rule.when for rule in rules) and self._rulings.view(visit).has_unseen_messages():
             yield report(Code.MESSAGES_UNSEEN, request)
+
+
+def _leave_bypassed_cases(draft: Draft) -> None:
+    """A test for the old model need not admit the new one, once that has a case of its own."""
+    for test in (case.children[0] for case in draft.bypassed if case.name == "if_statement"):
+        draft.widened.update(one for one in test.walk() if one.kind is Kind.COMPARE)
+        path, inside = test.document.path, range(test.start, test.end + 1)
+        draft.edits = [edit for edit in draft.edits if edit.path != path or edit.start not in inside]

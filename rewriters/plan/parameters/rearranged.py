@@ -1,11 +1,11 @@
 """All that one fix takes out of a call or an object and puts into it."""
 
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from rewriters.flow.reach import Path
-from rewriters.languages.editing.changes import Add, ByModel, Change, Copy, Keep, Pair, Remove, Value
+from rewriters.languages.editing.changes import Add, ByModel, Change, Copy, HelperCall, Keep, Pair, Remove, Value
 from rewriters.languages.nodes import Node
 from rewriters.plan.draft import Use
 from rewriters.plan.parameters.step import Guard
@@ -48,15 +48,31 @@ class Rearranged:
         self._guard = guard
         self._guard_reasons.append(why)
 
-    def changes(self, container: Node) -> list[Change]:
-        changes: list[Change] = [Remove(item, why) for item, why in self.dropped.items()]
+    def conditional(self) -> ByModel | None:
         self._join_guarded_objects()
+        return self._by_model(self._guard) if self._guard else None
+
+    @property
+    def why_guarded(self) -> str:
+        return " ".join(dict.fromkeys([*self._guard_reasons, "Other models get the request as it was."]))
+
+    def as_new_cases(self, arm: Node) -> ByModel | None:
+        """All that a helper's arm would hold for each guarded model. None if the arm changes for other models too."""
+        guarded = self.conditional()
+        if not guarded or self._added or {pair.name for pair in self.dropped} != set(guarded.otherwise):
+            return None
+        pairs = (pair for pair in arm.children if pair not in self.dropped)
+        staying: Table = {pair.name: Keep(value) for pair in pairs if (value := pair.get("value"))}
+        return replace(guarded, cases=[(names, {**staying, **entries}) for names, entries in guarded.cases])
+
+    def changes(self, container: Node, helper: HelperCall | None = None) -> list[Change]:
+        changes: list[Change] = [Remove(item, why) for item, why in self.dropped.items()]
+        guarded = self.conditional()
         for name, value in self._added.items():
             item = value if name.startswith("#") else Pair(name, value, name in self.untyped)
             changes.append(Add(container, item, self._reasons[name]))
-        if self._guard:
-            reasons = dict.fromkeys([*self._guard_reasons, "Other models get the request as it was."])
-            changes.append(Add(container, self._by_model(self._guard), " ".join(reasons)))
+        if guarded:
+            changes.append(Add(container, helper or guarded, self.why_guarded))
         return changes
 
     def _join_guarded_objects(self) -> None:
