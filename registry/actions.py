@@ -1,12 +1,12 @@
 """GitHub Actions that choose a model when a workflow names none."""
 
-from dataclasses import dataclass
 from functools import cache
 
 from registry.load import frozen, read_toml
+from registry.records import record
 
 
-@dataclass(frozen=True)
+@record
 class WorkflowAction:
     name: str
     default_model: str

@@ -2,18 +2,18 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Any
 
 from registry.index import Registry
 from registry.load import bundled_registry
 from registry.model import Calendar, Model, Severity
+from registry.records import record
 from registry.successors import recommend
 
 _VERSION = re.compile(r"(?<!\d)(\d)(?:-(\d{1,2}))?(?![\db])")
 
 
-@dataclass(frozen=True)
+@record
 class Comparison:
     old_tier: str | None
     new_tier: str | None
@@ -22,7 +22,7 @@ class Comparison:
     warnings: tuple[str, ...]
 
 
-@dataclass(frozen=True)
+@record
 class Candidate:
     name: str
     model: Model
@@ -30,7 +30,7 @@ class Candidate:
     is_same_line: bool
 
 
-@dataclass(frozen=True)
+@record
 class _Name:
     brand: str
     jobs: frozenset[str]

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from datetime import date
 from functools import cache, cached_property
 from string import ascii_lowercase, digits
@@ -10,12 +9,13 @@ from string import ascii_lowercase, digits
 from registry.index import Registry
 from registry.load import frozen, read_toml
 from registry.model import Model
+from registry.records import record
 
 _NO_DIGITS, _NO_LETTERS = (str.maketrans("", "", characters) for characters in (digits, ascii_lowercase))
 _SEPARATOR = re.compile(r"[^a-z0-9]")
 
 
-@dataclass(frozen=True)
+@record
 class Sdk:
     languages: tuple[str, ...] = ()
     imported: tuple[str, ...] = ()
@@ -27,7 +27,7 @@ class Sdk:
     typed_is_recent: bool = False  # older releases lack the type
 
 
-@dataclass(frozen=True)
+@record
 class ConstantFacts:
     brands: tuple[str, ...]
     from_a_client: re.Pattern[str]

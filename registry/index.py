@@ -3,19 +3,19 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
 
 from registry.model import Model
 from registry.platforms import GATEWAY, IdForms, Platforms
+from registry.records import record
 from registry.spelling import Speller, Written
 
 _DATE = re.compile(r"-(?:\d{4}-\d\d-\d\d|\d{8})$")
 _LAST_RUN = re.compile(r"([A-Za-z0-9._-]+?)(?:@\w+|(?::[\w.-]*)+)?$")
 
 
-@dataclass(frozen=True)
+@record
 class Match:
     platform: str | None
     model: Model | None = None

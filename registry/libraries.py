@@ -6,6 +6,7 @@ from functools import cache, reduce
 from typing import Any
 
 from registry.load import frozen, read_toml
+from registry.records import record
 
 Spellings = Mapping[str, list[str]]  # a rule's name for a parameter, and the paths that it may be written at
 
@@ -108,7 +109,7 @@ def in_releases(form: CallForm, releases: tuple[Release, ...]) -> CallForm:
     return replace(form, library=reduce(Library.changed_by, releases, form.library)) if releases else form
 
 
-@dataclass(frozen=True)
+@record
 class Consumer:
     """Calls that take a library's model object, and send it a parameter of their own."""
 
@@ -118,7 +119,7 @@ class Consumer:
     unless: str = ""  # a pattern for the text of a call that does not
 
 
-@dataclass(frozen=True)
+@record
 class Relay:
     """A call that hands on the model objects in its options."""
 
@@ -129,7 +130,7 @@ class Relay:
     harmless: tuple[str, ...] = ()  # the middleware that does not
 
 
-@dataclass(frozen=True)
+@record
 class ClientKeys:
     url_keys: tuple[str, ...]
     nested_keys: tuple[str, ...]
@@ -142,7 +143,7 @@ class ClientKeys:
     variables: Mapping[str, list[str]]
 
 
-@dataclass(frozen=True)
+@record
 class Signs:
     strict_header: str
     strict_since: str
@@ -163,7 +164,7 @@ class Signs:
     traits: Mapping[str, str]
 
 
-@dataclass(frozen=True)
+@record
 class SinkNames:
     """The calls that send no request."""
 
@@ -175,7 +176,7 @@ class SinkNames:
     by_name: str
 
 
-@dataclass(frozen=True)
+@record
 class Libraries:
     forms: tuple[CallForm, ...]
     apis: Mapping[str, Spellings]

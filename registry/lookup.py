@@ -1,14 +1,14 @@
 """What the registry knows about a name that a person typed."""
 
-from dataclasses import dataclass
 from difflib import get_close_matches
 
 from registry.index import Match, Registry
 from registry.model import Calendar, Model, Severity
+from registry.records import record
 from registry.successors import Target, recommend, respell
 
 
-@dataclass(frozen=True)
+@record
 class Answer:
     typed: str
     match: Match

@@ -1,8 +1,9 @@
 """One model on one platform, and how urgent it is on a given day."""
 
-from dataclasses import dataclass
 from datetime import date
 from enum import StrEnum
+
+from registry.records import record
 
 
 class Severity(StrEnum):
@@ -41,7 +42,7 @@ class Status(StrEnum):
     GONE = "gone"  # shut down on a day that nobody recorded
 
 
-@dataclass(frozen=True)
+@record
 class Calendar:
     """The day that severity is judged on, and how near counts as soon."""
 
@@ -49,7 +50,7 @@ class Calendar:
     soon_days: int = 90
 
 
-@dataclass(frozen=True)
+@record
 class Model:
     platform: str
     id: str

@@ -12,6 +12,7 @@ from packaging.version import Version
 
 from registry.load import read_toml
 from registry.model import Calendar, Confidence, Severity
+from registry.records import record
 
 T = TypeVar("T")
 
@@ -32,7 +33,7 @@ class Language(StrEnum):
     GO = "go"
 
 
-@dataclass(frozen=True)
+@record
 class Code:
     """Dotted names that count in files which import one of `imports`."""
 
@@ -44,7 +45,7 @@ class Code:
     unless_imports: tuple[str, ...] = ()  # other SDKs that have the same names
 
 
-@dataclass(frozen=True)
+@record
 class Package:
     language: Language
     name: str

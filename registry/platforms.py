@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 from itertools import pairwise
+
+from registry.records import record
 
 GATEWAY = "gateway"  # any host that the registry does not know
 
@@ -11,7 +12,7 @@ _URL_HOST = re.compile(r"[a-z]+://(?:[^/@\s]*@)?(\[[^\]]*\]|[^/:?#\s]+)", re.I)
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
 
 
-@dataclass(frozen=True)
+@record
 class Platform:
     id: str
     name: str
@@ -35,7 +36,7 @@ class Platform:
     is_local: bool = False
 
 
-@dataclass(frozen=True)
+@record
 class IdForms:
     shapes: tuple[str, ...]
     floating_shapes: tuple[str, ...]

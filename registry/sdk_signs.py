@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import cache
 
 from registry.load import read_toml
+from registry.records import record
 
 
-@dataclass(frozen=True)
+@record
 class Regional:
     """The signs, anywhere in a file, of a platform that serves a maker's models under the maker's own IDs."""
 
@@ -21,7 +21,7 @@ class Regional:
     region: re.Pattern[str]
 
 
-@dataclass(frozen=True)
+@record
 class SdkSigns:
     takes_model: re.Pattern[str]
     address: re.Pattern[str]

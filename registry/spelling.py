@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Container
-from dataclasses import dataclass
 
 from registry.platforms import IdForms, Platforms
+from registry.records import record
 
 WELL_FORMED_ID = re.compile(r"[A-Za-z0-9](?:[A-Za-z0-9._:/@-]{0,198}[A-Za-z0-9])?")
 
@@ -17,7 +17,7 @@ _TAG = re.compile(r"(?::+[\w.-]*[A-Za-z0-9])+", re.A)
 _MAX_PREFIX = 300
 
 
-@dataclass(frozen=True)
+@record
 class Written:
     """`start:end` is the part that a fix replaces; `outer_start:outer_end` takes in the wrapping too."""
 

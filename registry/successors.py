@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
 
 from registry.index import Match, Registry
 from registry.model import Calendar, Confidence, Model, Severity
+from registry.records import record
 from registry.spelling import WELL_FORMED_ID, Written
 
 
@@ -13,7 +13,7 @@ class ChoiceError(ValueError):
     """A chosen target cannot be used."""
 
 
-@dataclass(frozen=True)
+@record
 class Target:
     name: str  # on the model's own platform
     model: Model | None  # None when the registry does not know the name

@@ -1,12 +1,13 @@
 """What a caller asks of the engine, and how the engine refuses."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from pathlib import Path
 
 from registry.index import Registry
 from registry.model import Calendar
 from registry.notices import Notice
+from registry.records import record
 
 Progress = Callable[[str, int, int], None]
 """Told the stage's name, the steps done and the steps in all. Raise from it to stop the scan."""
@@ -16,7 +17,7 @@ class InputError(Exception):
     """Something the user can put right. The message says what happened and what to do."""
 
 
-@dataclass(frozen=True)
+@record
 class Options:
     calendar: Calendar
     exclude: tuple[str, ...] = ()  # gitignore syntax
@@ -31,13 +32,13 @@ class Options:
     answers: Mapping[str, str] = field(default_factory=dict)  # by a remedy's key, for every fix
 
 
-@dataclass(frozen=True)
+@record
 class Ignore:
     reason: str
     whole_file: bool = False
 
 
-@dataclass(frozen=True)
+@record
 class Choices:
     """What a person decides during a review, on top of the options."""
 

@@ -1,12 +1,13 @@
 """Read a repository once: its files, the models in them, and its retired APIs and SDKs."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
 from registry.index import Registry
 from registry.notices import bundled_notices
+from registry.records import record
 from rewriters.analysis import Analysis
 from rewriters.files import select
 from rewriters.files.model_ids import Hit, IdFinder
@@ -26,7 +27,7 @@ from rewriters.scan.unread import unread_with_uses
 from rewriters.source import Source
 
 
-@dataclass(frozen=True)
+@record
 class Reading:
     analysis: Analysis
     sightings: Sequence[Sighting]

@@ -2,13 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from datetime import date
 from enum import StrEnum
 from functools import cached_property
 from pathlib import Path
 
 from registry.model import Calendar, Confidence, Model, Severity
+from registry.records import record
 from rewriters.diagnostics import Assumption, Diagnostic, Rank
 from rewriters.diagnostics.remedies import Remedy
 from rewriters.source import Edit, Source
@@ -43,7 +44,7 @@ class FixKind(StrEnum):
     DOCS = "docs"  # optional: comments and docs that do
 
 
-@dataclass(frozen=True)
+@record
 class Finding:
     path: str
     line: int
@@ -105,7 +106,7 @@ class Finding:
         return f"{self.subject} {self.detail}" if self.is_rejected else self.subject
 
 
-@dataclass(frozen=True)
+@record
 class Move:
     """One model's way out."""
 
@@ -116,7 +117,7 @@ class Move:
     basis: str  # whose choice the target is, such as "Anthropic's recommendation"
 
 
-@dataclass(frozen=True)
+@record
 class Fix:
     """Everything that must change together. It is accepted whole or not at all; a manual fix has no edits."""
 
@@ -164,13 +165,13 @@ class Fix:
         return tuple(dict.fromkeys(edit.path for edit in self.edits))
 
 
-@dataclass(frozen=True)
+@record
 class Skipped:
     path: str
     reason: str
 
 
-@dataclass(frozen=True)
+@record
 class Change:
     """One file before and after some fixes."""
 
@@ -179,7 +180,7 @@ class Change:
     edits: tuple[Edit, ...]
 
 
-@dataclass(frozen=True)
+@record
 class Plan:
     root: Path  # every path is relative to this: the top of the git work tree, where there is one
     calendar: Calendar

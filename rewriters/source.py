@@ -9,6 +9,7 @@ from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
+from registry.records import record
 from registry.user_files.decoding import decode
 
 _LINE_END = re.compile(rb"\r\n|\r|\n")
@@ -41,7 +42,7 @@ class _Content(NamedTuple):
     mark: bytes = b""
 
 
-@dataclass(frozen=True)
+@record
 class Source:
     """Every offset in the project counts bytes of `utf8`: the text without its byte-order mark."""
 

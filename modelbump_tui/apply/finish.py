@@ -1,10 +1,11 @@
 """How a run of `fix` is to end, as the command line asked."""
 
-from dataclasses import dataclass
 from pathlib import Path
 
+from registry.records import record
 
-@dataclass(frozen=True)
+
+@record
 class Finish:
     branch: str | None = None  # None for the default name
     switch: bool = True

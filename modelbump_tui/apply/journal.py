@@ -5,11 +5,12 @@ import json
 import tempfile
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from pathlib import Path
 
 from modelbump_tui.git.storage import git_dir_at
 from modelbump_tui.review.stable_ids import digest_on_disk
+from registry.records import record
 from registry.user_files import saving
 from rewriters.options import InputError
 
@@ -17,7 +18,7 @@ VERSION = 1
 _JOURNAL = "journal.bin"  # the suffix keeps a scan out of the folder
 
 
-@dataclass(frozen=True)
+@record
 class Entry:
     """A row of the journal."""
 
@@ -27,7 +28,7 @@ class Entry:
     new_digest: str
 
 
-@dataclass(frozen=True)
+@record
 class Staging:
     root: Path
     folder: Path

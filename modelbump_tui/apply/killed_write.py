@@ -1,13 +1,13 @@
 """An edit in place that was killed between two files: how to see it, and how to finish or undo it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
 
 from modelbump_tui.apply.journal import Entry, Staging
 from modelbump_tui.review.stable_ids import digest_on_disk
 from modelbump_tui.system import signals
 from modelbump_tui.system.locks import only_writer
+from registry.records import record
 from registry.user_files import saving
 from rewriters.diagnostics import some
 from rewriters.options import InputError
@@ -16,7 +16,7 @@ WHAT_HAPPENED = "An earlier `modelbump fix --write` was killed half way, so the 
 _MOST_NAMED = 50
 
 
-@dataclass(frozen=True)
+@record
 class KilledWrite:
     staging: Staging
     written: tuple[Entry, ...]

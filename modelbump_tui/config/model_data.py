@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
 
@@ -13,13 +12,14 @@ from registry.feeds.store import DamagedStoreError, StoreError, read_store
 from registry.index import Registry
 from registry.load import bundled_registry
 from registry.notices import Notice, bundled_notices
+from registry.records import record
 from rewriters.options import InputError
 
 FRESH_DAYS = 30
 _STORE = "feeds.json"
 
 
-@dataclass(frozen=True)
+@record
 class Facts:
     registry: Registry
     notices: tuple[Notice, ...]

@@ -2,7 +2,7 @@
 
 import csv
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import date
 from functools import reduce
 from pathlib import Path
@@ -17,16 +17,17 @@ from registry.feeds.shapes import read_feed
 from registry.feeds.store import DamagedStoreError, StoreError, joined, read_store, set_aside, write_store
 from registry.index import Registry
 from registry.load import bundled_registry, read_registry
+from registry.records import record
 from rewriters.options import InputError
 
 
-@dataclass(frozen=True)
+@record
 class Harvest:
     copies: tuple[Copy, ...]
     failures: tuple[str, ...]  # a sentence for each feed that could not be used
 
 
-@dataclass(frozen=True)
+@record
 class Refresh:
     copies: tuple[Copy, ...]
     changes: tuple[Change, ...]

@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from datetime import date
 from pathlib import Path
 
@@ -11,13 +11,14 @@ from modelbump_tui.config.model_data import Facts, load_facts
 from modelbump_tui.config.settings import Settings, entry_key, find_settings
 from registry.index import Registry
 from registry.model import Calendar
+from registry.records import record
 from registry.successors import ChoiceError, Selector
 from rewriters.engine import check_options
 from rewriters.files.select import find_root
 from rewriters.options import InputError, Options
 
 
-@dataclass(frozen=True)
+@record
 class Asked:
     """What the flags say. None leaves a value to the settings."""
 
@@ -33,7 +34,7 @@ class Asked:
     answers: Mapping[str, str] = field(default_factory=dict)
 
 
-@dataclass(frozen=True)
+@record
 class Configuration:
     options: Options
     facts: Facts

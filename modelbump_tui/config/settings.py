@@ -3,10 +3,11 @@
 import difflib
 import re
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from pathlib import Path
 from typing import Any
 
+from registry.records import record
 from registry.user_files.decoding import decode
 from registry.user_files.typed_toml import read_typed_toml
 from rewriters.diagnostics.remedies import NO, YES
@@ -21,7 +22,7 @@ _OWN_TABLE = re.compile(r"""^[\s\[]*["']?tool["']?\s*\.\s*["']?modelbump(?![\w-]
 _FLAGS_ONLY = ("check", "command", "open-pr")
 
 
-@dataclass(frozen=True)
+@record
 class Settings:
     file: Path | None = None
     exclude: tuple[str, ...] = ()

@@ -1,12 +1,12 @@
 """Which findings the reports for CI raise, how loudly, and in what words."""
 
-from dataclasses import dataclass
 from enum import StrEnum
 
 from modelbump_tui.reports.scan import Scan
 from modelbump_tui.text import phrases
 from modelbump_tui.text.diagnostics import coded
 from registry.model import Confidence, Severity
+from registry.records import record
 from rewriters.diagnostics import Rank
 from rewriters.results import Finding, Fix, Safety
 
@@ -21,7 +21,7 @@ class Level(StrEnum):
     NOTE = "note"
 
 
-@dataclass(frozen=True)
+@record
 class Alert:
     finding: Finding
     level: Level

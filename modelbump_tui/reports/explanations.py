@@ -1,8 +1,7 @@
 """What `modelbump explain` prints. docs/codes.md is generated in the same groups."""
 
-from dataclasses import dataclass
-
 from modelbump_tui.reports.lines import hanging, paragraphs, styled
+from registry.records import record
 from rewriters.diagnostics import Assumption, Code, Rank
 from rewriters.diagnostics.explanations import explain_assumption, explain_code
 from rewriters.diagnostics.kinds import KNOWN_WORK
@@ -10,7 +9,7 @@ from rewriters.diagnostics.kinds import KNOWN_WORK
 ASSUMPTIONS_MEAN = "Where a search loses sight of something, this condition stands in for a doubt."
 
 
-@dataclass(frozen=True)
+@record
 class Group:
     """The codes that usually ask the same of a person."""
 

@@ -5,12 +5,12 @@ A backslash does not stop GitHub from linking `@name` or `#123`. A code span doe
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import TypeGuard
 from urllib.parse import quote
 
 from modelbump_tui.text.links import without_backlink
 from modelbump_tui.text.printable import printable
+from registry.records import record
 
 # GitHub takes 65,536 characters. Counting bytes also keeps the text within one argument to glab.
 MOST_BYTES = 60_000
@@ -23,7 +23,7 @@ _HARMLESS = re.compile(r"""(?!.*(?:www\.|gh-\d))["']?[^\W_](?:[^\W_]|[-.,'"])*|[
 _LIST_NUMBER = re.compile(r"\d+[.)]+")
 
 
-@dataclass(frozen=True)
+@record
 class Section:
     title: str | None
     items: Sequence[str]

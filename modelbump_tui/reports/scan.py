@@ -1,16 +1,16 @@
 """What every scan format is made from, and the verdict that they share."""
 
 from collections import Counter
-from dataclasses import dataclass
 
 from modelbump_tui.config.model_data import data_age_warning
 from modelbump_tui.text import phrases
 from modelbump_tui.text.diagnostics import some
 from registry.model import Severity
+from registry.records import record
 from rewriters.results import Finding, Plan, Role, Safety
 
 
-@dataclass(frozen=True)
+@record
 class Scan:
     plan: Plan
     fail_within: int | None = None

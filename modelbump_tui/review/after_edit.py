@@ -7,13 +7,14 @@ was changed, and a fix is compared with what it was.
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from difflib import SequenceMatcher
 
 from modelbump_tui.review.decisions import Decision, Planned, Review, is_no_riskier, migrated
 from modelbump_tui.review.resume import marked_in_use, rekeyed, with_choices, with_marks
 from modelbump_tui.review.stable_ids import follow
 from modelbump_tui.review.walk import is_fatal
+from registry.records import record
 from rewriters.options import Choices
 from rewriters.results import Finding, Fix, Plan, Safety
 from rewriters.source import Source
@@ -21,7 +22,7 @@ from rewriters.source import Source
 _WORD = re.compile(r"[\w.-]+")
 
 
-@dataclass(frozen=True)
+@record
 class Carried:
     planned: Planned
     decisions: Mapping[str, Decision]  # by the new fix's ID

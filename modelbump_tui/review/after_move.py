@@ -1,15 +1,16 @@
 """What became of a review's fixes when HEAD moved and they were planned again."""
 
 from collections import defaultdict
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from modelbump_tui.review.after_edit import Carried
 from modelbump_tui.review.decisions import Decision, Review, is_optional
+from registry.records import record
 from rewriters.diagnostics import Code, Rank, some
 from rewriters.results import Fix
 
 
-@dataclass(frozen=True)
+@record
 class AfterMove:
     how: str  # how HEAD moved, in a sentence or two
     kept: int  # decisions that still stand

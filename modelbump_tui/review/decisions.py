@@ -7,6 +7,7 @@ from enum import StrEnum
 from functools import cached_property
 
 from modelbump_tui.review.stable_ids import Bookmarks
+from registry.records import record
 from rewriters.options import Choices
 from rewriters.results import Change, Fix, FixKind, Plan, Safety
 
@@ -46,7 +47,7 @@ class Planned:
         return Bookmarks(self.plan)
 
 
-@dataclass(frozen=True)
+@record
 class Step:
     """What one key changed, and how things were before it."""
 

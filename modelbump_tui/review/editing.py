@@ -1,12 +1,12 @@
 """One visit to the editor: what was being looked at, and what came of it."""
 
-from dataclasses import dataclass
 from functools import cached_property
 
 from modelbump_tui.git.adoption import edits_between
 from modelbump_tui.git.files import Obstacle
 from modelbump_tui.review.after_edit import Carried
 from modelbump_tui.review.walk import Spot, spot_after_edit
+from registry.records import record
 from rewriters.diagnostics import Rank, some
 from rewriters.languages.choose import parse_whole
 from rewriters.results import Change, Fix
@@ -17,7 +17,7 @@ def breaks_syntax(before: Source, after: Source) -> bool:
     return parse_whole(after).errors > parse_whole(before).errors
 
 
-@dataclass(frozen=True)
+@record
 class Visit:
     path: str
     before: Source | None  # None when the file cannot be read

@@ -5,18 +5,19 @@ With the old ID gone, no scan would plan the request changes that go with it. Th
 
 import json
 from collections.abc import Iterable
-from dataclasses import asdict, astuple, dataclass
+from dataclasses import asdict, astuple
 from pathlib import Path
 
 from modelbump_tui.git.storage import git_dir_at
 from modelbump_tui.system.locks import only_writer
+from registry.records import record
 from registry.user_files.saving import save_file
 from rewriters.options import InputError
 
 VERSION = 1
 
 
-@dataclass(frozen=True)
+@record
 class EnvEdit:
     path: str
     variable: str  # a digest of its name

@@ -1,19 +1,20 @@
 """Carries a saved review over to the scan of a later run."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache
 from typing import TypeVar
 
 from modelbump_tui.review.decisions import Decision, Planned, Review, migrated
 from modelbump_tui.review.saved import SavedReview
 from modelbump_tui.review.stable_ids import digest_on_disk, file_digest, follow, path_of, place_of
+from registry.records import record
 from rewriters.options import Choices, Ignore, InputError
 
 _Value = TypeVar("_Value")
 
 
-@dataclass(frozen=True)
+@record
 class Restored:
     planned: Planned
     decisions: Mapping[str, Decision]  # by fix ID

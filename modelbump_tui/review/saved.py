@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack, suppress
-from dataclasses import dataclass, field
+from dataclasses import field
 from itertools import count
 from operator import itemgetter
 from pathlib import Path
@@ -12,6 +12,7 @@ from typing import Any, ClassVar
 
 from modelbump_tui.review.stable_ids import is_bookmark
 from modelbump_tui.system.locks import Lock, try_lock
+from registry.records import record
 from registry.user_files.saving import save_file
 from rewriters.options import InputError
 
@@ -19,7 +20,7 @@ VERSION = 1
 _NAME = re.compile(r"review(?:-\d+)?\.json")
 
 
-@dataclass(frozen=True)
+@record
 class SavedReview:
     decisions: Mapping[str, str] = field(default_factory=dict)  # a fix's bookmark to "accepted" or "skipped"
     targets: Mapping[str, str] = field(default_factory=dict)  # a finding's bookmark to a model ID

@@ -1,10 +1,11 @@
 """The models that a fix could move to, and what each would make of it."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from modelbump_tui.review.session import Workbench
 from registry.model import Model
+from registry.records import record
 from rewriters.options import InputError
 from rewriters.results import Fix, FixKind
 
@@ -12,7 +13,7 @@ from rewriters.results import Fix, FixKind
 MOST_TRIED = 50
 
 
-@dataclass(frozen=True)
+@record
 class Option:
     name: str
     model: Model | None  # None for a typed ID

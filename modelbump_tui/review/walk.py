@@ -1,12 +1,12 @@
 """The way through a fix's diagnostics: each place of the most serious one, then those of the next."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
+from registry.records import record
 from rewriters.diagnostics import Diagnostic, Rank
 
 
-@dataclass(frozen=True)
+@record
 class Spot:
     """One place of one diagnostic, both counted from 0. Where a spot is optional, None stands for the diff."""
 

@@ -9,12 +9,13 @@ import sys
 import threading
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack, suppress
-from dataclasses import dataclass, field
+from dataclasses import field
 from pathlib import Path
 from queue import Empty, Queue
 from typing import IO
 
 from modelbump_tui.system import signals
+from registry.records import record
 
 _TERMINAL_CODES = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)|\x1b[()][A-Z0-9]")
 _CREDENTIALS = re.compile(r"(?<=://)[^/\s]*@")
@@ -23,7 +24,7 @@ _POLL_SECONDS = 0.1
 _SECONDS_TO_END = 3
 
 
-@dataclass(frozen=True)
+@record
 class Watcher:
     """Whoever waits for the program."""
 

@@ -1,16 +1,17 @@
 """All the work that must be done by hand."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from modelbump_tui.text.diagnostics import must_do, sentence
 from modelbump_tui.work.env_files import env_edits
 from modelbump_tui.work.manual import ManualJob, manual_jobs
+from registry.records import record
 from rewriters.diagnostics import Diagnostic
 from rewriters.results import Fix, Plan
 
 
-@dataclass(frozen=True)
+@record
 class Work:
     """What must be done, as against what only needs a look: `text.diagnostics.to_check` gives that."""
 

@@ -1,18 +1,19 @@
 """Manual fixes as jobs for a person. Fixes that one cause blocks are one job, since one change settles them all."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from modelbump_tui.text import phrases
 from modelbump_tui.text.diagnostics import by_cause, has_same_cause, is_check, message, places, says_as_much, some
 from modelbump_tui.text.places import location, place_list, placed
+from registry.records import record
 from rewriters.diagnostics import Code, Diagnostic, Location
 from rewriters.results import Finding, Fix, Safety
 
 _TITLES_NAMED = 4
 
 
-@dataclass(frozen=True)
+@record
 class ManualJob:
     fixes: tuple[Fix, ...]  # the most urgent first
     diagnostics: tuple[Diagnostic, ...]  # those of all its fixes, each cause once and the most serious first

@@ -1,12 +1,11 @@
 """How one registry's rows differ from another's."""
 
-from dataclasses import dataclass
-
 from registry.index import Registry
 from registry.model import Model
+from registry.records import record
 
 
-@dataclass(frozen=True)
+@record
 class Change:
     old: Model | None
     new: Model

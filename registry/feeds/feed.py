@@ -1,13 +1,14 @@
 """The known feeds, and what one copy of a feed says."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from datetime import date
 from fnmatch import fnmatchcase
 from functools import cache
 
 from registry.load import frozen, read_toml
 from registry.model import Status
+from registry.records import record
 
 FIGURES = ("input_price", "output_price", "context_tokens", "max_output_tokens", "embedding_dims")
 
@@ -16,7 +17,7 @@ class FeedError(Exception):
     """Why a feed cannot be used, as a phrase that follows its name."""
 
 
-@dataclass(frozen=True)
+@record
 class Feed:
     id: str
     name: str
@@ -33,14 +34,14 @@ class Feed:
         return next((platform for known, platform in self.providers.items() if fnmatchcase(name, known)), None)
 
 
-@dataclass(frozen=True)
+@record
 class Catalogue:
     feeds: Mapping[str, Feed]
     not_models: tuple[str, ...]
     kind_words: Mapping[str, list[str]]
 
 
-@dataclass(frozen=True)
+@record
 class Claim:
     """What a feed says about one model. Every value has been checked, and none is free text."""
 
@@ -67,7 +68,7 @@ class Claim:
         return self.status not in (None, Status.LIVE)
 
 
-@dataclass(frozen=True)
+@record
 class Copy:
     feed: str
     as_of: date | None  # the day that the copy was built or fetched, if anything shows it

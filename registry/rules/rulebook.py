@@ -10,6 +10,7 @@ from typing import Any
 from registry.index import Registry
 from registry.load import DATA, bundled_registry, frozen, read_toml
 from registry.model import Confidence
+from registry.records import record
 
 
 class Action(StrEnum):
@@ -71,7 +72,7 @@ class Rule:
         return is_about_the_request and is_shown and self.confidence is not Confidence.INFERRED
 
 
-@dataclass(frozen=True)
+@record
 class Profile:
     """A target that has rules on record."""
 

@@ -1,14 +1,15 @@
 """What the rules make of one request: changes that mend it, and objections that no change settles."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from enum import Enum, auto
 from typing import Generic
 
+from registry.records import record
 from registry.rules.rulebook import Action, Rule
 from registry.rules.view import Spot
 
 
-@dataclass(frozen=True)
+@record
 class Change(Generic[Spot]):
     """One change to a request, in the rules' own names."""
 
@@ -38,7 +39,7 @@ class Concern(Enum):
     STARVED = auto()  # likewise, and without it the token cap is too small
 
 
-@dataclass(frozen=True)
+@record
 class Objection(Generic[Spot]):
     concern: Concern
     rule: Rule
@@ -53,7 +54,7 @@ class Objection(Generic[Spot]):
         return self.param or next(iter(self.rule.when), "this request")
 
 
-@dataclass(frozen=True)
+@record
 class Ruling(Generic[Spot]):
     changes: tuple[Change[Spot], ...] = ()
     objections: tuple[Objection[Spot], ...] = ()

@@ -1,8 +1,9 @@
 """All that a rule may ask about a request, whether that stands in source code or is known only by its words."""
 
 from collections.abc import Hashable, Iterable
-from dataclasses import dataclass
 from typing import Generic, Protocol, TypeVar
+
+from registry.records import record
 
 Spot = TypeVar("Spot", bound=Hashable, covariant=True)
 """Whatever a view needs to find a parameter again. The rules only hand it back."""
@@ -16,7 +17,7 @@ def strongest(truths: Iterable[Truth]) -> Truth:
     return True if True in found else None if None in found else False
 
 
-@dataclass(frozen=True)
+@record
 class Given(Generic[Spot]):
     """One way in which a request gives a parameter. An empty list or text counts as None."""
 
@@ -26,7 +27,7 @@ class Given(Generic[Spot]):
     is_certain: bool = True  # False when only some runs send it
 
 
-@dataclass(frozen=True)
+@record
 class Param(Generic[Spot]):
     """What a request says for one parameter, in all the ways that it is given."""
 

@@ -6,14 +6,15 @@ import shutil
 import stat
 import sys
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
+
+from registry.records import record
 
 # /dev/stdout may lead to a real file, which the shell holds open.
 _STREAM_FOLDERS = (Path("/dev"), Path("/dev/fd"), Path("/proc/self/fd"))
 
 
-@dataclass(frozen=True)
+@record
 class Permissions:
     """A file's mode, owner, group and extended attributes, which it loses when another file takes its place."""
 

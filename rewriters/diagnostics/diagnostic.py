@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Protocol
 
+from registry.records import record
 from rewriters.diagnostics.codes import Code, Rank
 from rewriters.diagnostics.kinds import ABOUT_THE_MODEL, KNOWN_WORK
 from rewriters.diagnostics.wording import listed, some
@@ -38,7 +39,7 @@ class Located(Protocol):
     def location(self) -> Location: ...
 
 
-@dataclass(frozen=True)
+@record
 class Diagnostic:
     code: Code
     rank: Rank

@@ -1,16 +1,16 @@
 """What each code and assumption means. Only `modelbump explain` and the manual need it, so it is read on demand."""
 
 import tomllib
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any
 
+from registry.records import record
 from rewriters.diagnostics.assumptions import Assumption
 from rewriters.diagnostics.codes import Code
 
 
-@dataclass(frozen=True)
+@record
 class Explanation:
     means: str
     settle: str

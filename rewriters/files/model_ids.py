@@ -1,10 +1,10 @@
 """Find model IDs as text, in any language."""
 
 import re
-from dataclasses import dataclass
 from functools import cached_property
 
 from registry.index import Registry
+from registry.records import record
 from registry.spelling import Written
 from rewriters.files.text_search import Matcher, matcher
 
@@ -15,7 +15,7 @@ _BEFORE_A_VALUE = ('"', "'", "`", "=", ": ", "/", ":", ":-")
 _NEAR_A_MODEL = re.compile(r"(?i)(?:model|engine|deployment|llm|openai|cohere)[^\n]{0,80}(?:\n\s*)?[\"'`]?\Z")
 
 
-@dataclass(frozen=True)
+@record
 class Hit:
     """`written` counts its offsets from `base`."""
 

@@ -3,10 +3,10 @@
 import json
 import os
 import stat
-from dataclasses import dataclass
 from enum import Enum, auto
 from pathlib import Path
 
+from registry.records import record
 from rewriters.files.build_output import SAMPLE_BYTES, is_minified
 from rewriters.files.listing import FOREIGN_FOLDERS
 from rewriters.files.select import Selection
@@ -31,7 +31,7 @@ class Kind(Enum):
     CLOSED_FOLDER = auto()  # a folder of the repository that cannot be opened
 
 
-@dataclass(frozen=True)
+@record
 class Unread:
     path: str
     reason: str

@@ -3,10 +3,11 @@
 import os
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cached_property
 from pathlib import Path
 
+from registry.records import record
 from rewriters.files.build_output import BUILD_FOLDERS, BuildOutput
 from rewriters.files.front_matter import opens_with_settings
 from rewriters.files.listing import (
@@ -39,7 +40,7 @@ _REQUIREMENTS = re.compile(r"(?:^|/)(?:[^/]*(?:requirements|constraints)[^/]*|re
 _Anchored = Sequence[tuple[Path, Sequence[str]]]
 
 
-@dataclass(frozen=True)
+@record
 class Selection:
     root: Path
     scanned: tuple[str, ...]

@@ -1,8 +1,8 @@
 """The searches that a verdict rests on, kept so that their gaps can be judged afterwards."""
 
-from dataclasses import dataclass
 from enum import Enum, auto
 
+from registry.records import record
 from rewriters.flow.flow import Flow
 from rewriters.flow.reach import Path, Reach
 from rewriters.languages.nodes import Node
@@ -18,7 +18,7 @@ class Topic(Enum):
     ALIASES = auto()  # the other names under which a list, table or client is changed
 
 
-@dataclass(frozen=True)
+@record
 class Question:
     topic: Topic
     field: Path = ()  # for readers: the key or attribute that they spell, and any position that follows it
@@ -28,7 +28,7 @@ class Question:
 ALIASES = Question(Topic.ALIASES)
 
 
-@dataclass(frozen=True)
+@record
 class Search:
     question: Question
     start: Node

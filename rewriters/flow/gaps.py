@@ -1,9 +1,9 @@
 """Where a search lost sight of what it was following."""
 
-from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Generic, TypeVar
 
+from registry.records import record
 from rewriters.languages.nodes import Node
 
 T = TypeVar("T")
@@ -19,7 +19,7 @@ class GapKind(Enum):
     LIMIT = auto()  # the search stopped early
 
 
-@dataclass(frozen=True)
+@record
 class Gap:
     why: GapKind
     at: Node
@@ -30,7 +30,7 @@ class Gap:
         return self.why in (GapKind.LIMIT, GapKind.UNPARSED_FILE)
 
 
-@dataclass(frozen=True)
+@record
 class Found(Generic[T]):
     """What a search found, and where there may be more."""
 

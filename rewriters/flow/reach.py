@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from registry.records import record
 from rewriters.flow.gaps import Gap
 from rewriters.languages.nodes import Kind, Node
 
@@ -24,7 +25,7 @@ def as_data(path: Path) -> Path:
     return tuple(map(str, path))
 
 
-@dataclass(frozen=True)
+@record
 class Trail:
     """What happened to the value on its way."""
 
@@ -37,7 +38,7 @@ class Trail:
     prefix: str = ""  # text joined to its start
 
 
-@dataclass(frozen=True)
+@record
 class Arrival:
     """The value goes into a call that the repository does not define. Arguments by position are `#0`, `#1`..."""
 

@@ -1,8 +1,8 @@
 """What an expression can turn out to be, besides a node that spells it out."""
 
 import re
-from dataclasses import dataclass
 
+from registry.records import record
 from rewriters.languages.document import Family
 from rewriters.languages.nodes import Kind, Node
 
@@ -10,7 +10,7 @@ Stack = tuple[Node, ...]  # the calls that were entered, so that a helper's othe
 ANY = "*"  # in a path: any key or item
 
 
-@dataclass(frozen=True)
+@record
 class External:
     """Something from outside the repository, such as `openai.OpenAI().chat`, with the calls that made it."""
 
@@ -19,39 +19,39 @@ class External:
     is_imported: bool = True  # False for a built-in, or a name that nothing defines
 
 
-@dataclass(frozen=True)
+@record
 class Instance:
     of: Node
     call: Node | None = None  # None stands for every instance
 
 
-@dataclass(frozen=True)
+@record
 class Package:
     folder: str
 
 
-@dataclass(frozen=True)
+@record
 class Variable:
     """Whatever this environment variable holds at run time."""
 
     name: str
 
 
-@dataclass(frozen=True)
+@record
 class Keywords:
     """A function's `**kwargs`."""
 
     function: Node
 
 
-@dataclass(frozen=True)
+@record
 class Rest:
     """A function's `*args`."""
 
     function: Node
 
 
-@dataclass(frozen=True)
+@record
 class Reordered:
     """Some of a list's items, in any order."""
 
@@ -59,21 +59,21 @@ class Reordered:
     keeps_the_end: bool = False  # only items at the front are cut off
 
 
-@dataclass(frozen=True)
+@record
 class TableValues:
     """The values of a table, as a list."""
 
     source: Node
 
 
-@dataclass(frozen=True)
+@record
 class Change:
     """An assignment or call that alters a container after it was made."""
 
     node: Node
 
 
-@dataclass(frozen=True)
+@record
 class Unknown:
     node: Node
     gave_up: bool = False

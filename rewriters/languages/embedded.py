@@ -4,13 +4,14 @@ from bisect import bisect_right
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from registry.records import record
 from rewriters.languages.document import Document
 from rewriters.source import Edit, Source
 
 Spelling = Callable[[str], str]  # writes code the way that the file holds it
 
 
-@dataclass(frozen=True)
+@record
 class _Piece:
     at: int  # in the code
     start: int  # in the file

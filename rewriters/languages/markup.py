@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
 
+from registry.records import record
 from rewriters.languages import limits
 from rewriters.languages.config.lines import Spans, inside
 from rewriters.languages.document import Document, Family
@@ -87,7 +88,7 @@ def _element(tag: re.Match[bytes]) -> Node:
     return Node(Kind.CALL, (tag.start(), max(tag.end(), closing)), form="element", callee=callee, arg=[props, label])
 
 
-@dataclass(frozen=True)
+@record
 class _Setting:
     span: tuple[int, int]
     name: str

@@ -1,10 +1,11 @@
 """One declared dependency, and the versions that its range allows."""
 
 import re
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from packaging.version import InvalidVersion, Version
+
+from registry.records import record
 
 if TYPE_CHECKING:
     from packaging.ranges import VersionRange
@@ -31,7 +32,7 @@ def release(text: str) -> Version | None:
     return Version(match[1]) if match else None
 
 
-@dataclass(frozen=True)
+@record
 class Dependency:
     ecosystem: str  # "python", "javascript" or "go"
     name: str

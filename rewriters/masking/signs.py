@@ -2,9 +2,10 @@
 
 import re
 import tomllib
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+
+from registry.records import record
 
 Span = tuple[int, int]
 
@@ -15,13 +16,13 @@ _LONGER_THAN_WORDS = 24
 _SHARE_IN_WORDS = 0.75
 
 
-@dataclass(frozen=True)
+@record
 class Shape:
     signs: tuple[bytes, ...]
     pattern: bytes  # compiled when one of the signs is first seen
 
 
-@dataclass(frozen=True)
+@record
 class Signs:
     prefixes: tuple[bytes, ...]
     shapes: tuple[Shape, ...]

@@ -1,12 +1,11 @@
 """Where a notice matched."""
 
-from dataclasses import dataclass
-
 from registry.notices import Notice
+from registry.records import record
 from rewriters.diagnostics import Diagnostic
 
 
-@dataclass(frozen=True)
+@record
 class Spot:
     notice: Notice
     start: int  # in the file, even where the code is embedded in it

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 
+from registry.records import record
 from rewriters.flow.backward.origins import Origins
 from rewriters.flow.names import calls, scopes
 from rewriters.flow.values import ANY, Change, External, Keywords, Reordered, Value, is_nothing
@@ -10,7 +11,7 @@ from rewriters.languages.nodes import Kind, Node
 _DEEPEST = 8
 
 
-@dataclass(frozen=True)
+@record
 class Entry:
     name: str
     node: Node  # a pair, a list item, or the target of an assignment such as `options["n"] = 1`

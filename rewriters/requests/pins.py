@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from packaging.version import Version
 
 from registry.libraries import bundled_libraries
+from registry.records import record
 from rewriters.diagnostics import Location
 from rewriters.flow.backward.origins import Origins
 from rewriters.flow.values import External
@@ -16,7 +16,7 @@ from rewriters.manifests.dependency import python_name
 from rewriters.requests.request import Request
 
 
-@dataclass(frozen=True)
+@record
 class Pin:
     dependency: Dependency
     version: str  # the range, or the locked release with its lock file

@@ -1,8 +1,8 @@
 """Whether the last of a request's messages is one from the model."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
+from registry.records import record
 from registry.rules.view import Truth, strongest
 from rewriters.flow.evidence import Evidence
 from rewriters.flow.names import calls
@@ -15,7 +15,7 @@ _DEEPEST = 3
 _APPENDERS = ("append", "push", "add")
 
 
-@dataclass(frozen=True)
+@record
 class _Turn:
     """A message that is added to a list."""
 

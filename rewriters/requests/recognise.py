@@ -3,10 +3,11 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from registry.index import Registry
 from registry.libraries import CallForm, Libraries, bundled_libraries
+from registry.records import record
 from rewriters.files.model_ids import IdFinder
 from rewriters.files.text_search import matcher
 from rewriters.flow.flow import Flow
@@ -23,7 +24,7 @@ from rewriters.requests.sinks import Sinks
 _CODE = (Family.PYTHON, Family.JAVASCRIPT)
 
 
-@dataclass(frozen=True)
+@record
 class Visit:
     """A model's name reaches a request."""
 

@@ -1,8 +1,8 @@
 """Comparisons and matches, seen from either side."""
 
 import re
-from dataclasses import dataclass
 
+from registry.records import record
 from rewriters.flow.names import calls
 from rewriters.languages.document import Family
 from rewriters.languages.nodes import WRAPPER, Kind, Node
@@ -44,7 +44,7 @@ _LONGEST_UPGRADE = 600
 _MAKES_A_ROW = re.compile(rb"\s*(?:\?\?|\|\|)=")
 
 
-@dataclass(frozen=True)
+@record
 class Test:
     """`subject` is tested against `against`. With "in", `against` is a list that holds it or a text inside it."""
 

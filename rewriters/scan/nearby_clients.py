@@ -4,9 +4,9 @@ import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from registry.platforms import GATEWAY, Platforms
+from registry.records import record
 from registry.sdk_signs import bundled_sdk_signs
 from rewriters.diagnostics import Code, Location, report
 from rewriters.files.kinds import is_framework_config
@@ -27,7 +27,7 @@ _DEEPEST = 4
 _MOST_STATEMENTS = 200
 
 
-@dataclass(frozen=True)
+@record
 class _Sign:
     offset: int
     platform: str

@@ -5,6 +5,7 @@ from functools import cached_property
 
 from registry.index import Match
 from registry.model import Severity
+from registry.records import record
 from registry.spelling import Written
 from rewriters.diagnostics import Diagnostic, Location
 from rewriters.flow.reach import Reach
@@ -19,7 +20,7 @@ from rewriters.scan.long_text import LongText
 Verdict = tuple[Role, str]  # with the reason for it
 
 
-@dataclass(frozen=True)
+@record
 class References:
     """Where code reads an enum member or a constant that is named after its model, and so keeps its value."""
 

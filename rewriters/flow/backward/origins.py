@@ -1,9 +1,9 @@
 """Follow an expression back to everything that it can be."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
 from functools import partial
 
+from registry.records import record
 from rewriters.flow.backward import positions
 from rewriters.flow.backward.members import Members, changes_to
 from rewriters.flow.backward.positions import Position
@@ -34,7 +34,7 @@ _MOST_VALUES = 300
 _LITERALS = (Kind.STRING, Kind.TEMPLATE, Kind.CONSTANT, Kind.PATTERN, Kind.MAP, Kind.LIST, Kind.FUNCTION, Kind.CLASS)
 
 
-@dataclass(frozen=True)
+@record
 class Callers:
     calls: tuple[Node, ...] = ()
     is_open: bool = False  # it is also called from somewhere that we cannot see

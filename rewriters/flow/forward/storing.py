@@ -1,8 +1,8 @@
 """Where a value turns up once it is stored in a name, an attribute or an object."""
 
 import re
-from dataclasses import dataclass
 
+from registry.records import record
 from rewriters.flow.backward import positions
 from rewriters.flow.backward.origins import Origins
 from rewriters.flow.backward.positions import Position
@@ -21,7 +21,7 @@ _METHODS = frozenset(
 )
 
 
-@dataclass(frozen=True)
+@record
 class _MayRead:
     """After an object's name, anything but another of its attributes."""
 

@@ -1,9 +1,9 @@
 """Tables whose keys can be followed: one that a loop copies onto an object, and one that gives each key back."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from registry.records import record
 from rewriters.flow.names import calls, scopes
 from rewriters.languages.nodes import Kind, Node
 
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 _CASINGS: dict[str, Callable[[str], str]] = {"": str, "lower": str.lower, "upper": str.upper}
 
 
-@dataclass(frozen=True)
+@record
 class Copying:
     """`for key, value in table.items(): setattr(owner, key.lower(), value)`."""
 

@@ -1,13 +1,13 @@
 """How each language and format writes a comment, and where one may stand."""
 
 import re
-from dataclasses import dataclass
 
+from registry.records import record
 from rewriters.languages.document import Document
 from rewriters.source import Edit
 
 
-@dataclass(frozen=True)
+@record
 class _Style:
     opening: str
     closing: str = ""

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cache
 
+from registry.records import record
 from rewriters.languages.nodes import Unread
 
 _DEEPEST_BRACKETS = 12
@@ -22,7 +22,7 @@ _HAS_BODY = re.compile(rb"(?:async|def|class|if|elif|else|for|while|with|try|exc
 _TOKEN = re.compile(_STRING_OR_COMMENT, re.S)
 
 
-@dataclass(frozen=True)
+@record
 class Clause:
     """A line such as `else:` or a decorator, with its line end, and then what is indented below it."""
 

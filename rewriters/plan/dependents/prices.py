@@ -3,11 +3,11 @@
 import math
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cached_property
 
 from registry.model import Model
 from registry.platforms import words_of
+from registry.records import record
 from rewriters.analysis import Analysis
 from rewriters.diagnostics import Code, report
 from rewriters.diagnostics.remedies import NO, RemedyKind
@@ -30,7 +30,7 @@ _SCALES = (1, 1e-3, 1e-6)  # a price is written for a million tokens, for a thou
 _FILE_OF_PRICES = re.compile(r"(?i)pric|cost|budget|billing|usage|const|config|settings|\.env")
 
 
-@dataclass(frozen=True)
+@record
 class _Rate:
     node: Node
     side: str  # the field of a model's row that it is compared with

@@ -4,9 +4,9 @@ Where there is none, `nothing-left-behind` is assumed.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cached_property
 
+from registry.records import record
 from rewriters.analysis import Analysis
 from rewriters.diagnostics import Code, Location
 from rewriters.files.kinds import is_test, record_kind
@@ -30,7 +30,7 @@ _ROW_ADDERS = frozenset(["put", "Add", "TryAdd", "insert", "set"])
 _FOLLOWED = (Family.PYTHON, Family.JAVASCRIPT)
 
 
-@dataclass(frozen=True)
+@record
 class Leftover:
     at: Location
     subject: Node | None = None  # what is tested against it or looked up in it, where a miss changes the result

@@ -3,9 +3,9 @@
 import posixpath
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cached_property
 
+from registry.records import record
 from rewriters.analysis import Analysis
 from rewriters.files.env_files import is_env_file
 from rewriters.files.reading import Kind, Unread
@@ -20,7 +20,7 @@ _NAMED_BY_FOLDER = ("__init__", "index", "mod")
 _IN_A_WORD = re.compile(rb"[\w-]")
 
 
-@dataclass(frozen=True)
+@record
 class _Value:
     """The ways in which another file could come by one use's value."""
 

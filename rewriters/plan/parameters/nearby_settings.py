@@ -4,8 +4,9 @@ import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
+from registry.records import record
 from registry.sdk_signs import bundled_sdk_signs
 from rewriters.analysis import Analysis
 from rewriters.diagnostics import Location
@@ -28,7 +29,7 @@ _SETTINGS_FILES = ("properties", "xml")
 _SHORTEST_TELLING = 10  # below this, a name of one word such as `stop` or `n` can mean anything
 
 
-@dataclass(frozen=True)
+@record
 class Setting:
     value: str
     node: Node

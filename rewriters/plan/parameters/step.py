@@ -1,7 +1,6 @@
 """One change that the rules ask of one request, for one use."""
 
-from dataclasses import dataclass
-
+from registry.records import record
 from registry.rules.ruling import Change
 from rewriters.diagnostics import Code, Diagnostic, Rank, report
 from rewriters.diagnostics.diagnostic import Located
@@ -14,7 +13,7 @@ from rewriters.requests.recognise import Visit
 from rewriters.requests.request import Request
 
 
-@dataclass(frozen=True)
+@record
 class Guard:
     """A change is made only where the expression `model` holds one of these names."""
 
@@ -23,7 +22,7 @@ class Guard:
     variable: str = ""  # the name that the expression is given first, if it is not plain enough to repeat
 
 
-@dataclass(frozen=True)
+@record
 class Step:
     change: Change[Entry]
     use: Use

@@ -1,10 +1,10 @@
 """Tell whether a name that is spelled like a model is an SDK's, or the repository's own."""
 
 import re
-from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from registry.constants import Sdk, bundled_constants
+from registry.records import record
 from rewriters.analysis import Analysis
 from rewriters.flow.values import External
 from rewriters.languages.document import Document, Family
@@ -18,7 +18,7 @@ _WILDCARD = re.compile(r"(?:\.|::)\*|using static")
 _DECLARES = r"\b(?:package|class|enum|object|interface|struct|record|module|mod|namespace)\s+(?:[\w.\\:]+[.\\:])?%s\b"
 
 
-@dataclass(frozen=True)
+@record
 class Origin:
     name: str  # the constant's own, before any alias
     path: str  # its qualifier and the imports that bring it in
