@@ -92,6 +92,8 @@ class CallForm:
     first_block: str = ""
     doubt: str = ""
     removed_in: Mapping[str, str] = field(default_factory=dict)  # by language
+    removed_resources: tuple[str, ...] = ()  # the same call works without this member of the callee, and its parent
+    only_on_its_parent: tuple[str, ...] = ()  # the options for which that parent has to stay
     takes_any_keyword: bool = False
     default_model: str = ""
     carries_model: bool = False

@@ -261,7 +261,7 @@ class Code(StrEnum):
     )
     SDK_TOO_NEW = (
         "sdk-too-new",
-        Rank.DOUBT,
+        Rank.BLOCKER,
         "This call is gone from {package} {version} on, and nothing holds the package below that. Pin it, or port the "
         "call.",
     )

@@ -54,6 +54,7 @@ CAN_WAIT = HARMS_OTHER_CODE | {
     Code.SHARED_CALL_STARVES,
     Code.PARAMETER_NOT_WRITABLE,
     Code.LIBRARY_CANNOT_SEND,
+    Code.SDK_TOO_NEW,
 }
 
 # Finishing touches. Alone, one makes a fix `review`. Beside a graver doubt, it is a to-do.

@@ -57,14 +57,14 @@ def pins_of_its_family(call: Node, package: str, needed: str, manifests: Manifes
     ]
 
 
-def is_gone_before(request: Request, release: str) -> bool:
+def _is_gone_before(request: Request, release: str) -> bool:
     """Whether the call itself exists only in releases below this one."""
     removed, wanted = version(request.form.removed_in.get(request.library.language, "")), version(release)
     return removed is not None and wanted is not None and removed <= wanted
 
 
 def is_held_below_by_a_call(request: Request, release: str) -> bool:
-    """As `is_gone_before`, for any call of this library in the project, since all of them run on one release."""
+    """As `_is_gone_before`, for any call of this library in the project, since all of them run on one release."""
     library, family = request.library, request.call.document.family
     for form in request.libraries.forms:
         removed = form.removed_in.get(library.language) if form.library.id == library.id else None
@@ -74,7 +74,7 @@ def is_held_below_by_a_call(request: Request, release: str) -> bool:
             holders = (path for name in form.names for path in request.flow.project.holding(name, family))
             if any(holders):
                 return True
-    return is_gone_before(request, release)
+    return _is_gone_before(request, release)
 
 
 def pin_of(call: Node, origins: Origins, manifests: Manifests) -> Pin | None:

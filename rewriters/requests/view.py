@@ -15,7 +15,6 @@ from rewriters.requests import entries, wrappers
 from rewriters.requests.client import Client
 from rewriters.requests.entries import Entry
 from rewriters.requests.numbers import amounts
-from rewriters.requests.pins import is_gone_before
 from rewriters.requests.prefill import Prefill
 from rewriters.requests.request import Request
 
@@ -146,7 +145,8 @@ class SourceView:
 
     def _rebuilds_tool_calls(self) -> Truth:
         given = [entry.value for entry in self._request.param("messages").spots if entry.value]
-        if all(nodes(self._origins.of(value), Kind.STRING, Kind.TEMPLATE) for value in given):
+        # Two lists that are joined with `+` have no text of their own.
+        if all(any(text.replace("{}", "") for text in self._origins.texts(value)) for value in given):
             return False
         document = self._request.call.document
         is_trimmed = (
@@ -184,7 +184,7 @@ class SourceView:
             dates = request.read(one for one in headers if one.name.lower() == self._signs.strict_header).constants
             if any(str(date) >= self._signs.strict_since for date in dates):
                 return True
-        if not (strict := version(library.strict_since)) or is_gone_before(request, library.strict_since):
+        if not (strict := version(library.strict_since)):
             return False
         declared = self._manifests.declared(library.language, library.package, request.call.document.path)
         is_held_back = any(self._manifests.stays_below(one, strict) for one in declared)

@@ -13,7 +13,16 @@ from rewriters.languages.nodes import Kind, Node
 from rewriters.plan import in_part, questions, target
 from rewriters.plan.dependents.reply_readers import read_text_blocks
 from rewriters.plan.draft import Draft, Use
-from rewriters.plan.parameters import by_name, diagnosing, guards, location, sdk_version, shared_options, step_input
+from rewriters.plan.parameters import (
+    by_name,
+    diagnosing,
+    guards,
+    location,
+    removed_calls,
+    sdk_version,
+    shared_options,
+    step_input,
+)
 from rewriters.plan.parameters.edits import Editor
 from rewriters.plan.parameters.pinned_spelling import spelled_for_its_pin
 from rewriters.plan.parameters.rulings import Rulings
@@ -92,6 +101,7 @@ class RequestPlanner:
             draft.add(use, self._objections(draft, use, visit, ruling))
             if not use.is_a_repair:  # a repair leaves the rest of the request as good as it was
                 draft.add(use, self._unchecked(use, visit, ruling))
+                removed_calls.settle(draft, use, visit.request, self._analysis.manifests)
             for change in ruling.changes:
                 if with_optional or not change.rule.still_accepted:
                     steps[change.key] = spelled_for_its_pin(Step(change, use, visit), self._analysis.manifests)
@@ -155,7 +165,6 @@ class RequestPlanner:
         """Say what the rules cannot vouch for."""
         request = visit.request
         yield from self._analysis.clients.of(visit).doubts
-        yield from sdk_version.removed_call(request, self._analysis.manifests)
         if request.form.doubt:
             yield report(Code.LIBRARY_BEHAVIOUR, request, why=request.form.doubt)
         limit = use.target.model.max_output_tokens if use.target and use.target.model else None

@@ -6,18 +6,19 @@ from typing import NamedTuple
 
 from packaging.version import Version
 
-from registry.rules.rulebook import Rule
+from registry.rules.rulebook import Action, Rule
+from registry.rules.ruling import Concern, Objection
 from rewriters.analysis import Analysis
 from rewriters.diagnostics import Code, Diagnostic, Rank, report
 from rewriters.manifests import Manifests
 from rewriters.plan.draft import Draft, Use
+from rewriters.plan.parameters import diagnosing
 from rewriters.plan.parameters.pinned_spelling import pins_lacking
 from rewriters.plan.parameters.raised_pins import can_be_raised
 from rewriters.plan.parameters.rulings import Rulings
 from rewriters.plan.parameters.step import Step
 from rewriters.requests.pins import Pin, package_of, pins_below
 from rewriters.requests.recognise import Visit
-from rewriters.requests.request import Request
 
 
 class _Shortfall(NamedTuple):
@@ -33,6 +34,7 @@ def check(draft: Draft, steps: Sequence[Step], rulings: Rulings, analysis: Analy
     manifests = analysis.manifests
     shortfalls = [one for step in steps for one in _lacking_a_keyword(step, manifests)]
     for use in draft.uses:
+        draft.add(use, _of_idle_model_objects(use, rulings, analysis))
         for visit in use.visits:
             shortfalls += _lacking_a_rule(use, visit, rulings)
             # A wrapper translates parameters by its own list of models, which an older release may not have it in.
@@ -56,6 +58,19 @@ def is_settled_by_raising(rule: Rule, use: Use, visit: Visit, rulings: Rulings, 
     return bool(pins) and all(can_be_raised(pin, visit.request, analysis) for pin in pins)
 
 
+def _of_idle_model_objects(use: Use, rulings: Rulings, analysis: Analysis) -> Iterator[Diagnostic]:
+    """A release that fails every request to the target also fails one that cannot be seen, or is not written yet."""
+    profile, sent = analysis.rulebook.profile(use.names[1]), {visit.carrier for visit in use.sighting.visits}
+    for carrier in use.sighting.destinations.carriers:
+        request = analysis.recogniser.request(carrier, api=profile.api) if profile and carrier not in sent else None
+        if not request:
+            continue
+        for rule in rulings.rules(request, use.names, use.sighting.match.platform):
+            holds = (name in request.library.traits and test == "set" for name, test in rule.when.items())
+            if rule.action is Action.PERSON and rule.when and not rule.params and all(holds):
+                yield diagnosing.of_objection(Objection(Concern.REJECTED, rule, rule.why), carrier)
+
+
 def _naming_the_pin(shortfalls: Sequence[_Shortfall]) -> Diagnostic:
     places = [*(one.pin.location for one in shortfalls), *(one.visit.request.location for one in shortfalls)]
     targets = [one.use.new_text or "" for one in shortfalls]
@@ -67,13 +82,6 @@ def _naming_the_pin(shortfalls: Sequence[_Shortfall]) -> Diagnostic:
         return said.with_details(package=package, version=held, needed=needed)
     upgrade = f"{package} (held at {held}) to {needed} or later"
     return report(Code.SDK_MAY_BE_OLD, *places, target=targets, upgrade=upgrade)
-
-
-def removed_call(request: Request, manifests: Manifests) -> Iterator[Diagnostic]:
-    """A call that later releases lack works only while something holds the package back."""
-    package, removed = request.library.package, request.form.removed_in.get(request.library.language)
-    if removed and not pins_below(request, package, removed, manifests):
-        yield report(Code.SDK_TOO_NEW, request, package=package, version=removed)
 
 
 def _lacking_a_keyword(step: Step, manifests: Manifests) -> Iterator[_Shortfall]:
