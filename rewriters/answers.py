@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from registry.deployments import DEPLOYMENT_NAME
 from registry.index import Registry
-from rewriters.diagnostics.remedies import NO, YES, RemedyKind
+from rewriters.diagnostics.remedies import RemedyKind
 from rewriters.options import InputError
 
 _LOCATION = re.compile(r"[a-z][a-z0-9-]*")
@@ -28,5 +28,5 @@ def _problem(key: str, answer: str, registry: Registry) -> str:
     if kind is RemedyKind.LOCATION:
         return "" if _LOCATION.fullmatch(answer) else f"{answer!r} is not a location, such as global."
     regions = [region for platform in registry.platforms.all.values() for region in platform.regions]
-    options = regions if kind is RemedyKind.GEOGRAPHY else [YES, NO]
+    options = regions if kind is RemedyKind.GEOGRAPHY else kind.options
     return "" if answer in options else f"{key} is one of {', '.join(options)}, and not {answer!r}."

@@ -79,8 +79,7 @@ class Survey:
         return candidates(self._registry, move.old, self._options.calendar)
 
     def replan(self, choices: Choices) -> Plan:
-        for answers in choices.answers.values():
-            check_answers({key: answer for key, answer in answers.items() if answer}, self._registry)
+        self._check_answers(choices)
         with self._lock:
             is_as_scanned = not (choices.targets or choices.ignores or choices.in_use or choices.answers)
             drafts = self._drafts if is_as_scanned else self._plan(list(self._uses(choices)), choices, _silent)
@@ -93,12 +92,21 @@ class Survey:
     def trial(self, fix: Fix, new_id: str, choices: Choices) -> Fix:
         """What a fix would be if its first model moved to `new_id`."""
         chosen = {finding.key: new_id for finding in fix.findings if finding.registry_id == fix.lead.registry_id}
+        return self.planned_alone(fix, replace(choices, targets={**choices.targets, **chosen}))
+
+    def planned_alone(self, fix: Fix, choices: Choices) -> Fix:
+        """What a fix would be with these targets and answers. It is quicker than a whole new plan."""
+        self._check_answers(choices)
         keys = {finding.key for finding in fix.findings}
-        tried = Choices({**choices.targets, **chosen}, in_use=choices.in_use, answers=choices.answers)
+        tried = Choices(choices.targets, in_use=choices.in_use, answers=choices.answers)
         with self._lock:
             uses = [use for use in self._uses(tried) if use.site.key in keys]
             _, fixes = publish([use.site for use in uses], self._plan(uses, tried, _silent), self._analysis)
         return next((one for one in fixes if any(finding.key == fix.lead.key for finding in one.findings)), fix)
+
+    def _check_answers(self, choices: Choices) -> None:
+        for answers in choices.answers.values():
+            check_answers({key: answer for key, answer in answers.items() if answer}, self._registry)
 
     def _plan(self, uses: Sequence[Use], choices: Choices, progress: Progress) -> list[Draft]:
         return self._planner(choices).plan(uses, progress) if uses else []

@@ -61,7 +61,7 @@ _CHOICE_FLAGS = (
         metavar="KEY=VALUE",
         multiple=True,
         callback=_pairs,
-        help="Answer a fix's question, or switch a remedy on or off. Repeatable.",
+        help="Answer a fix's question, or choose a remedy. Repeatable.",
     ),
     click.option(
         "--exclude", "--ignore", metavar="PATTERN", multiple=True, help="Skip paths, in gitignore syntax. Repeatable."

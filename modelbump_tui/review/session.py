@@ -164,6 +164,10 @@ class Workbench:
                 given |= {finding.key: {**given.get(finding.key, {}), **own} for finding in one.findings}
         return replace(choices, answers=given)
 
+    def if_answered(self, fix: Fix, answers: Mapping[str, str]) -> Fix:
+        """Slow. What the fix would be with these answers."""
+        return self.survey.planned_alone(fix, self.with_answers(fix, answers))
+
     def with_ignore(self, fix: Fix, ignore: Ignore) -> Choices:
         """Ignoring a file also settles its other undecided fixes."""
         paths = {finding.path for finding in fix.findings} if ignore.whole_file else set()

@@ -29,7 +29,7 @@ SECTIONS = {
         Command("a", "a", "accept_model", "Accept this model's undecided fixes", "this model", 2),
         Command("A", "A", "accept_safe", "Accept every undecided safe fix", "all safe"),
         Command("t", "t", "target", "Choose another target model", "target"),
-        Command("R", "R", "remedies", "Answer a question, switch a remedy, or apply in part"),
+        Command("R", "R", "remedies", "Answer a question, choose a remedy, or apply in part"),
         Command("e", "e", "edit", "Open the editor at the place shown, then scan again", "edit", 2),
         Command("i", "i", "ignore", "Ignore for good, or stop ignoring", "ignore", 3),
         Command("m", "m", "mark_in_use", "This is in use: move it, or take that back"),

@@ -98,11 +98,16 @@ def _standing(review: Review, fix: Fix) -> tuple[list[Block], list[Block]]:
 def _remedies(remedies: Iterable[Remedy]) -> list[Block]:
     blocks = []
     for remedy in remedies:
-        is_a_question = remedy.kind.is_a_question
-        answer = plain(f"{'' if is_a_question else ':'} {remedy.answer}" if remedy.answer else "", "bold")
-        hint = (" changes it" if remedy.answer else " answers", MUTED)
-        title = plain(("Asks" if is_a_question else "Remedy").ljust(LABEL_WIDTH), f"bold {WHY}")
-        blocks.append(Block(Content.assemble(remedy.kind.wording, answer, DOT, ("R", KEY), hint), title))
+        kind = remedy.kind
+        if kind.ways:
+            text, hint = plain(kind.ways[remedy.answer]), " picks another"
+        elif remedy.answer:
+            answer = f" {remedy.answer}" if kind.is_a_question else f": {remedy.answer}"
+            text, hint = plain(kind.wording) + plain(answer, "bold"), " changes it"
+        else:
+            text, hint = plain(kind.wording), " answers"
+        title = plain(("Asks" if kind.is_a_question else "Remedy").ljust(LABEL_WIDTH), f"bold {WHY}")
+        blocks.append(Block(Content.assemble(text, DOT, ("R", KEY), (hint, MUTED)), title))
     return blocks
 
 
@@ -175,6 +180,8 @@ def _verdict(review: Review, fix: Fix) -> Content:
     parts = [label(fix).stylize("bold")]
     if decision := review.decision(fix):
         parts.append(mark(fix, decision) + plain(f" {decision}"))
+    elif fix.remedies:  # on a small screen their own lines are out of sight, below the code
+        parts.append(Content.assemble(("R", KEY), (" remedies", MUTED)))
     return DOT.join(parts)
 
 

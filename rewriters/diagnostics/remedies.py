@@ -1,5 +1,6 @@
-"""What a person can decide about a fix: a question that it waits for, or an edit of it that can be switched off."""
+"""What a person can decide about a fix: a question that it waits for, or an edit to switch off or exchange."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Self
@@ -7,6 +8,7 @@ from typing import Self
 from rewriters.diagnostics.diagnostic import Location
 
 YES, NO = "yes", "no"
+KEEP, UPGRADE = "keep", "upgrade"
 
 
 class RemedyKind(StrEnum):
@@ -24,7 +26,8 @@ class RemedyKind(StrEnum):
     LOCATION = "vertex-location", "In which location may Vertex AI process your data?"
     DEPLOYMENT = "deployment", "What is the name of the new model's deployment?"
     INDEX = "index-rebuilt", "Will the index be rebuilt with the new model?"
-    GUARD = "guard", "Give the new parameters to the new model alone", YES
+    GUARD = "guard", "The call can be given other models", YES
+    OLD_SDK = "old-sdk", "The pinned SDK lacks a new parameter", KEEP
     RAISE_PIN = "raise-pin", "Raise the library's pin", YES
     COPY_ROW = "copy-row", "Give the table a row for the new model", YES
     PRICES = "update-prices", "Put in the new model's prices", YES
@@ -34,6 +37,27 @@ class RemedyKind(StrEnum):
     @property
     def is_a_question(self) -> bool:
         return not self.default
+
+    @property
+    def ways(self) -> Mapping[str, str]:
+        """What each answer does, for a remedy that can be exchanged for another. The rest have none."""
+        return _WAYS.get(self, {})
+
+    @property
+    def options(self) -> tuple[str, ...]:
+        return tuple(self.ways) or (YES, NO)
+
+
+_WAYS = {
+    RemedyKind.GUARD: {
+        YES: "Guard the change, so that only the new model gets it",
+        NO: "Make the plain change, for every model",
+    },
+    RemedyKind.OLD_SDK: {
+        KEEP: "Keep the pin, and use the spelling that its release takes",
+        UPGRADE: "Raise the pin, and write the plain parameter",
+    },
+}
 
 
 @dataclass(frozen=True)

@@ -124,6 +124,11 @@ class Draft:
         self.remedies.append(Remedy(kind, key or str(kind), at.location, answer, options))
         return answer
 
+    @property
+    def exchanged(self) -> list[Remedy]:
+        """The remedies for which a person picked another way. They stay on offer even if this draft is discarded."""
+        return [one for one in self.remedies if one.kind.ways and one.answer != one.kind.default]
+
     def absorb(self, other: "Draft") -> None:
         self.edits += other.edits
         self.diagnostics += other.diagnostics

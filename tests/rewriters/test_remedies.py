@@ -27,6 +27,8 @@ OpenAI().chat.completions.create(model=MODEL, messages=[], temperature=0)
 STOPS = """from openai import OpenAI
 OpenAI().chat.completions.create(model="gpt-4o-mini", messages=[], max_tokens=900, stop=["x"])
 """
+CAPPED = STOPS.replace(', stop=["x"]', "")
+OLD_PIN = {"requirements.txt": "openai==1.30.0\n"}
 SHARES_OPTIONS = """import anthropic
 from openai import OpenAI
 OPTIONS = {"max_tokens": 900}
@@ -105,6 +107,7 @@ def test_an_answer_that_does_not_settle_it_leaves_the_fix_manual(text, answers, 
         ({"deployment.gpt-4o": 'a"b'}, "is not a deployment's name"),
         ({"vertex-location": 'eu"'}, "is not a location"),
         ({"guard": "off"}, "is one of yes, no"),
+        ({"old-sdk": "yes"}, "is one of keep, upgrade"),
     ],
 )
 def test_a_bad_answer_is_refused(answers, message, tmp_path):
@@ -163,3 +166,60 @@ def test_in_part_no_edit_is_made_that_breaks_another_call(tmp_path):
 def test_a_complete_fix_is_not_doubted_for_an_answer_that_it_does_not_need(tmp_path):
     fix, _ = fix_of(tmp_path, OVERRIDDEN, {"in-part": "yes", "index-rebuilt": "yes"})
     assert fix.safety == "safe"
+
+
+def test_a_plain_change_that_every_model_takes_is_still_doubted(tmp_path):
+    text = """import os, anthropic
+MODEL = os.getenv("MODEL", "claude-opus-4-1")
+anthropic.Anthropic().messages.create(model=MODEL, messages=[], max_tokens=9000, temperature=0)
+"""
+    assert fix_of(tmp_path, text)[0].safety == "safe"
+
+    fix, files = fix_of(tmp_path, text, {"guard": "no"})
+    assert (fix.safety, ranks(fix)["change-is-shared"]) == ("review", "doubt")
+    assert "temperature" not in files["a.py"]
+
+
+def test_the_guard_stays_on_offer_when_the_fix_does_without_the_change(tmp_path):
+    text = """from openai import OpenAI
+def ask(model):
+    OpenAI().chat.completions.create(model=model, messages=[])
+ask("gpt-4o-mini")
+ask("my-local-model")
+"""
+    fix, files = fix_of(tmp_path, text, {"guard": "no"})
+    assert "reasoning_effort" not in files["a.py"]
+    assert [(one.key, one.answer) for one in fix.remedies] == [("guard", "no")]
+
+
+def test_an_old_sdk_gets_its_own_spelling_or_a_higher_pin(tmp_path):
+    fix, files = fix_of(tmp_path, CAPPED, **OLD_PIN)
+    assert (fix.safety, [(one.key, one.answer) for one in fix.remedies]) == ("safe", [("old-sdk", "keep")])
+    assert (list(files), "extra_body" in files["a.py"]) == (["a.py"], True)
+
+    fix, files = fix_of(tmp_path, CAPPED, {"old-sdk": "upgrade"}, **OLD_PIN)
+    assert (fix.safety, ranks(fix)["pin-raised"]) == ("review", "doubt")
+    assert 'messages=[], max_completion_tokens=900, reasoning_effort="none")' in files["a.py"]
+    assert files["requirements.txt"] == "openai==1.58.0\n"
+
+
+def test_a_higher_pin_takes_the_place_of_a_cast(tmp_path):
+    files = {
+        "package.json": '{"dependencies": {"openai": "4.20.0"}}',
+        "a.ts": """import OpenAI from "openai";
+new OpenAI().chat.completions.create({ model: "gpt-4o-mini", messages: [], max_tokens: 900 });
+""",
+    }
+    assert "as object" in fix_of(tmp_path, "", **files)[1]["a.ts"]
+
+    _, changed = fix_of(tmp_path, "", {"old-sdk": "upgrade"}, **files)
+    assert 'max_completion_tokens: 900, reasoning_effort: "none" }' in changed["a.ts"]
+    assert "4.20.0" not in changed["package.json"]
+
+
+@pytest.mark.parametrize(
+    "pin", ["openai==2.8.0\n", f"openai==1.30.0 --hash=sha256:{'0' * 64}\n"], ids=["new enough", "cannot be raised"]
+)
+def test_an_upgrade_is_offered_only_where_it_is_a_second_way(pin, tmp_path):
+    fix, files = fix_of(tmp_path, CAPPED, {"old-sdk": "upgrade"}, **{"requirements.txt": pin})
+    assert (fix.safety, fix.remedies, list(files)) == ("safe", (), ["a.py"])

@@ -113,7 +113,8 @@ class ReviewScreen(EditingScreen):
     async def action_remedies(self) -> None:
         fix = self._list.row
         if isinstance(fix, Fix) and fix.remedies:
-            await self.app.push_screen(RemediesScreen(fix), partial(self._answer, fix))
+            dialog = RemediesScreen(fix, partial(self.bench.if_answered, fix))
+            await self.app.push_screen(dialog, partial(self._answer, fix))
         else:
             self.say("R is for a fix that asks a question, has a remedy, or can be applied in part.", CAUTION)
 

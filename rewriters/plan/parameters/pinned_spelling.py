@@ -33,6 +33,12 @@ def spelled_for_its_pin(step: Step, manifests: Manifests) -> Step:
     return step
 
 
+def is_plain_once_raised(step: Step) -> bool:
+    """Whether nothing but its pins keeps the step from the plain spelling."""
+    is_held_by_a_call = any(is_held_below_by_a_call(step.request, release) for _, release in _first_releases(step))
+    return not is_held_by_a_call and not _is_typed_as_an_enum(step)
+
+
 def pins_lacking(step: Step, manifests: Manifests) -> Iterator[Pin]:
     """Find the pins of releases that do not know the keyword, or its value."""
     for package, release in _first_releases(step):

@@ -2,11 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from registry.rules.rulebook import Action, Profile
 from registry.rules.ruling import Ruling
 from rewriters.analysis import Analysis
-from rewriters.diagnostics import Code, Diagnostic, report
+from rewriters.diagnostics import Code, Diagnostic, Rank, report
 from rewriters.diagnostics.remedies import NO, RemedyKind
 from rewriters.flow.evidence import Evidence
 from rewriters.languages.nodes import Kind, Node
@@ -24,7 +25,6 @@ from rewriters.plan.parameters import (
     step_input,
 )
 from rewriters.plan.parameters.edits import Editor
-from rewriters.plan.parameters.pinned_spelling import spelled_for_its_pin
 from rewriters.plan.parameters.rulings import Rulings
 from rewriters.plan.parameters.shared_call import SharedCalls
 from rewriters.plan.parameters.step import Step
@@ -47,6 +47,7 @@ class RequestPlanner:
         """A change that the request would work without is left out when it stands in the way of the fix."""
         attempt = self._attempt(draft.uses, evidence, with_optional=True)
         if attempt.is_blocked:
+            draft.remedies += attempt.exchanged
             attempt = self._attempt(draft.uses, evidence, with_optional=False)
         draft.absorb(in_part.harmless_part(attempt) if draft.is_in_part else attempt)
         _leave_bypassed_cases(draft)
@@ -84,6 +85,7 @@ class RequestPlanner:
     def _plan_call(self, draft: Draft, visits: Visits, with_optional: bool) -> list[Step]:
         attempt, steps = self._judge_call(draft.uses, visits, with_optional)
         if attempt.is_blocked:
+            draft.remedies += attempt.exchanged
             # The models that share the call may agree once the target is left to think as it does by default.
             second, fewer = self._judge_call(draft.uses, visits, with_optional, withhold=True)
             attempt, steps = (attempt, steps) if second.is_blocked else (second, fewer)
@@ -104,7 +106,7 @@ class RequestPlanner:
                 removed_calls.settle(draft, use, visit.request, self._analysis.manifests)
             for change in ruling.changes:
                 if with_optional or not change.rule.still_accepted:
-                    steps[change.key] = spelled_for_its_pin(Step(change, use, visit), self._analysis.manifests)
+                    steps[change.key] = sdk_version.spelled_as_chosen(draft, Step(change, use, visit), self._analysis)
                     askers[change.key].append((use, visit))
         return draft, self._for_all_its_models(draft, visits, list(steps.values()), askers, withhold)
 
@@ -137,8 +139,11 @@ class RequestPlanner:
         if with_guards is None and (additions := [step for step in needy if step.change.action is Action.ADD]):
             # What is added can be guarded at the call, even if options that are kept elsewhere cannot.
             needy, with_guards = additions, guards.guarded(steps, askers, additions)
-        if with_guards is None or (needy and draft.decide(RemedyKind.GUARD, visits[0][1].request) == NO):
+        if with_guards is None:
             draft.absorb(harm)
+            return steps
+        if needy and draft.decide(RemedyKind.GUARD, visits[0][1].request) == NO:
+            draft.diagnostics += map(_at_least_a_doubt, harm.diagnostics)
             return steps
         draft.absorb(harm_of([step for step in shared if step not in needy]))
         return with_guards
@@ -199,3 +204,7 @@ def _leave_bypassed_cases(draft: Draft) -> None:
         draft.widened.update(one for one in test.walk() if one.kind is Kind.COMPARE)
         path, inside = test.document.path, range(test.start, test.end + 1)
         draft.edits = [edit for edit in draft.edits if edit.path != path or edit.start not in inside]
+
+
+def _at_least_a_doubt(diagnostic: Diagnostic) -> Diagnostic:
+    return replace(diagnostic, rank=Rank.DOUBT) if diagnostic.rank is Rank.NOTE else diagnostic

@@ -10,10 +10,11 @@ from registry.rules.rulebook import Action, Rule
 from registry.rules.ruling import Concern, Objection
 from rewriters.analysis import Analysis
 from rewriters.diagnostics import Code, Diagnostic, Rank, report
+from rewriters.diagnostics.remedies import UPGRADE, RemedyKind
 from rewriters.manifests import Manifests
 from rewriters.plan.draft import Draft, Use
 from rewriters.plan.parameters import diagnosing
-from rewriters.plan.parameters.pinned_spelling import pins_lacking
+from rewriters.plan.parameters.pinned_spelling import is_plain_once_raised, pins_lacking, spelled_for_its_pin
 from rewriters.plan.parameters.raised_pins import can_be_raised
 from rewriters.plan.parameters.rulings import Rulings
 from rewriters.plan.parameters.step import Step
@@ -27,6 +28,17 @@ class _Shortfall(NamedTuple):
     visit: Visit
     param: str = ""  # what the pinned release is known to lack, if anything is
     fails: bool = False  # the edit has a keyword that the pinned release does not know
+
+
+def spelled_as_chosen(draft: Draft, step: Step, analysis: Analysis) -> Step:
+    """Spell the step for its pin, unless a person would rather raise it. `check` raises the pins of a plain step."""
+    spelled = spelled_for_its_pin(step, analysis.manifests)
+    if spelled == step or not is_plain_once_raised(step):
+        return spelled
+    pins = list(pins_lacking(step, analysis.manifests))
+    if not pins or not all(can_be_raised(pin, step.request, analysis) for pin in pins):
+        return spelled
+    return step if draft.decide(RemedyKind.OLD_SDK, pins[0], RemedyKind.OLD_SDK.options) == UPGRADE else spelled
 
 
 def check(draft: Draft, steps: Sequence[Step], rulings: Rulings, analysis: Analysis) -> None:

@@ -9,6 +9,7 @@ client.converse(modelId="anthropic.claude-3-haiku-20240307-v1:0", messages=[{"ro
 """
 AZURE = 'from openai import AzureOpenAI\nAzureOpenAI().chat.completions.create(model="gpt-4o", messages=[])\n'
 STOPS = 'from openai import OpenAI\nOpenAI().chat.completions.create(model="gpt-4o-mini", messages=[], stop=["x"])\n'
+CAPPED = STOPS.replace('stop=["x"]', "max_tokens=900")
 
 
 def safeties(pilot):
@@ -54,3 +55,25 @@ async def test_only_the_chosen_fix_is_applied_in_part(repo):
         assert safeties(pilot) == [Safety.REVIEW, Safety.MANUAL]
         await pilot.press("R", "right", "enter")
         await seen(pilot, "is now manual")
+
+
+async def test_another_remedy_is_foretold_picked_undone_resumed_and_committed(repo):
+    repo.commit({"a.py": CAPPED, "requirements.txt": "openai==1.30.0\n"})
+    async with reviewing_repo(repo, SMALL) as pilot:
+        assert "R remedies" in shown(pilot)
+        await pilot.press("R", "right")
+        await seen(pilot, "(•) Raise the pin, and write the plain parameter")
+        await seen(pilot, "would be review")
+        await pilot.press("enter")
+        await seen(pilot, "is now review")
+        await pilot.press("u")
+        assert (row(pilot).safety, row(pilot).paths) == (Safety.SAFE, ("a.py",))
+        await pilot.press("R", "down", "enter")
+        await seen(pilot, "is now review")
+        await pilot.press("y")
+    async with reviewing_repo(repo) as pilot:
+        await pilot.press("enter")
+        await seen(pilot, "Resumed with 1 decision")
+        branch = await commit_review(pilot)
+    assert b"extra_body" not in repo.show(branch, "a.py")
+    assert repo.show(branch, "requirements.txt") == b"openai==1.58.0\n"
