@@ -172,6 +172,7 @@ class SinkNames:
 
     shows: tuple[str, ...]
     stores: tuple[str, ...]
+    record_keys: tuple[str, ...]
     logger: str
     tests: tuple[str, ...]
     tests_of_literals: tuple[str, ...]

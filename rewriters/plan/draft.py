@@ -31,6 +31,7 @@ class Use:
     new_text: str | None
     is_a_repair: bool = False  # the model is live and stays, and a request that it rejects is mended
     joined: tuple[Node, ...] = ()  # the application's lists of models that the fix adds the new one to
+    possible_visits: tuple[Visit, ...] = ()  # requests that it may reach unseen, and that a guard prepares for it
     answers: Mapping[str, str] = field(default_factory=dict)  # what a person has decided, by a remedy's key
     settled: frozenset[Code] = frozenset()  # the blockers that those answers remove
 
@@ -39,9 +40,13 @@ class Use:
         """The requests that it reaches, each as it will be for the new model."""
         return self.visits_if_joining()
 
+    @property
+    def visits_for_any_model(self) -> list[Visit]:
+        return [*self.sighting.visits, *self.possible_visits]
+
     def visits_if_joining(self, *lists: Node) -> list[Visit]:
         before, after = self.whole_texts
-        return [visit.for_model(after, before, (*self.joined, *lists)) for visit in self.sighting.visits]
+        return [visit.for_model(after, before, (*self.joined, *lists)) for visit in self.visits_for_any_model]
 
     @cached_property
     def site(self) -> Sighting:

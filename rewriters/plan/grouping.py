@@ -14,6 +14,7 @@ from rewriters.plan.parameters.rulings import Rulings
 from rewriters.requests.models import values_of
 from rewriters.scan import naming
 from rewriters.scan.conditions import tests_on
+from rewriters.scan.sighting import Sighting
 
 
 def group(uses: Sequence[Use], rulings: Rulings, analysis: Analysis) -> list[list[Use]]:
@@ -48,11 +49,10 @@ def by_call(repairs: Sequence[Use]) -> list[list[Use]]:
     return list(groups.values())
 
 
-def variables_of(use: Use, analysis: Analysis) -> list[str]:
-    """The environment variables that this use sets, or is the default of."""
-    node = use.sighting.node
-    outer = naming.expression_around(node)
-    found = [variable_set_by(outer), use.sighting.written.variable, *values_of(outer, analysis.recogniser).variables]
+def variables_of(sighting: Sighting, analysis: Analysis) -> list[str]:
+    """The environment variables that this ID sets, or is the default of."""
+    outer = naming.expression_around(sighting.node)
+    found = [variable_set_by(outer), sighting.written.variable, *values_of(outer, analysis.recogniser).variables]
     statement = outer.parent
     target = statement.get("target") if statement and outer.slot == "value" else None
     if statement and target and statement.kind is Kind.PARAM:
@@ -76,7 +76,7 @@ def _ties(use: Use, rulings: Rulings, analysis: Analysis, changing: set[Node]) -
                 for home in visit.request.fields(path).containers
             )
     application = analysis.project.applications.of(sighting.document.path)
-    yield from ((variable, use.old, application) for variable in variables_of(use, analysis))
+    yield from ((variable, use.old, application) for variable in variables_of(sighting, analysis))
     yield from (
         arrival.call
         for arrival in sighting.destinations.lookups

@@ -41,6 +41,9 @@ class Planner:
         # A use whose own ID cannot change holds no other back, so it is a fix by itself.
         alone = [self._begin([questions.answered(use, self._analysis)]) for use in wanted if not use.is_a_repair]
         free = [draft.uses[0] for draft in alone if not draft.is_blocked]
+        for use in free:
+            with blocking_on_fault(use, use.sighting.diagnostics):
+                self._add_possible_visits(use)
         groups = grouping.group(free, self._rulings, self._analysis)
         drafts = [*(draft for draft in alone if draft.is_blocked), *map(self._begin, groups)]
         moving = {use.sighting.node: use.whole_texts[1] for use in free}
@@ -62,6 +65,12 @@ class Planner:
         progress("Checking the result", 0, 1)
         verify(drafts, self._analysis)
         return drafts
+
+    def _add_possible_visits(self, use: Use) -> None:
+        """A guard changes nothing for other models, so a request that may get this one can be made ready for it."""
+        likely = self._gaps.requests_to_guard(use) if target.keeps_its_call(use) else []
+        if all(self._requests.can_prepare(use, visit) for visit in likely):
+            use.possible_visits = tuple(likely)
 
     def _begin(self, uses: list[Use]) -> Draft:
         draft = Draft(uses)
@@ -121,7 +130,7 @@ class Planner:
         draft.add(use, target.doubts(use, use.target, self._analysis))
 
     def _variables_to_set(self, use: Use) -> Iterator[Diagnostic]:
-        for variable in grouping.variables_of(use, self._analysis):
+        for variable in grouping.variables_of(use.sighting, self._analysis):
             if variable.isupper() and not is_private_env_file(use.sighting.document.path):
                 new = use.new_text or ""
                 yield report(Code.SET_VARIABLE, use.sighting, variable=variable, from_id=use.old_text, to_id=new)

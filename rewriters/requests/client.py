@@ -11,7 +11,7 @@ from rewriters.files.kinds import is_test
 from rewriters.flow.backward.members import changes_among
 from rewriters.flow.evidence import ALIASES, Evidence
 from rewriters.flow.names import calls
-from rewriters.flow.values import External, Value, Values, Variable, is_nothing
+from rewriters.flow.values import External, Value, Values, Variable, is_nothing, nodes
 from rewriters.languages.document import Family
 from rewriters.languages.nodes import Kind, Node
 from rewriters.requests import entries, option_changes
@@ -59,7 +59,9 @@ class Clients:
 
     def _judge(self, request: Request, call: Node, client: Client) -> None:
         if request.form.endpoints:
-            client.platforms += self._of_urls(urls_of(request.flow, call) or ["{}"], call, client)
+            address = calls.keyword(call, "url") or next(iter(calls.positional(call)), None)
+            urls = [*(urls_of(request.flow, call) or ["{}"]), *self._documented(address)]
+            client.platforms += self._of_urls(urls, call, client)
             return
         given = [entry.value for entry in request.at((request.form.client,))] if request.form.client else []
         owners = self._origins.of(next(iter(given), None) or calls.called(call))
@@ -167,13 +169,25 @@ class Clients:
             if not entry.is_certain or any(isinstance(value, Variable) or is_nothing(value) for value in values):
                 yield None
             urls = [] if all(map(is_nothing, values)) else self._origins.texts(entry.value)
-            yield from self._of_urls(urls, entry.node, client)
+            urls += self._documented(entry.value)
+            yield from self._of_urls(urls, entry.node, client, may_be_unset=any(map(is_nothing, values)))
 
-    def _of_urls(self, urls: list[str], at: Node, client: Client) -> Iterator[str | None]:
+    def _documented(self, address: Node | None) -> list[str]:
+        """The addresses that the README shows for its variable, if they are all a provider's own."""
+        parts = [address, *(part for one in nodes(self._origins.of(address), Kind.TEMPLATE) for part in one.children)]
+        variables = (value for part in parts for value in self._origins.of(part) if isinstance(value, Variable))
+        urls = [url for variable in variables for url in self._origins.outside.documented_addresses(variable.name)]
+        return urls if all(map(self._is_a_providers_own, urls)) else []
+
+    def _is_a_providers_own(self, url: str) -> bool:
+        platform = self._platforms.of_url(url)
+        return platform is not None and bool(self._platforms[platform].api)
+
+    def _of_urls(self, urls: list[str], at: Node, client: Client, may_be_unset: bool = False) -> Iterator[str | None]:
         """An address that is set at run time is only a note when its default is the provider's."""
         unknown = [url for url in urls if _UNKNOWN_BASE.fullmatch(url)]
-        written = [self._platforms.of_url(url) for url in urls if url not in unknown]
-        is_its_default = bool(written) and all(one and self._platforms[one].api for one in written)
+        written = [url for url in urls if url not in unknown]
+        is_its_default = (bool(written) or may_be_unset) and all(map(self._is_a_providers_own, written))
         for url in urls:
             if url in unknown and is_its_default:
                 client.doubts.append(report(Code.OTHER_HOST, at, rank=Rank.NOTE))

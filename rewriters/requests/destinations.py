@@ -67,7 +67,7 @@ class _Sorting:
                 found.visits += (visit for visit in visits if not self._is_ruled_out(visit, reach))
         elif self._sinks.is_lookup(call):
             found.lookups.append(arrival)
-        elif not request and not self._is_harmless(call, reach):
+        elif not request and not self._is_harmless(call, reach) and not self._is_in_a_record(arrival, reach):
             self._lose_to(arrival)
 
     def _is_ruled_out(self, visit: Visit, reach: Reach) -> bool:
@@ -110,6 +110,9 @@ class _Sorting:
 
     def _is_harmless(self, call: Node, reach: Reach) -> bool:
         return self._is_covered_by(self._sinks.of(call)) or self._makes_harmless_text(call, reach)
+
+    def _is_in_a_record(self, arrival: Arrival, reach: Reach) -> bool:
+        return self._is_covered_by(self._sinks.of_a_record(arrival, reach))
 
     def _is_covered_by(self, sink: Sink | None) -> bool:
         """A name that comes back is looked for from the requests' side. Nothing looks for an object that does."""

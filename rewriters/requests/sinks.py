@@ -9,9 +9,11 @@ from registry.platforms import words_of
 from rewriters.flow.backward.origins import Origins
 from rewriters.flow.gaps import Gap, GapKind
 from rewriters.flow.names import calls, scopes
+from rewriters.flow.reach import Arrival, Reach
 from rewriters.flow.values import Change, External, Reordered, Value, Values, is_inside, is_nothing
 from rewriters.languages.document import Family
 from rewriters.languages.nodes import Kind, Node
+from rewriters.requests import entries
 
 _LITERALS = (Kind.STRING, Kind.TEMPLATE, Kind.PATTERN, Kind.LIST, Kind.MAP, Kind.CALL, Kind.MODULE)
 _RAISING = ("raise_statement", "throw_statement")
@@ -45,6 +47,19 @@ class Sinks:
             return Sink.STORES
         return None
 
+    def of_a_record(self, arrival: Arrival, reach: Reach) -> Sink | None:
+        """Return None unless the value gets to this call only as a field of a record, such as a log entry."""
+        call, (first, *inside) = arrival.call, arrival.path
+        holders = entries.of_call(self._origins, call).named(first)
+        for key in inside:
+            holders = [one for holder in holders for one in entries.of_value(self._origins, holder.value).named(key)]
+        owners = [one.node.within(Kind.MAP) for one in holders if one.value in reach.places]
+        return Sink.STORES if owners and all(map(self._is_a_record, owners)) else None
+
+    def _is_a_record(self, table: Node | None) -> bool:
+        keys = {item.name for item in table.children} if table else set()
+        return not keys.isdisjoint(self._names.record_keys) and keys.isdisjoint(self._libraries.signs.request_keys)
+
     def is_lookup(self, call: Node) -> bool:
         """Whether it asks a library for a model's tokenizer or price."""
         if calls.method_name(call) in self._libraries.tokenizer_calls:
@@ -69,7 +84,7 @@ class Sinks:
         is_a_key = (at.kind is Kind.INDEX and at.slot == "target") or _is_a_row_of_a_variable(at)
         if is_a_key or at.name in _RAISING:
             return Sink.KEEPS
-        is_given_a_field = at.slot == "object" and at.parent is not None and at.parent.slot == "target"
+        is_given_a_field = at.slot == "object" and at.parent is not None and at.parent.slot in ("target", "callee")
         return Sink.STORES if is_given_a_field and _all_inside(self._origins.of(at), self._names.stores) else None
 
     def _is_never_called(self, function: Node) -> bool:

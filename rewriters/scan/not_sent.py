@@ -14,6 +14,8 @@ from rewriters.scan import naming
 from rewriters.scan.conditions import replaces_its_match, tests_on
 from rewriters.scan.sighting import Sighting, Verdict
 
+A_FIELD_OF_A_RECORD = "a field of a record"
+
 _QUERY = re.compile(
     r"\.(?:filter|filter_by|exclude|where|eq|find_?[Oo]ne|find_by|count_?[Dd]ocuments|(?:update|delete)_?[Mm]any)$"
 )
@@ -122,6 +124,8 @@ def _has_a_counterpart(sighting: Sighting, words: set[str]) -> bool:
 def _as_a_label(sighting: Sighting, recogniser: Recogniser) -> Verdict | None:
     """A literal that is written straight into a log record, a metric or an answer only says which model was used."""
     node = sighting.node
+    if _is_a_fallback_in_a_record(sighting):
+        return Role.MENTION, A_FIELD_OF_A_RECORD
     name_words = {word for name in sighting.names[:1] for word in words_of(name)}
     if node.slot not in ("value", "arg") or not node.parent or node.parent.kind not in (Kind.PAIR, Kind.CALL):
         return None
@@ -137,8 +141,15 @@ def _as_a_label(sighting: Sighting, recogniser: Recogniser) -> Verdict | None:
     if holder & _LABELLING_KEYS or (is_code and holder & _LABELLING_KEYS_IN_CODE):
         return Role.MENTION, "a label"
     if is_code and "default" not in name_words and _tells_of_an_outcome(node.parent.parent):
-        return Role.MENTION, "a field of a record"
+        return Role.MENTION, A_FIELD_OF_A_RECORD
     return None
+
+
+def _is_a_fallback_in_a_record(sighting: Sighting) -> bool:
+    """As in `{timestamp, model: model || "id"}`, where the record is followed to its end."""
+    field = naming.expression_around(sighting.node).within(Kind.PAIR, "value")
+    is_in_sight = bool(sighting.destinations.sinks) and not sighting.destinations.gaps_in_code
+    return field is not None and is_in_sight and _tells_of_an_outcome(field.parent)
 
 
 def _tells_of_an_outcome(record: Node | None) -> bool:

@@ -8,6 +8,7 @@ from rewriters.languages.document import Family
 from rewriters.languages.editing import layout
 from rewriters.languages.nodes import Kind, Node
 from rewriters.project import Project
+from rewriters.requests.sinks import Sink
 from rewriters.results import Role
 from rewriters.scan import catalogs, naming
 from rewriters.scan.conditions import tests_on
@@ -76,7 +77,7 @@ def _is_picked(choice: Sighting) -> bool:
 
 def _is_compared(choice: Sighting, default: Sighting) -> bool:
     """Whether code goes through the choices to select this default. A list that is only searched offers nothing."""
-    if not choice.destinations.gaps_in_code:
+    if not choice.destinations.gaps_in_code and Sink.STORES not in choice.destinations.sinks:
         return False
     tests = (test for place in choice.reach.places for test in tests_on(place) if test.how == "==")
     return any(other in default.reach.places for test in tests for other in test.against)

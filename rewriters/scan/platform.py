@@ -101,8 +101,13 @@ class PlatformJudge:
 
     def _leave_alone(self, sighting: Sighting, visits: list[Visit]) -> None:
         sighting.destinations.visits = [visit for visit in sighting.visits if visit not in visits]
+        sighting.left_alone.update(visit.request.site for visit in visits)
         for visit in visits:
-            signs = (self._platforms[sign].name for sign in self._clients.of(visit).platforms if sign)
+            client = self._clients.of(visit)
+            goes_to_its_maker = client.is_traced and not any(client.platforms) and not client.doubts
+            if goes_to_its_maker and self._is_another_makers(visit, sighting):
+                continue  # that maker never served the old model either
+            signs = (self._platforms[sign].name for sign in client.platforms if sign)
             sighting.diagnostics.append(
                 report(Code.OTHER_PLATFORM, visit.request, platform=next(signs, "another provider"))
             )

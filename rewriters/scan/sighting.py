@@ -55,6 +55,7 @@ class Sighting:
     is_default: bool = False  # the node is a call that names no model
     set_by: tuple[str, ...] = ()  # for a workflow step's default: the section and the key that would name the model
     references: References | None = None
+    left_alone: set[Node] = field(default_factory=set)  # the calls that it reaches which are another platform's
     picker: Node | None = None  # the list of choices that it is one of, or the default of
 
     @property

@@ -157,10 +157,15 @@ class Origins:
                     return config.root
                 if node.kind in (Kind.NAME, Kind.MEMBER) and node not in seen:
                     seen.add(node)
-                    for value in self.of(node):
+                    for value in self._last_given(node):
                         pending += value.calls if isinstance(value, External) else nodes((value,), *_LITERALS[:2])
                         pending += [value.node] if isinstance(value, Unknown) and value.node.name == "/" else []
         return None
+
+    def _last_given(self, node: Node) -> Values:
+        """A name such as `f` is bound again for each file that is opened."""
+        earlier = [one for one in scopes.bindings_of(node) if one.start < node.start] if node.kind is Kind.NAME else []
+        return self.bound(max(earlier, key=lambda one: one.start)) if earlier[1:] else self.of(node)
 
     def _remember(self, key: object, at: Node, work: Callable[[], Iterable[Value]]) -> Values:
         if key in self._known:

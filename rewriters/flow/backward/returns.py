@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from rewriters.flow.backward.members import Members
-from rewriters.flow.names import calls, relays
+from rewriters.flow.names import calls, promises, relays
 from rewriters.flow.names.modules import required
 from rewriters.flow.values import ANY, External, Instance, Reordered, Stack, TableValues, Unknown, Value, Values, nodes
 from rewriters.languages.document import Family
@@ -44,6 +44,8 @@ class Results:
                 )
         elif handed_on := relays.handed_on(call, callees, self._origins):
             yield from handed_on
+        elif results := promises.results_of(call):
+            yield from (value for node in results for value in self._origins.of(node, stack))
         elif choices := calls.choices_offered(call):
             yield from self._origins.member(self._origins.of(choices, stack), ANY, call)
             if calls.keyword(call, "accept_new_options"):

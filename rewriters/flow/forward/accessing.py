@@ -83,6 +83,8 @@ class Accessing:
             keys = relays.keys_asked(call, self._origins)
             if table == path[0] and any(matches(key, path[1]) for key in keys):
                 self._search.go(call, path[2:], trail=self._picked if ANY in keys else None)
+        elif path and name == "keys" and not calls.positional(call):
+            return  # the value is under a key, and is not one
         elif path and name == "items":
             self._copy_rows(call, path)
             self._search.go(call, (ANY, "1", *path[1:]))

@@ -7,7 +7,7 @@ from registry.platforms import words_of
 from rewriters.flow.backward.origins import Origins
 from rewriters.flow.gaps import Found, Gap, GapKind, stopped_at
 from rewriters.flow.names import calls, classes, scopes
-from rewriters.flow.names.environment import LOADER_NAMES
+from rewriters.flow.names.environment import ENVIRONMENT_OBJECTS, LOADER_NAMES
 from rewriters.flow.names.modules import required, signs_of_import
 from rewriters.flow.reach import MOST_FILES, MOST_FILES_NAMING_A_MODEL, Attribute, Path
 from rewriters.flow.values import External, Unknown, Values, Variable
@@ -163,7 +163,9 @@ class Links:
                         yield reader
 
     def _is_untraced(self, values: Values) -> bool:
-        return not values or any(isinstance(value, Unknown | External) for value in values)
+        """The environment is no such object: only what sets a variable gets there."""
+        objects = (one for one in values if not (isinstance(one, External) and one.name in ENVIRONMENT_OBJECTS))
+        return not values or any(isinstance(value, Unknown | External) for value in objects)
 
 
 def _reads_of(name: str, document: Document) -> Iterator[Node]:

@@ -9,7 +9,7 @@ from rewriters.flow.forward.links import Links
 from rewriters.flow.forward.search import Search
 from rewriters.flow.forward.storing import Storing
 from rewriters.flow.gaps import GapKind
-from rewriters.flow.names import calls, classes, relays, scopes, tables
+from rewriters.flow.names import calls, classes, promises, relays, scopes, tables
 from rewriters.flow.reach import Arrival, Attribute, Path, as_data
 from rewriters.flow.values import ANY, nodes
 from rewriters.languages.document import Family
@@ -73,6 +73,8 @@ class Passing:
             self._wrap(call, argument, path)
         elif argument is calls.awaited(call):
             self._search.go(call, path)
+        elif promise := promises.settled_by(call):
+            self._search.go(promise, path)
         elif name in ("asdict", "vars"):
             self._search.go(call, as_data(path))
         elif name == "shuffle" and path:

@@ -86,6 +86,12 @@ class Outside:
         for document in self._project.documents(path for path in paths if not is_test(path)):
             yield from filter(None, map(_value_for_environment, document.around(variable)))
 
+    def documented_addresses(self, variable: str) -> list[str]:
+        """The addresses that the README shows for an environment variable, as in `API_URL=https://host/v1`."""
+        readme = self._project.source("README.md")
+        shown = rf"""\b{re.escape(variable)}\b[ \t=:"'`]+(https?://[^\s"'`]+)"""
+        return re.findall(shown, readme.text) if readme else []
+
     def config_named(self, text: str, reader: Document) -> Document | None:
         """The one config file that a path in code can mean."""
         tail = re.sub(r"^(?:\.{0,2}/)+", "", text.replace("\\", "/"))

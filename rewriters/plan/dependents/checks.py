@@ -7,8 +7,10 @@ from functools import cached_property
 from rewriters.analysis import Analysis
 from rewriters.diagnostics import Code, Diagnostic, report
 from rewriters.flow.evidence import Evidence
-from rewriters.languages.nodes import Node
-from rewriters.plan.dependents import choices, column_defaults, pickers, typescript_types
+from rewriters.languages.choose import writer_of
+from rewriters.languages.nodes import Kind, Node
+from rewriters.plan import grouping
+from rewriters.plan.dependents import choices, column_defaults, labels, pickers, typescript_types
 from rewriters.plan.dependents.comparisons import Comparisons
 from rewriters.plan.dependents.merged_models import Collisions
 from rewriters.plan.dependents.named_models import Repointing
@@ -18,6 +20,7 @@ from rewriters.plan.dependents.tokenizers import name_encodings
 from rewriters.plan.dependents.unclear_comparisons import UnclearComparisons
 from rewriters.plan.draft import Draft, Use
 from rewriters.scan import catalogs, naming
+from rewriters.scan.not_sent import A_FIELD_OF_A_RECORD
 from rewriters.scan.sighting import Sighting
 
 _END_OF_AN_ARN = re.compile(rb":(?:foundation-model|inference-profile)/[\w.*${}:-]*\Z")
@@ -44,12 +47,23 @@ class DependentChecks:
             draft.add(use, typescript_types.closed_types(use, analysis))
             if not use.sighting.picker:
                 draft.add(use, Collisions(analysis.origins, moving).check(use))
-                draft.add(use, _names_and_labels(use.sighting))
+                _rename_labels(draft, use)
             draft.add(use, column_defaults.needs_a_migration(use.sighting))
             self._prices.check(draft, use)
         for use in draft.one_use_per_move:
             typescript_types.cover(draft, use, self._old_ids.others(use.old_text), analysis.project)
             draft.add(use, self._policies(draft, use))
+            self._move_records(draft, use)
+
+    def _move_records(self, draft: Draft, use: Use) -> None:
+        """A record that repeats a variable's default would go on naming the old model."""
+        variables = {name for one in draft.uses for name in grouping.variables_of(one.sighting, self._analysis)}
+        for other in self._old_ids.others(use.old_text):
+            is_a_record = other.detail == A_FIELD_OF_A_RECORD
+            if is_a_record and not variables.isdisjoint(grouping.variables_of(other, self._analysis)):
+                writer, why = writer_of(other.document), "This records which model was used."
+                draft.write(use, writer.replace_text(other.node, other.start, other.end, use.new_text or "", why))
+                draft.linked.append((other, use))
 
     def _policies(self, draft: Draft, use: Use) -> Iterator[Diagnostic]:
         registry = self._analysis.registry
@@ -73,8 +87,15 @@ def _is_in_an_arn(sighting: Sighting) -> bool:
     return sighting.written.prefix.startswith("arn:") or before is not None
 
 
-def _names_and_labels(sighting: Sighting) -> Iterator[Diagnostic]:
+def _rename_labels(draft: Draft, use: Use) -> None:
+    """A label beside the ID moves with it. A variable's name, and a label with figures, are only pointed out."""
+    sighting = use.sighting
     if sighting.names and not sighting.references and naming.spells(sighting.names[0], sighting.written.name):
-        yield report(Code.NAMED_AFTER_MODEL, sighting)
+        draft.report(use, Code.NAMED_AFTER_MODEL, sighting)
     if label := catalogs.label_beside(sighting):
-        yield report(Code.NAMED_AFTER_MODEL, label)
+        row = label.enclosing(Kind.MAP, Kind.CALL) or label
+        has_figures = any(node.kind is Kind.CONSTANT and node.name[:1].isdigit() for node in row.walk())
+        if text := None if has_figures else labels.relabelled(label.name, use.old_text, use.new_text or ""):
+            why = f"This is the label of {use.old_text}, which moves."
+            draft.write(use, writer_of(label.document).replace_text(label, *label.inner, text, why))
+        draft.report(use, Code.PICKER_CHANGED if text else Code.NAMED_AFTER_MODEL, label)

@@ -47,7 +47,12 @@ class LeftBehind:
         old, new = use.whole_texts
         followed = {node for one in draft.uses for node in one.sighting.reach.places}
         moved = {sighting for sighting, _ in draft.linked}
-        conditions = (one for one in self._conditions if one not in moved and self._is_beside(one, use))
+        own_names = _names_of_rows(use)
+        conditions = (
+            one
+            for one in self._conditions
+            if one not in moved and one.node.name not in own_names and self._is_beside(one, use)
+        )
         flipping = ((one, self._flipping_subject(one, old, new, followed)) for one in conditions)
         found = [Leftover(condition.location, subject) for condition, subject in flipping if subject]
         for other in self._old_ids.others(use.old_text):
@@ -107,7 +112,8 @@ class LeftBehind:
             return
         if (own := row_keys.row_of(use.sighting)) and own.name == old:
             # The key is the application's own name for the row, and stays. Other tables may go by either.
-            yield from [] if own is row else [Leftover(row.location)]
+            goes_by_the_keys = own is row or any(tables.has_key(table, name) for name in _names_of_rows(use))
+            yield from [] if goes_by_the_keys else [Leftover(row.location)]
             return
         if row.document is use.sighting.document and row.document.family is Family.DATA:
             yield Leftover(row.location, row=row, reader=use.sighting.node)
@@ -135,6 +141,15 @@ class LeftBehind:
         if not statement or statement.end - statement.start >= _LONGEST_DECLARATION:
             return False
         return any(one and one.role is Role.USE for one in map(self._old_ids.at.get, statement.walk()))
+
+
+def _names_of_rows(use: Use) -> set[str]:
+    """The keys of the table that the use is a value of, less those that are also a row's model. They are never sent."""
+    own = row_keys.row_of(use.sighting)
+    if not own or not own.parent or use.sighting.node.parent is own:
+        return set()
+    written = {node.name for node in own.parent.walk() if node.kind is Kind.STRING and node.slot == "value"}
+    return {row.name for row in own.parent.children} - written
 
 
 def _from_the_other_side(test: Test) -> Iterator[Test]:

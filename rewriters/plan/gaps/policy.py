@@ -48,6 +48,11 @@ class GapPolicy:
         self._spelled = Spelled(analysis.recogniser)
         self._unread = UnreadFiles(analysis)
 
+    def requests_to_guard(self, use: Use) -> list[Visit]:
+        """The requests that the value is likely to reach unseen, and that its target would reject."""
+        profile = self._analysis.rulebook.profile(use.names[1])
+        return self._untraced.to_guard(use, profile.api) if profile else []
+
     def judge(self, draft: Draft, evidence: Evidence) -> None:
         """Judge the search for each value, those behind each of its requests, and those in `evidence`."""
         for use in draft.uses:
@@ -83,10 +88,11 @@ class GapPolicy:
         is_in_sight = not gaps and Sink.STORES not in sighting.destinations.sinks
         if is_in_sight and is_an_unread_default(sighting.reach, self._analysis.origins):
             return
-        if not lost and all(visit.trail.is_guess for visit in sighting.visits):
+        comes_back = bool(use.possible_visits) and Sink.STORES in sighting.destinations.sinks
+        if not lost and not comes_back and all(visit.trail.is_guess for visit in sighting.visits):
             lost = [Gap(GapKind.NO_REQUEST, sighting.node)]
         to_the_same_target = (one for one in draft.uses if one.names[1] == use.names[1])
-        planned = {visit.request.site for one in to_the_same_target for visit in one.sighting.visits}
+        planned = {visit.request.site for one in to_the_same_target for visit in one.visits}
         objections = list(self._untraced.that_may_get(use, profile.api, bool(lost), planned))
         if lost and not profile.takes_ordinary_request:
             pitfall = f"{use.new_text} {profile.pitfall}"

@@ -71,7 +71,7 @@ class UnreadFiles:
         reach, calls = sighting.reach, (visit.request.call for visit in sighting.visits)
         documents = frozenset(node.document for node in (sighting.node, *reach.places, *reach.holders, *calls))
         settings = sighting.names if sighting.document.family is Family.DATA else ()
-        return _Value(use.old_text, documents, frozenset(variables_of(use, self._analysis)), frozenset(settings))
+        return _Value(use.old_text, documents, frozenset(variables_of(sighting, self._analysis)), frozenset(settings))
 
     def _may_touch(self, unread: Unread, value: _Value) -> bool:
         name = posixpath.basename(unread.path)

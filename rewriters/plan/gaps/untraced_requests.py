@@ -8,10 +8,11 @@ from itertools import chain, islice
 from rewriters.analysis import Analysis
 from rewriters.diagnostics import Code, Diagnostic, report
 from rewriters.files.kinds import is_test
+from rewriters.flow.forward.unread import is_an_unread_default
 from rewriters.flow.names import scopes
 from rewriters.flow.names.environment import variable_set_by
 from rewriters.flow.reach import Trail
-from rewriters.flow.values import External
+from rewriters.flow.values import External, nodes
 from rewriters.languages.document import Family
 from rewriters.languages.nodes import Kind, Node
 from rewriters.plan.draft import Draft, Use
@@ -24,6 +25,7 @@ from rewriters.scan.sighting import Sighting
 
 _MOST_FILES = 100
 _MOST_NAMED = 3
+_MOST_GUARDED = 6  # beyond this, few of them can be the one, and the diff would be mostly noise
 # Ways to read a value by a name that is worked out at run time. No identifier equals these keys.
 _READS = {
     "any name": re.compile(r"\b(?:import_module|__import__|import|require|getattr|globals|locals|vars|eval)\(\)"),
@@ -41,19 +43,54 @@ class UntracedRequests:
     def that_may_get(self, use: Use, api: str, is_lost: bool, planned: Container[Node]) -> Iterator[Diagnostic]:
         """Name the requests that this value might reach unseen, and that would fail on its target.
 
-        A value that is lost may reach any of them. One that is stored may come back to any whose model is unknown. Any
-        other can only be looked up by its name. `planned` are the calls that the same fix already makes valid.
+        `planned` are the calls that the same fix already makes valid.
+        """
+        if (is_lost or _is_stored(use.sighting)) and self._index(use, api).has_too_many_files:
+            yield report(Code.TOO_MANY_REQUESTS, use.sighting)
+        elif failing := list(islice(self._failing(use, api, is_lost, planned), _MOST_NAMED)):
+            yield report(Code.UNTRACED_REQUEST, *failing)
+
+    def to_guard(self, use: Use, api: str) -> list[Visit]:
+        """The failing requests that this value is likely to reach, as each is if it does.
+
+        That is so for a value that is stored, or that is in use though it was followed to no request. There are
+        none if a guard is out of the question for any of them.
         """
         sighting = use.sighting
-        is_stored = not sighting.destinations.sinks.isdisjoint([Sink.STORES, Sink.KEEPS])
-        names = _names_to_look_up(sighting)
+        is_bare = not sighting.written.prefix and not sighting.written.tag
+        if not is_bare or sighting.document.family is Family.OTHER_CODE:
+            return []
+        planned = {visit.request.site for visit in sighting.visits}
+        is_lost = not planned and not is_an_unread_default(sighting.reach, self._analysis.origins)
+        failing = list(islice(self._failing(use, api, is_lost, planned), _MOST_GUARDED + 1))
+        visits = list(filter(None, map(self._as_a_visit, failing)))
+        hosts = {host for visit in visits for host in self._analysis.clients.of(visit).platforms}
+        go_to_its_host = hosts <= {None, sighting.match.platform or use.old.platform}
+        return visits if go_to_its_host and len(visits) == len(failing) <= _MOST_GUARDED else []
+
+    def _as_a_visit(self, request: Request) -> Visit | None:
+        """None unless the request is given the model's name as it is, so that a guard can test it."""
+        recogniser, origins = self._analysis.recogniser, self._analysis.origins
+        given = Visit(request, Trail()).model
+        wrapping = recogniser.request(given) if given and given.kind is Kind.CALL else None
+        visit = Visit(request, Trail(), given if wrapping and wrapping.form.carries_model else None)
+        forms = (form for form in recogniser.libraries.forms if form.library.id == request.library.id)
+        takes_an_object = any(form.carries_model for form in forms)
+        if not visit.model or (takes_an_object and not visit.carrier):
+            return None
+        return None if nodes(origins.of(visit.model), Kind.TEMPLATE) else visit
+
+    def _failing(self, use: Use, api: str, is_lost: bool, planned: Container[Node]) -> Iterator[Request]:
+        """Find the requests that the value may reach unseen, and that its target would reject.
+
+        A value that is lost may reach any of them. One that is stored may come back to any whose model is unknown. Any
+        other can only be looked up by its name.
+        """
+        sighting = use.sighting
+        is_stored, names = _is_stored(sighting), _names_to_look_up(sighting)
         if not is_lost and not is_stored and not names:
             return
         index = self._index(use, api)
-        if index.has_too_many_files:
-            if is_lost or is_stored:
-                yield report(Code.TOO_MANY_REQUESTS, sighting)
-            return
         if is_lost:
             candidates = index.open
         else:
@@ -63,9 +100,10 @@ class UntracedRequests:
             ]
         traced_back = [*index.by_literal[sighting.node], *index.cut_short]
         on_its_attribute = (one for target in sighting.reach.set_blindly for one in index.by_attribute[target.name])
-        unseen = (one for one in chain(traced_back, candidates, on_its_attribute) if one.site not in planned)
-        if failing := list(islice((one for one in unseen if self._may_fail(one, use)), _MOST_NAMED)):
-            yield report(Code.UNTRACED_REQUEST, *failing)
+        for request in dict.fromkeys(chain(traced_back, candidates, on_its_attribute)):
+            is_judged = request.site in planned or request.site in sighting.left_alone
+            if not is_judged and self._may_fail(request, use):
+                yield request
 
     def warn_of_clashes(self, drafts: Sequence[Draft]) -> None:
         """A request that one fix changes may also be where another fix's untraced setting ends up."""
@@ -156,6 +194,10 @@ class _Index:
             self.cut_short.append(request)
         for name in dict.fromkeys(name for source in served.sources for name in _names_looked_up(source)):
             self.by_name[name].append(request)
+
+
+def _is_stored(sighting: Sighting) -> bool:
+    return not sighting.destinations.sinks.isdisjoint([Sink.STORES, Sink.KEEPS])
 
 
 def _names_to_look_up(sighting: Sighting) -> list[str]:

@@ -78,7 +78,7 @@ class OwnSwitches:
         draft.diagnostics = [one for one in draft.diagnostics if not is_settled(one)]
 
     def _is_open(self, use: Use) -> bool:
-        return any(served_by(one.request, self._analysis.recogniser).is_open for one in use.sighting.visits)
+        return any(served_by(one.request, self._analysis.recogniser).is_open for one in use.visits_for_any_model)
 
     def _faults(self, use: Use, *joining: Node) -> int:
         """Count what would still have to be taken out of its requests, or changed in them."""
@@ -99,7 +99,7 @@ class OwnSwitches:
             draft.report(use, Code.LIST_EXTENDED, listed, *readers)
 
     def _only_chooses_parameters(self, use: Use, test: Node) -> bool:
-        pairs = list(zip(use.sighting.visits, use.visits, strict=True))
+        pairs = list(zip(use.visits_for_any_model, use.visits, strict=True))
         if not pairs or not all(self._keeps_its_values(one.for_model(use.whole_texts[0]), new) for one, new in pairs):
             return False
         spots = {entry.node for visit, _ in pairs for entry in self._spots(visit)}

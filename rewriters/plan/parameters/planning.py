@@ -28,10 +28,12 @@ from rewriters.plan.parameters.edits import Editor
 from rewriters.plan.parameters.rulings import Rulings
 from rewriters.plan.parameters.shared_call import SharedCalls
 from rewriters.plan.parameters.step import Step
+from rewriters.requests.destinations import Destinations
 from rewriters.requests.entries import Entry
 from rewriters.requests.overrides import override_of
 from rewriters.requests.recognise import Visit
 from rewriters.requests.wrappers import from_other_packages
+from rewriters.results import Safety
 from rewriters.scan.sighting import Sighting
 
 Visits = list[tuple[Use, Visit]]
@@ -57,6 +59,12 @@ class RequestPlanner:
             else:
                 draft.add(use, by_name.changes_near(use, self._analysis))
                 draft.add(use, location.doubts(use, self._analysis))
+
+    def can_prepare(self, use: Use, visit: Visit) -> bool:
+        """Whether a request that the use was not followed to can be made valid for it, with nothing left in doubt."""
+        trial = replace(use, sighting=replace(use.sighting, destinations=Destinations([visit])))
+        attempt = self._attempt([trial], Evidence(self._analysis.flow), with_optional=True)
+        return bool(attempt.edits) and attempt.safety is Safety.SAFE
 
     def _attempt(self, uses: list[Use], evidence: Evidence, with_optional: bool) -> Draft:
         draft = Draft(uses)

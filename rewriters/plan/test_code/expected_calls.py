@@ -54,7 +54,7 @@ def _comes_from_a_fixture(expected: Sighting, others: Sequence[Sighting]) -> boo
 def _rewrite_expected_call(draft: Draft, use: Use, other: Sighting, analysis: Analysis, rulings: Rulings) -> bool:
     """`create.assert_called_with(...)` repeats the request, so the same rules apply to it."""
     call = other.node.enclosing(Kind.CALL)
-    kinds = {(visit.request.form, visit.request.api): visit for visit in use.sighting.visits}
+    kinds = {(visit.request.form, visit.request.api): visit for visit in use.visits_for_any_model}
     if not call or not EXPECTS_A_CALL.search(calls.method_name(call)) or len(kinds) != 1:
         return False
     (real,) = kinds.values()

@@ -20,7 +20,7 @@ _MOCKS = re.compile(rb"(?i)mock|patch|fake|stub|spy|respx|nock|\.fn\(")
 
 def doubts(draft: Draft, rulings: Rulings, suite: Suite) -> Iterator[Diagnostic]:
     changed: dict[Request, set[str]] = {}
-    for use, visit in ((one, visit) for one in draft.uses for visit in one.sighting.visits):
+    for use, visit in ((one, visit) for one in draft.uses for visit in one.visits_for_any_model):
         for change in rulings.for_use(use, visit).changes:
             if change.action is not Action.READ_TEXT_BLOCKS:
                 changed.setdefault(visit.request, set()).update(one.node.name for one in change.spots if one.node.name)
