@@ -5,10 +5,17 @@ from collections.abc import Mapping
 
 from registry.deployments import DEPLOYMENT_NAME
 from registry.index import Registry
-from rewriters.diagnostics.remedies import RemedyKind
+from rewriters.diagnostics.remedies import NO, YES, RemedyKind
 from rewriters.options import InputError
 
 _LOCATION = re.compile(r"[a-z][a-z0-9-]*")
+_SYNONYMS = {"true": YES, "false": NO}
+
+
+def in_plain_form(answers: Mapping[str, str]) -> dict[str, str]:
+    """Answers as the engine takes them. Only a deployment's name keeps its letter case."""
+    words = {key: answer.lower() for key, answer in answers.items() if not key.startswith(RemedyKind.DEPLOYMENT)}
+    return {**answers, **{key: _SYNONYMS.get(word, word) for key, word in words.items()}}
 
 
 def check_answers(answers: Mapping[str, str], registry: Registry) -> None:

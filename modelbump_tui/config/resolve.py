@@ -13,6 +13,7 @@ from registry.index import Registry
 from registry.model import Calendar
 from registry.records import record
 from registry.successors import ChoiceError, Selector
+from rewriters.answers import in_plain_form
 from rewriters.engine import check_options
 from rewriters.files.select import find_root
 from rewriters.options import InputError, Options
@@ -60,7 +61,7 @@ def configure(paths: Sequence[Path], asked: Asked) -> Configuration:
         force_exclude=asked.force_exclude,
         targets=asked.targets,
         only_models=asked.models,
-        answers={**settings.answers, **asked.answers},
+        answers={**settings.answers, **in_plain_form(asked.answers)},
     )
     check_options(options)
     targets = {**dict(_preferred(team, settings, asked.targets, facts.registry)), **asked.targets}

@@ -10,7 +10,7 @@ from typing import Any
 from registry.records import record
 from registry.user_files.decoding import decode
 from registry.user_files.typed_toml import read_typed_toml
-from rewriters.diagnostics.remedies import NO, YES
+from rewriters.answers import in_plain_form
 from rewriters.files.listing import ignore_spec
 from rewriters.options import InputError
 
@@ -195,7 +195,11 @@ def _models(value: object) -> dict[str, str]:
 def _answers(value: object) -> dict[str, str]:
     if not isinstance(value, dict):
         raise _BadValue('must be a table of key = "answer".')
-    return _models({key: (YES if one else NO) if isinstance(one, bool) else one for key, one in _entries(value)})
+    answers = {key: str(one).lower() if isinstance(one, bool) else one for key, one in _entries(value)}
+    for key, answer in answers.items():
+        if not isinstance(answer, str) or not answer.strip():
+            raise _BadValue("must be an answer in quotes, or true or false. To give none, remove the line.", key)
+    return in_plain_form(_models(answers))
 
 
 def _entries(table: Mapping[str, object], prefix: str = "") -> Iterator[tuple[str, object]]:

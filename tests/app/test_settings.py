@@ -135,6 +135,25 @@ def test_an_answer_by_flag_beats_one_in_the_settings(repo):
     assert answers == {"guard": "yes", "in-part": "yes", "deployment.gpt-4.1": "chat"}
 
 
+def test_only_a_deployments_name_keeps_its_letter_case(repo):
+    repo.commit({".modelbump.toml": '[answers]\nbedrock-geography = "EU"\nin-part = "True"\ndeployment.a = "Chat"'})
+    answers = configured(answers={"guard": "false", "old-sdk": "Upgrade"}).options.answers
+    assert answers == {
+        "bedrock-geography": "eu",
+        "in-part": "yes",
+        "deployment.a": "Chat",
+        "guard": "no",
+        "old-sdk": "upgrade",
+    }
+
+
+@pytest.mark.parametrize("value", ['""', "1", '["eu"]'])
+def test_an_answer_that_is_not_a_word_is_refused_by_its_key(value, repo):
+    repo.commit({".modelbump.toml": f"[answers]\nbedrock-geography = {value}"})
+    with pytest.raises(InputError, match=r'answers."bedrock-geography": must be an answer in quotes'):
+        configured()
+
+
 def test_platform_and_deployments_reach_the_scan(repo):
     settings = 'default-platform = "Azure"\n[deployments]\nchat-prod = "gpt-4o"'
     repo.write({".modelbump.toml": settings, "a.yaml": REVIEW, "b.yaml": "model: chat-prod\n"})
