@@ -100,7 +100,10 @@ class _Evaluation(Generic[Spot]):
     def _take(self, change: Change[Spot]) -> None:
         rule, name = change.rule, change.param
         if change.action is Action.ADD and not self._view.can_send(name):
-            self.objections.append(self._objection(Concern.CANNOT_SEND, rule, name))
+            if rule.note_if_unsent and self._view.can_send("cap") and not self._param("cap").is_set:
+                self.objections.append(self._objection(Concern.NOTE, rule, name, rule.note_if_unsent))
+            else:
+                self.objections.append(self._objection(Concern.CANNOT_SEND, rule, name))
             return
         if self._withhold and rule.otherwise is not None:
             is_starved = self._holds("cap", {"below": rule.otherwise_needs_cap})

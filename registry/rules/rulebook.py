@@ -57,6 +57,7 @@ class Rule:
     as_list: bool = False
     note: str = ""
     doubt: str = ""
+    note_if_unsent: str = ""  # all there is to say where a library cannot add it, and the request has no token cap
     code: str = ""  # of its diagnostic, when the usual one for its action is too general
     still_accepted: bool = False
     unconfirmed: bool = False  # no source says that the target rejects it

@@ -31,6 +31,7 @@ class SourceView:
         self._origins = request.flow.origins
         self._questions: dict[str, Callable[[], Truth]] = {
             "prefill": Prefill(request, self.evidence).truth,
+            "binds_tools": lambda: self._is_bound("tools") or request.param("tools").is_set,
             "forces_tool": self._forces_tool,
             "structures_output": lambda: any(_method_of(call) != "json_schema" for call in self._structuring),
             "rebuilds_tool_calls": self._rebuilds_tool_calls,
@@ -58,13 +59,13 @@ class SourceView:
     def param(self, name: str) -> Param[Entry]:
         if name == "location":
             return self._location()
-        is_bound = name in ("tools", "functions") and any(
-            name in calls.method_name(call).lower() for call in self._request.later_calls
-        )
-        is_bound |= name == "tools" and any(_method_of(call) == "function_calling" for call in self._structuring)
-        if is_bound or name in self.sent_by_others:
-            return _SET_OUT_OF_SIGHT
-        return self._request.param(name)
+        is_a_schema = name == "tools" and any(_method_of(call) == "function_calling" for call in self._structuring)
+        return _SET_OUT_OF_SIGHT if is_a_schema or self._is_bound(name) else self._request.param(name)
+
+    def _is_bound(self, name: str) -> bool:
+        """Whether a method of the model object, or an agent that is given it, adds this parameter."""
+        methods = (calls.method_name(call).lower() for call in self._request.later_calls)
+        return (name in ("tools", "functions") and any(name in one for one in methods)) or name in self.sent_by_others
 
     @cached_property
     def sent_by_others(self) -> dict[str, Node]:
