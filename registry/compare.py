@@ -1,16 +1,16 @@
 """How two models differ, and which live ones could take a model's place. Tiers and generations come from names."""
 
-import re
 from collections.abc import Iterator
 from typing import Any
 
 from registry.index import Registry
 from registry.load import bundled_registry
 from registry.model import Calendar, Model, Severity
+from registry.patterns import lazy_pattern
 from registry.records import record
 from registry.successors import recommend
 
-_VERSION = re.compile(r"(?<!\d)(\d)(?:-(\d{1,2}))?(?![\db])")
+_VERSION = lazy_pattern(r"(?<!\d)(\d)(?:-(\d{1,2}))?(?![\db])")
 
 
 @record

@@ -9,10 +9,11 @@ from string import ascii_lowercase, digits
 from registry.index import Registry
 from registry.load import frozen, read_toml
 from registry.model import Model
+from registry.patterns import lazy_pattern
 from registry.records import record
 
 _NO_DIGITS, _NO_LETTERS = (str.maketrans("", "", characters) for characters in (digits, ascii_lowercase))
-_SEPARATOR = re.compile(r"[^a-z0-9]")
+_SEPARATOR = lazy_pattern(r"[^a-z0-9]")
 
 
 @record
@@ -48,8 +49,8 @@ def bundled_constants() -> ConstantFacts:
     table = read_toml("constants.toml")
     return ConstantFacts(
         tuple(dict.fromkeys(form for brand in table["brands"] for form in (brand, brand.upper()))),
-        re.compile(table["from_a_client"], re.I),
-        re.compile(table["from_a_tokenizer"], re.I),
+        lazy_pattern(table["from_a_client"], re.I),
+        lazy_pattern(table["from_a_tokenizer"], re.I),
         tuple(table["text_accessors"]),
         table["respelled"],
         table["prefixes"],
@@ -102,7 +103,7 @@ class ConstantNames:
     def _by_key(self) -> dict[str, list[tuple[Model, str]]]:
         """A whole ID comes before an undated one, and of two snapshots the last to end comes first."""
         registry, found = self._registry, dict[str, list[tuple[Model, str]]]()
-        channel = re.compile(rf"-(?:{'|'.join(registry.forms.channels)})$")
+        channel = lazy_pattern(rf"-(?:{'|'.join(registry.forms.channels)})$")
         ranked = []
         for model in registry.models:
             end = model.shutdown or (date.min if model.status == "gone" else date.max)

@@ -1,13 +1,13 @@
 """Teach the registry what a team's deployment names stand for."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import replace
 
 from registry.index import Registry
+from registry.patterns import lazy_pattern
 from registry.successors import ChoiceError, Selector
 
-DEPLOYMENT_NAME = re.compile(r"[A-Za-z0-9](?:[A-Za-z0-9._-]*[A-Za-z0-9_])?")
+DEPLOYMENT_NAME = lazy_pattern(r"[A-Za-z0-9](?:[A-Za-z0-9._-]*[A-Za-z0-9_])?")
 
 
 def with_deployments(registry: Registry, deployments: Mapping[str, str]) -> Registry:

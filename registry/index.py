@@ -7,12 +7,13 @@ from datetime import date
 from functools import cached_property
 
 from registry.model import Model
+from registry.patterns import lazy_pattern
 from registry.platforms import GATEWAY, IdForms, Platforms
 from registry.records import record
 from registry.spelling import Speller, Written
 
-_DATE = re.compile(r"-(?:\d{4}-\d\d-\d\d|\d{8})$")
-_LAST_RUN = re.compile(r"([A-Za-z0-9._-]+?)(?:@\w+|(?::[\w.-]*)+)?$")
+_DATE = lazy_pattern(r"-(?:\d{4}-\d\d-\d\d|\d{8})$")
+_LAST_RUN = lazy_pattern(r"([A-Za-z0-9._-]+?)(?:@\w+|(?::[\w.-]*)+)?$")
 
 
 @record

@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterable, Mapping
 from itertools import pairwise
 
+from registry.patterns import lazy_pattern
 from registry.records import record
 
 GATEWAY = "gateway"  # any host that the registry does not know
 
-_URL_HOST = re.compile(r"[a-z]+://(?:[^/@\s]*@)?(\[[^\]]*\]|[^/:?#\s]+)", re.I)
-_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
+_URL_HOST = lazy_pattern(r"[a-z]+://(?:[^/@\s]*@)?(\[[^\]]*\]|[^/:?#\s]+)", re.I)
+_WORD = lazy_pattern(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
 
 
 @record

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from functools import cache
 
 from registry.load import read_toml
+from registry.patterns import lazy_pattern
 from registry.records import record
 
 
@@ -43,15 +44,15 @@ def bundled_sdk_signs() -> SdkSigns:
         _compile(table["azure_deployment"]),
         {platform: _compile(rf"\b(?:{pattern})") for platform, pattern in table["clients"].items()},
         {name: _compile(pattern) for name, pattern in table["parameters"].items()},
-        {name: re.compile(pattern.encode(), re.I | re.X) for name, pattern in table["phrases"].items()},
+        {name: lazy_pattern(pattern.encode(), re.I | re.X) for name, pattern in table["phrases"].items()},
         {platform: _regional(**row) for platform, row in table["regional"].items()},
     )
 
 
 def _regional(maker: str, region: str, **patterns: str) -> Regional:
-    compiled = {name: re.compile(pattern.encode(), re.I | re.X) for name, pattern in patterns.items()}
+    compiled = {name: lazy_pattern(pattern.encode(), re.I | re.X) for name, pattern in patterns.items()}
     return Regional(maker, region=_compile(region), **compiled)
 
 
 def _compile(pattern: str) -> re.Pattern[str]:
-    return re.compile(pattern, re.I | re.X | re.A)
+    return lazy_pattern(pattern, re.I | re.X | re.A)

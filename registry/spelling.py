@@ -3,17 +3,18 @@
 import re
 from collections.abc import Container
 
+from registry.patterns import lazy_pattern
 from registry.platforms import IdForms, Platforms
 from registry.records import record
 
-WELL_FORMED_ID = re.compile(r"[A-Za-z0-9](?:[A-Za-z0-9._:/@-]{0,198}[A-Za-z0-9])?")
+WELL_FORMED_ID = lazy_pattern(r"[A-Za-z0-9](?:[A-Za-z0-9._:/@-]{0,198}[A-Za-z0-9])?")
 
-_PREFIX = re.compile(r"(?:[\w.:/@%*~-]|\\/)*+\Z", re.A)  # PHP writes a slash in JSON as \/
-_SEGMENT = re.compile(r"[^/:]*[/:]")
-_DEFAULT_OF = re.compile(r"\$\{(?:env[:.])?([\w@*][\w.]*)(?::[-=]?|[-=]|, ?)", re.A)
-_VERSION_TAIL = re.compile(r"(?::|%3[Aa])\d+(?![A-Za-z0-9])")
-_AT_VERSION = re.compile(r"@(?:\d{3,8}|default|latest)\b")
-_TAG = re.compile(r"(?::+[\w.-]*[A-Za-z0-9])+", re.A)
+_PREFIX = lazy_pattern(r"(?:[\w.:/@%*~-]|\\/)*+\Z", re.A)  # PHP writes a slash in JSON as \/
+_SEGMENT = lazy_pattern(r"[^/:]*[/:]")
+_DEFAULT_OF = lazy_pattern(r"\$\{(?:env[:.])?([\w@*][\w.]*)(?::[-=]?|[-=]|, ?)", re.A)
+_VERSION_TAIL = lazy_pattern(r"(?::|%3[Aa])\d+(?![A-Za-z0-9])")
+_AT_VERSION = lazy_pattern(r"@(?:\d{3,8}|default|latest)\b")
+_TAG = lazy_pattern(r"(?::+[\w.-]*[A-Za-z0-9])+", re.A)
 _MAX_PREFIX = 300
 
 

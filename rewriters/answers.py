@@ -1,14 +1,14 @@
 """Check the answers that a person gives to the fixes' questions."""
 
-import re
 from collections.abc import Mapping
 
 from registry.deployments import DEPLOYMENT_NAME
 from registry.index import Registry
+from registry.patterns import lazy_pattern
 from rewriters.diagnostics.remedies import NO, YES, RemedyKind
 from rewriters.options import InputError
 
-_LOCATION = re.compile(r"[a-z][a-z0-9-]*")
+_LOCATION = lazy_pattern(r"[a-z][a-z0-9-]*")
 _SYNONYMS = {"true": YES, "false": NO}
 
 

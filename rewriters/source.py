@@ -9,11 +9,12 @@ from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
+from registry.patterns import lazy_pattern
 from registry.records import record
 from registry.user_files.decoding import decode
 
-_LINE_END = re.compile(rb"\r\n|\r|\n")
-_NOT_IN_TEXT = re.compile(rb"\0.?\0|[\x01-\x08\x0e-\x19]", re.S)
+_LINE_END = lazy_pattern(rb"\r\n|\r|\n")
+_NOT_IN_TEXT = lazy_pattern(rb"\0.?\0|[\x01-\x08\x0e-\x19]", re.S)
 _SNIFFED_BYTES = 8000
 
 

@@ -8,10 +8,11 @@ from functools import cached_property
 from registry.feeds.feed import catalogue
 from registry.index import Registry
 from registry.model import Model, Status
+from registry.patterns import lazy_pattern
 from registry.spelling import WELL_FORMED_ID
 
-_CLOUD_VERSION = re.compile(r"(?:-v\d+)?(?::\d+)?$")
-_GENERATION = re.compile(r"(?<!\d)(\d{1,2})(?:-(\d{1,2}))?(?![\dbk])")
+_CLOUD_VERSION = lazy_pattern(r"(?:-v\d+)?(?::\d+)?$")
+_GENERATION = lazy_pattern(r"(?<!\d)(\d{1,2})(?:-(\d{1,2}))?(?![\dbk])")
 
 
 def is_id(name: object) -> bool:

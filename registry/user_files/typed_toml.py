@@ -5,7 +5,9 @@ import tomllib
 import unicodedata
 from typing import Any
 
-_PASTED = re.compile(r"[\u00a0\u200b\u202f\u2018\u2019\u201c\u201d]")
+from registry.patterns import lazy_pattern
+
+_PASTED = lazy_pattern(r"[\u00a0\u200b\u202f\u2018\u2019\u201c\u201d]")
 
 
 def read_typed_toml(text: str) -> dict[str, Any]:

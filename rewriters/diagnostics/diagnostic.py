@@ -1,11 +1,11 @@
 """One thing that is wrong, unknown, left to do or different, and where."""
 
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Protocol
 
+from registry.patterns import lazy_pattern
 from registry.records import record
 from rewriters.diagnostics.codes import Code, Rank
 from rewriters.diagnostics.kinds import ABOUT_THE_MODEL, KNOWN_WORK
@@ -15,7 +15,7 @@ from rewriters.masking.masks import masked_text
 _PLACES_NAMED = 6
 _MOST_MODELS_NAMED = 2
 _FOR_MANY = {"old": "the old model", "target": "the new model"}
-_STARTS_A_SENTENCE = re.compile(r"(?:^|(?<=\. ))the\b")
+_STARTS_A_SENTENCE = lazy_pattern(r"(?:^|(?<=\. ))the\b")
 _WITH_BLANKS = {"why", "change"}  # these details come from the rules, and have blanks of their own
 _FROM_THE_REGISTRY = {*_WITH_BLANKS, "advice", "remark", "pitfall", "url", "old", "target", "from_id", "to_id"}
 

@@ -1,10 +1,10 @@
 """What a person can decide about a fix: a question that it waits for, or an edit to switch off or exchange."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from enum import StrEnum
 from typing import Self
 
+from registry.records import record
 from rewriters.diagnostics.diagnostic import Location
 
 YES, NO = "yes", "no"
@@ -60,7 +60,7 @@ _WAYS = {
 }
 
 
-@dataclass(frozen=True)
+@record
 class Remedy:
     kind: RemedyKind
     key: str  # the kind's own, and for a deployment also the old name

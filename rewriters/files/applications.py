@@ -1,25 +1,27 @@
 """Tell the applications apart in a repository that is only a collection of them, such as a book of examples."""
 
 import posixpath
-import re
 from collections.abc import Callable, Collection, Iterator
 from functools import cached_property
 
+from registry.patterns import lazy_pattern
 from rewriters.source import Source
 
-_MANIFEST = re.compile(r"requirements[\w.-]*\.txt|pyproject\.toml|setup\.py|Pipfile|package\.json|go\.mod|Cargo\.toml")
-_RUNS_SEVERAL = re.compile(
+_MANIFEST = lazy_pattern(
+    r"requirements[\w.-]*\.txt|pyproject\.toml|setup\.py|Pipfile|package\.json|go\.mod|Cargo\.toml"
+)
+_RUNS_SEVERAL = lazy_pattern(
     r"(?:docker-)?compose[\w.-]*\.ya?ml|Procfile|Tiltfile|skaffold\.yaml|(?:serverless|template|pnpm-workspace)\.ya?ml"
     r"|go\.work|Makefile|\.env(?:\..+)?"
 )
-_A_PART = re.compile(
+_A_PART = lazy_pattern(
     r"(?i)(?:^|[-_.])(?:front-?end|back-?end|client|server|api|web|ui|worker|service|lambda"
     r"|common|shared|core|lib|util|sdk)s?$|^agents?$"
 )
 _HOLDS_PARTS = frozenset(["services", "packages", "libs", "functions", "lambdas", "src", "apps"])
-_MAY_IMPORT = re.compile(rf"(?:\.(?:py|ipynb|[cm]?[jt]sx?)|/(?:{_MANIFEST.pattern}))$")
-_REFERENCE = re.compile(rb"""(?m)^[ \t"]*(?:from[ \t]+[\w.]+[ \t]+)?import[ \t][\w., ]*|sys\.path.*|\.\./[\w./-]+""")
-_WORD = re.compile(r"[\w-]+")
+_MAY_IMPORT = lazy_pattern(rf"(?:\.(?:py|ipynb|[cm]?[jt]sx?)|/(?:{_MANIFEST.pattern}))$")
+_REFERENCE = lazy_pattern(rb"""(?m)^[ \t"]*(?:from[ \t]+[\w.]+[ \t]+)?import[ \t][\w., ]*|sys\.path.*|\.\./[\w./-]+""")
+_WORD = lazy_pattern(r"[\w-]+")
 _TAKES_FROM_A_NOTEBOOK = (b"%store -r", b"%run ", b"import_ipynb", b"ipynb.fs", b"papermill")
 _FEWEST = 5
 

@@ -6,22 +6,24 @@ from collections.abc import Collection
 from functools import cached_property
 from pathlib import Path
 
+from registry.patterns import lazy_pattern
+
 BUILD_FOLDERS = frozenset(["dist", "build", "target", "coverage"])
 SAMPLE_BYTES = 8000
 
 _SCRIPTS = (".js", ".mjs", ".cjs")
 _COMPILED_TO_SCRIPTS = (".ts", ".mts", ".cts", ".tsx", ".jsx")
-_BY_PATH = re.compile(
+_BY_PATH = lazy_pattern(
     r"(?:^|/)coverage/(?:lcov-report/|tmp/|[^/]*(?:coverage|clover)[^/]*\.(?:json|xml)$|.*\.\w+\.html$|lcov\.info$)"
     r"|(?:^|/)(?:build|target)/(?:generated[\w-]*|intermediates|surefire-reports|test-results)/"
     r"|\.d\.[cm]?ts$"
 )
-_HOLDS_COPIES = re.compile(r"(?:^|/)(?:dist|build/(?:lib[^/]*|resources/main)|target/(?:test-)?classes)/")
-_BY_A_BUNDLER = re.compile(
+_HOLDS_COPIES = lazy_pattern(r"(?:^|/)(?:dist|build/(?:lib[^/]*|resources/main)|target/(?:test-)?classes)/")
+_BY_A_BUNDLER = lazy_pattern(
     rb"(?m)^//# sourceMappingURL=|__webpack_(?:require|modules)__|__nccwpck_require__|webpackBootstrap"
     rb"|^var __(?:create|defProp|commonJS|awaiter) = |^Object\.defineProperty\(exports, .__esModule"
 )
-_WORD = re.compile(rb"[A-Za-z_]\w+")
+_WORD = lazy_pattern(rb"[A-Za-z_]\w+")
 _LONGEST_MEAN_LINE = 500
 _LEAST_SHARED = 0.7  # of a copy's words, which its source has too
 

@@ -2,9 +2,11 @@
 
 import re
 
-_ENV_FILE = re.compile(r"(?:^|/)(?:\.env(?:[._-][^/]*)?|[^/]+\.env(?:\.[^/]*)?|env\.[^/]*|\.envrc|\.flaskenv)$", re.I)
-_SOURCE_SUFFIX = re.compile(r"\.(?:[cm]?[jt]sx?|py|go|rb|rs|php|java|kt|cs|json|ya?ml|toml|md|html)$", re.I)
-_EXAMPLE = re.compile(r"(?:^|[._-])(?:example|sample|template|dist|tpl|tmpl)s?(?:$|[._-])", re.I)
+from registry.patterns import lazy_pattern
+
+_ENV_FILE = lazy_pattern(r"(?:^|/)(?:\.env(?:[._-][^/]*)?|[^/]+\.env(?:\.[^/]*)?|env\.[^/]*|\.envrc|\.flaskenv)$", re.I)
+_SOURCE_SUFFIX = lazy_pattern(r"\.(?:[cm]?[jt]sx?|py|go|rb|rs|php|java|kt|cs|json|ya?ml|toml|md|html)$", re.I)
+_EXAMPLE = lazy_pattern(r"(?:^|[._-])(?:example|sample|template|dist|tpl|tmpl)s?(?:$|[._-])", re.I)
 
 
 def is_env_file(path: str) -> bool:

@@ -3,29 +3,30 @@
 import re
 from pathlib import Path
 
+from registry.patterns import lazy_pattern
 from registry.user_files.decoding import decode
 
 SUFFIXES = (".md", ".markdown", ".mdx", ".mdc", ".prompt", ".prompty")
 _HEAD_BYTES = 64_000
 
 # A prompt file may have a licence above its front matter.
-_FRONT_MATTER = re.compile(
+_FRONT_MATTER = lazy_pattern(
     rb"(?:#[^\r\n]*+[\r\n]++)*+\s*+---[ \t]*(?=[\r\n])(.*?)[\r\n](?:---|\.\.\.)[ \t]*(?![^\r\n])", re.S
 )
-_KEY = re.compile(rb"""(?<![^\r\n])["']?([\w.-]+)["']?[ \t]*:""")
-_MODEL_KEY = re.compile(rb"""(?i)(?:model|llm|engine|deployment)[\w-]{0,40}+["']?[ \t]*:""")
-_PROMPT_FILE = re.compile(
+_KEY = lazy_pattern(rb"""(?<![^\r\n])["']?([\w.-]+)["']?[ \t]*:""")
+_MODEL_KEY = lazy_pattern(rb"""(?i)(?:model|llm|engine|deployment)[\w-]{0,40}+["']?[ \t]*:""")
+_PROMPT_FILE = lazy_pattern(
     r"\.(?:mdc|prompty?|(?:prompt|agent|chatmode|instructions)\.mdx?)$|(?:^|/)skill\.md$"
     r"|(?:^|/)\.(?!vitepress|docusaurus|changeset)[\w-]+/(?:.*/)?(?:agent|command|skill|prompt|chatmode|workflow|droid)s?/"
 )
-_PROMPT_FOLDER = re.compile(r"(?:^|/)(?:(?:sub)?agent|command|skill|prompt|persona)s?/")
-_SITE_FOLDER = re.compile(r"(?:^|/)_?(?:blog|posts?|docs?|documentation|articles|news|changelog|website|notes|wiki)/")
+_PROMPT_FOLDER = lazy_pattern(r"(?:^|/)(?:(?:sub)?agent|command|skill|prompt|persona)s?/")
+_SITE_FOLDER = lazy_pattern(r"(?:^|/)_?(?:blog|posts?|docs?|documentation|articles|news|changelog|website|notes|wiki)/")
 # Keys of a post, a docs page, a model card or a saved conversation.
-_PAGE_KEY = re.compile(
+_PAGE_KEY = lazy_pattern(
     rb"(?i)date|layout|slug|permalink|sidebar\w*|nav_\w+|pub\w*date|publish\w*|draft|excerpt|categories|cover\w*|ms\.\w+"
     rb"|base_model|pipeline_tag|model-index|library_name|generated\w*|timestamp|created\w*|transcri\w+|cost|tokens"
 )
-_REQUEST_KEY = re.compile(rb"(?i)temperature|top_?p|max_?\w*tokens|(?:allowed-)?tools|system\w*|parameters|config")
+_REQUEST_KEY = lazy_pattern(rb"(?i)temperature|top_?p|max_?\w*tokens|(?:allowed-)?tools|system\w*|parameters|config")
 
 
 def settings_span(path: str, code: bytes) -> tuple[int, int] | None:

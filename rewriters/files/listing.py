@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 import subprocess
 from collections import deque
 from collections.abc import Iterator
@@ -13,6 +12,7 @@ from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from registry.patterns import lazy_pattern
 from registry.user_files.decoding import decode
 from rewriters.files.build_output import BUILD_FOLDERS
 from rewriters.files.env_files import is_env_file
@@ -62,7 +62,7 @@ FOREIGN_FOLDERS = frozenset(
 # A virtual environment and Cargo's output can have any name, and hold one of these.
 FOREIGN_MARKS = ("pyvenv.cfg", "CACHEDIR.TAG")
 _MOST_IGNORED_ENTRIES = 5000  # looked at in one ignored folder, which may hold a whole data set
-_CLOSED_FOLDER = re.compile(rb"(?m)^warning: could not open directory '(.*)': ")
+_CLOSED_FOLDER = lazy_pattern(rb"(?m)^warning: could not open directory '(.*)': ")
 
 
 class State(Enum):

@@ -4,15 +4,16 @@ import re
 from functools import cached_property
 
 from registry.index import Registry
+from registry.patterns import lazy_pattern
 from registry.records import record
 from registry.spelling import Written
 from rewriters.files.text_search import Matcher, matcher
 
 _ID_CHARACTERS = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789._-"
-_RUN = re.compile(rb"[A-Za-z0-9._-]{0,200}")
+_RUN = lazy_pattern(rb"[A-Za-z0-9._-]{0,200}")
 _MARGIN = 400
 _BEFORE_A_VALUE = ('"', "'", "`", "=", ": ", "/", ":", ":-")
-_NEAR_A_MODEL = re.compile(r"(?i)(?:model|engine|deployment|llm|openai|cohere)[^\n]{0,80}(?:\n\s*)?[\"'`]?\Z")
+_NEAR_A_MODEL = lazy_pattern(r"(?i)(?:model|engine|deployment|llm|openai|cohere)[^\n]{0,80}(?:\n\s*)?[\"'`]?\Z")
 
 
 @record

@@ -7,6 +7,7 @@ from dataclasses import field
 from functools import cached_property
 from pathlib import Path
 
+from registry.patterns import lazy_pattern
 from registry.records import record
 from rewriters.files.build_output import BUILD_FOLDERS, BuildOutput
 from rewriters.files.front_matter import opens_with_settings
@@ -24,7 +25,7 @@ from rewriters.source import Source
 
 IGNORE_FILES = (".modelbumpignore", ".arolignore")
 
-NEITHER_CODE_NOR_CONFIG = re.compile(
+NEITHER_CODE_NOR_CONFIG = lazy_pattern(
     r"""(?:\.(?:md|mdx|mdc|markdown|rst|adoc|asciidoc|org|tex|txt|rtf|po|pot|lock|lockb|lockfile|csv|tsv|log|map|patch|diff
     |sarif|svg|png|jpe?g|gif|webp|ico|bmp|tiff?|pdf|mp[34]|wav|ogg|webm|mov|woff2?|[ot]tf|eot|zip|[gx]z|bz2|zst|tar|tgz|7z|jar
     |whl|py[cod]|so|dylib|dll|exe|class|wasm|bin|db|sqlite3?|parquet|np[yz]|pkl|pt|onnx|safetensors|docx|xlsx|pptx)
@@ -35,7 +36,7 @@ NEITHER_CODE_NOR_CONFIG = re.compile(
 _COMMONEST = (".py", ".ts", ".tsx", ".go", ".java")  # told apart without the slow pattern
 _MINIFIED = (".min.js", ".min.mjs", ".min.cjs")
 _DOCS = (".md", ".mdx", ".markdown", ".rst", ".adoc")
-_REQUIREMENTS = re.compile(r"(?:^|/)(?:[^/]*(?:requirements|constraints)[^/]*|requirements/[^/]+)\.(?:txt|in)$", re.I)
+_REQUIREMENTS = lazy_pattern(r"(?:^|/)(?:[^/]*(?:requirements|constraints)[^/]*|requirements/[^/]+)\.(?:txt|in)$", re.I)
 
 _Anchored = Sequence[tuple[Path, Sequence[str]]]
 

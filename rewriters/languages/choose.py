@@ -4,6 +4,7 @@ import re
 from importlib import import_module
 from typing import NamedTuple
 
+from registry.patterns import lazy_pattern
 from rewriters.files import front_matter
 from rewriters.files.env_files import is_env_file
 from rewriters.languages import bulky, limits
@@ -106,9 +107,9 @@ _BY_INTERPRETER: dict[bytes, Language] = {
     b"ruby": RUBY,
     b"php": PHP,
 }
-_DOCKERFILE = re.compile(r"(?:^|\.)(?:docker|container)file(?:\.|$)")
-_TEMPLATE_SUFFIX = re.compile(r"\.(?:example|sample|template|dist|tpl|tmpl|j2|jinja2?|in|default)$")
-_JSON_START = re.compile(rb'\s*(?:\{\s*(?:"|//|/\*)|\[\s*[{"])')
+_DOCKERFILE = lazy_pattern(r"(?:^|\.)(?:docker|container)file(?:\.|$)")
+_TEMPLATE_SUFFIX = lazy_pattern(r"\.(?:example|sample|template|dist|tpl|tmpl|j2|jinja2?|in|default)$")
+_JSON_START = lazy_pattern(rb'\s*(?:\{\s*(?:"|//|/\*)|\[\s*[{"])')
 
 
 def _by_name(path: str) -> Language | None:

@@ -7,12 +7,13 @@ from functools import cached_property
 from sys import intern
 from typing import Any
 
+from registry.patterns import lazy_pattern
 from rewriters.diagnostics import Location
 from rewriters.languages.nodes import IMPORTS, Kind, Node
 from rewriters.source import Edit, Source
 
-_IMPORT_WORD = re.compile(rb"""import\b|from(?=\s*["'])""")
-_PYTHON_IMPORT = re.compile(rb"import\b[ \t]*(?:\((?:[^)#]++|#[^\r\n]*+)*+|(?:[^\r\n\\;]++|\\\r?\n)*+)")
+_IMPORT_WORD = lazy_pattern(rb"""import\b|from(?=\s*["'])""")
+_PYTHON_IMPORT = lazy_pattern(rb"import\b[ \t]*(?:\((?:[^)#]++|#[^\r\n]*+)*+|(?:[^\r\n\\;]++|\\\r?\n)*+)")
 _LONGEST_MODULE = 500
 _WORD_BYTES = frozenset(re.findall(rb"[\w\x80-\xff]", bytes(range(256))))
 

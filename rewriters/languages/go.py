@@ -1,15 +1,14 @@
 """Read Go into neutral nodes."""
 
-import re
-
+from registry.patterns import lazy_pattern
 from rewriters.languages import constructs as c
 from rewriters.languages import grammar as g
 from rewriters.languages.document import Family
 from rewriters.languages.grammar import Grammar, Syntax, named, part, text
 from rewriters.languages.nodes import Kind, Node, string
 
-_TAG_DEFAULT = re.compile(rb'(?i)\b[\w-]*default(?::"|=)([^",]*)')
-_POINTER_MAKER = re.compile(r"(?:\w+\.)?(?:F|(?:To|String|str)?Ptr|ptr|To|NewOpt)|string")
+_TAG_DEFAULT = lazy_pattern(rb'(?i)\b[\w-]*default(?::"|=)([^",]*)')
+_POINTER_MAKER = lazy_pattern(r"(?:\w+\.)?(?:F|(?:To|String|str)?Ptr|ptr|To|NewOpt)|string")
 
 
 def _literal(syntax: Syntax, code: bytes) -> Node:

@@ -8,6 +8,7 @@ from functools import cache, partial
 
 import tree_sitter
 
+from registry.patterns import lazy_pattern
 from rewriters.languages import limits
 from rewriters.languages.document import Document, Family
 from rewriters.languages.nodes import Kind, Node, Span, string
@@ -17,7 +18,7 @@ Syntax = tree_sitter.Node
 Reader = Callable[[Syntax, bytes], Node | Syntax]
 """Reads one kind of syntax. Returning other syntax means: read that instead."""
 
-LONE_CARRIAGE_RETURN = re.compile(rb"\r(?!\n)")
+LONE_CARRIAGE_RETURN = lazy_pattern(rb"\r(?!\n)")
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,14 +1,13 @@
 """Read Java into neutral nodes."""
 
-import re
-
+from registry.patterns import lazy_pattern
 from rewriters.languages import constructs as c
 from rewriters.languages import grammar as g
 from rewriters.languages.document import Family
 from rewriters.languages.grammar import Grammar, Syntax, named, part, text
 from rewriters.languages.nodes import Kind, Node
 
-_LIST_MAKER = re.compile(r"(?:Immutable)?(?:List|Set)\.of|Stream\.of|Arrays\.asList")
+_LIST_MAKER = lazy_pattern(r"(?:Immutable)?(?:List|Set)\.of|Stream\.of|Arrays\.asList")
 _MOST_FLAT_ARGUMENTS = 20  # Map.of takes ten entries
 
 

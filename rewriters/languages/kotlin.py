@@ -1,17 +1,17 @@
 """Read Kotlin into neutral nodes."""
 
-import re
 from itertools import pairwise
 
+from registry.patterns import lazy_pattern
 from rewriters.languages import constructs as c
 from rewriters.languages import grammar as g
 from rewriters.languages.document import Family
 from rewriters.languages.grammar import Grammar, Syntax, named, part, text
 from rewriters.languages.nodes import Kind, Node
 
-_LIST_MAKER = re.compile(r"(?i)(?:mutable|array|hash|linked)?(?:list|set|array|sequence)Of")
-_MAP_MAKER = re.compile(r"(?i)(?:mutable|hash|linked)?mapOf")
-_SHORT_HOLE = re.compile(rb"(?<!\\)\$([A-Za-z_]\w*)")
+_LIST_MAKER = lazy_pattern(r"(?i)(?:mutable|array|hash|linked)?(?:list|set|array|sequence)Of")
+_MAP_MAKER = lazy_pattern(r"(?i)(?:mutable|hash|linked)?mapOf")
+_SHORT_HOLE = lazy_pattern(rb"(?<!\\)\$([A-Za-z_]\w*)")
 
 
 def _string(syntax: Syntax, code: bytes) -> Node:

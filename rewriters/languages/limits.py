@@ -1,8 +1,8 @@
 """What a parser is not given, and what is not taken from it. Such a file is read as plain text."""
 
-import re
-
 import tree_sitter
+
+from registry.patterns import lazy_pattern
 
 MOST_BYTES = 20_000_000
 DEEPEST_TREE = 1000
@@ -11,8 +11,8 @@ MOST_PYTHON_INDENTS = 200
 DEEPEST_YAML_COLUMN = 120
 MOST_YAML_LINES = 32_000  # its grammar miscounts past 32,767, so a longer file is parsed in parts
 
-_INDENT = re.compile(rb"\n((?:[ \t\f]|\\\r?\n)++)")
-_DEEP_YAML = re.compile(rb"(?m)^(?:[ \t]|[-?:](?=[ \t])){%d}" % DEEPEST_YAML_COLUMN)
+_INDENT = lazy_pattern(rb"\n((?:[ \t\f]|\\\r?\n)++)")
+_DEEP_YAML = lazy_pattern(rb"(?m)^(?:[ \t]|[-?:](?=[ \t])){%d}" % DEEPEST_YAML_COLUMN)
 
 
 class OverLimitError(Exception):

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
 
+from registry.patterns import lazy_pattern
 from registry.records import record
 from rewriters.languages import limits
 from rewriters.languages.config.lines import Spans, inside
@@ -16,13 +17,13 @@ from rewriters.languages.nodes import FIXED, Kind, Node, string
 from rewriters.source import Source
 
 _ATTRIBUTES = rb"""((?:"[^"]*"|'[^']*'|=>|[^<>"'])*+)"""
-_TOKEN = re.compile(rb"<!--.*?(?:-->|\Z)|<(/?)([A-Za-z_][\w:.-]*+)%s>" % _ATTRIBUTES, re.S)
-_ATTRIBUTE = re.compile(rb"""([\w:@.-]++)\s*=\s*(\{?(?:"'|["'])?)((?<=")[^"]*|(?<=')[^']*|[^\s>]*)""")
-_SCRIPT_END = re.compile(rb"(?i)</script\s*>|\Z")
-_NOT_CODE = re.compile(rb"""(?i)\btype\s*=\s*["']?(?!["']|module|\w+/(?:\w*script|babel|jsx))""")
-_TYPED = re.compile(rb"""\blang\s*=\s*["']?(?:ts|typescript)(x?)""")
-_TEXT = re.compile(rb"\s*(?:<!\[CDATA\[\s*)?(.*?)\s*(?:\]\]>\s*)?\Z", re.S)
-_TEMPLATE_TAG = re.compile(rb"\{\{.{0,300}?\}\}|\{%.{0,300}?%\}|\{#.{0,300}?#\}|<%.{0,300}?%>|<\?.{0,300}?\?>")
+_TOKEN = lazy_pattern(rb"<!--.*?(?:-->|\Z)|<(/?)([A-Za-z_][\w:.-]*+)%s>" % _ATTRIBUTES, re.S)
+_ATTRIBUTE = lazy_pattern(rb"""([\w:@.-]++)\s*=\s*(\{?(?:"'|["'])?)((?<=")[^"]*|(?<=')[^']*|[^\s>]*)""")
+_SCRIPT_END = lazy_pattern(rb"(?i)</script\s*>|\Z")
+_NOT_CODE = lazy_pattern(rb"""(?i)\btype\s*=\s*["']?(?!["']|module|\w+/(?:\w*script|babel|jsx))""")
+_TYPED = lazy_pattern(rb"""\blang\s*=\s*["']?(?:ts|typescript)(x?)""")
+_TEXT = lazy_pattern(rb"\s*(?:<!\[CDATA\[\s*)?(.*?)\s*(?:\]\]>\s*)?\Z", re.S)
+_TEMPLATE_TAG = lazy_pattern(rb"\{\{.{0,300}?\}\}|\{%.{0,300}?%\}|\{#.{0,300}?#\}|<%.{0,300}?%>|<\?.{0,300}?\?>")
 _NAMING_ATTRIBUTES = ("name", "key")
 
 

@@ -1,10 +1,10 @@
 """Read the code cells of a Jupyter notebook as one program."""
 
 import json
-import re
 from collections.abc import Callable, Iterator
 from functools import partial
 
+from registry.patterns import lazy_pattern
 from rewriters.languages.config.json import JSON
 from rewriters.languages.document import Document
 from rewriters.languages.embedded import Embedded, Extract, Spelling
@@ -13,14 +13,14 @@ from rewriters.source import Source
 
 Run = tuple[bytes, int, int]  # decoded text, and its span in the file
 
-_RUN = re.compile(rb"(?P<escape>\\u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w|\\u[0-9a-fA-F]{4}|\\[\"\\/bfnrt])|[^\\]+|\\")
-_COMMAND = re.compile(rb"([ \t]*)(?:(?:[\w, ]+=[ \t]*)?(?:!(?!=)|%%?[A-Za-z])|\?|[\w.]+\?\??\s*$|pip install )")
-_VARIABLE = re.compile(rb"([ \t]*)%(?:set_)?env[ \t]+(\w+)[ \t=]+(\S+)\s*$")
-_TIMED = re.compile(rb"([ \t]*)%time[ \t]+")
-_OTHER_CELL = re.compile(rb"\s*%%(?!time|capture|prun|debug|(?:write)?file.*\.py\b)(\w+)")
+_RUN = lazy_pattern(rb"(?P<escape>\\u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w|\\u[0-9a-fA-F]{4}|\\[\"\\/bfnrt])|[^\\]+|\\")
+_COMMAND = lazy_pattern(rb"([ \t]*)(?:(?:[\w, ]+=[ \t]*)?(?:!(?!=)|%%?[A-Za-z])|\?|[\w.]+\?\??\s*$|pip install )")
+_VARIABLE = lazy_pattern(rb"([ \t]*)%(?:set_)?env[ \t]+(\w+)[ \t=]+(\S+)\s*$")
+_TIMED = lazy_pattern(rb"([ \t]*)%time[ \t]+")
+_OTHER_CELL = lazy_pattern(rb"\s*%%(?!time|capture|prun|debug|(?:write)?file.*\.py\b)(\w+)")
 _TEXT_CELLS = (b"markdown", b"html", b"latex")
-_LONG_QUOTE = re.compile(rb"\"\"\"|'''")
-_OUTPUTS = re.compile(r'"(?<!\\")(?:outputs|attachments|widgets)"\s*:\s*(?=[\[{])')
+_LONG_QUOTE = lazy_pattern(rb"\"\"\"|'''")
+_OUTPUTS = lazy_pattern(r'"(?<!\\")(?:outputs|attachments|widgets)"\s*:\s*(?=[\[{])')
 _UNQUOTED = bytes.maketrans(b'"\\\r\n', b"'   ")
 
 

@@ -1,8 +1,8 @@
 """Read Rust into neutral nodes."""
 
-import re
 from collections.abc import Iterator
 
+from registry.patterns import lazy_pattern
 from rewriters.languages import constructs as c
 from rewriters.languages import grammar as g
 from rewriters.languages.document import Family
@@ -11,9 +11,9 @@ from rewriters.languages.nodes import TESTS, WRAPPER, Kind, Node, string
 
 _CONSTRUCTORS = ("Some", "Ok", "String::from", "Cow::Borrowed", "Cow::from", "Box::new", "Arc::from")
 _CONVERSIONS = ("to_string", "to_owned", "into", "as_str", "clone", "as_deref", "as_ref", "ok", "unwrap", "iter")
-_TEST_MARK = re.compile(r"#\[(?:cfg\((?:all\()?test\b|(?:\w+::)*(?:rs)?test\b)")
-_DEFAULT = re.compile(rb'\bdefault(?:_value(?:_t)?)?\s*=\s*(?:String::from\()?("([^"]*)")')
-_HOLE = re.compile(rb"\{(\w*)\}")
+_TEST_MARK = lazy_pattern(r"#\[(?:cfg\((?:all\()?test\b|(?:\w+::)*(?:rs)?test\b)")
+_DEFAULT = lazy_pattern(rb'\bdefault(?:_value(?:_t)?)?\s*=\s*(?:String::from\()?("([^"]*)")')
+_HOLE = lazy_pattern(rb"\{(\w*)\}")
 
 
 def _string(syntax: Syntax, code: bytes) -> Node:

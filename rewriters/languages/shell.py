@@ -2,6 +2,7 @@
 
 import re
 
+from registry.patterns import lazy_pattern
 from rewriters.languages import constructs as c
 from rewriters.languages import grammar as g
 from rewriters.languages.document import Family
@@ -9,9 +10,9 @@ from rewriters.languages.grammar import Grammar, Syntax, named, part, text
 from rewriters.languages.nodes import SPACED, Kind, Node, string
 
 _HOLES = ("expansion", "simple_expansion", "command_substitution")
-_PLAIN = re.compile(rb"""[^$"'`]+""")
-_FLAG = re.compile(rb"--?([A-Za-z][\w-]*)(=?)")
-_PRINTER = re.compile(r"echo|printf|print|die|usage|(?:log|print)_?\w*|info|warn(?:ing)?|error")
+_PLAIN = lazy_pattern(rb"""[^$"'`]+""")
+_FLAG = lazy_pattern(rb"--?([A-Za-z][\w-]*)(=?)")
+_PRINTER = lazy_pattern(r"echo|printf|print|die|usage|(?:log|print)_?\w*|info|warn(?:ing)?|error")
 
 
 def _word(syntax: Syntax, code: bytes) -> Node:

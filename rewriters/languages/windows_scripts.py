@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterator
 
+from registry.patterns import lazy_pattern
 from rewriters.languages.config.lines import LINE, Spans, document_of, pair_of
 from rewriters.languages.document import Document, Family
 from rewriters.languages.nodes import FIXED, Kind, Node, string
 from rewriters.source import Source
 
 _WINDOW = 200
-_POWERSHELL_TOKEN = re.compile(
+_POWERSHELL_TOKEN = lazy_pattern(
     rb"(?P<comment><\#.*?(?:\#>|\Z)|(?<![^\s;])\#[^\r\n]*)"
     rb"""|@(?P<quote>["'])[ \t]*(?:\r\n?|\n)(?P<here>.*?)(?:(?:\r\n?|\n)(?P=quote)@|\Z)"""
     rb"""|"(?P<double>(?:`.|""|[^"`])*+)"|'(?P<single>(?:\'\'|[^'])*+)\'"""
@@ -17,28 +18,28 @@ _POWERSHELL_TOKEN = re.compile(
     re.S,
 )
 # `$name =`, `[string]$name =`, `$env:NAME =` and `${env:NAME} =`, perhaps with a first choice before the default.
-_VARIABLE = re.compile(
+_VARIABLE = lazy_pattern(
     rb"\$\{?(?:\w+:)?(\w+)\}?[ \t]*(?:\?\?)?=[ \t]*(?:\$[\w:]+[ \t]*\?\?[ \t]*|if\b[^\r\n=]*\{[ \t]*)?\Z"
 )
-_SET_BY_CALL = re.compile(rb"""(?i)(?:SetEnvironmentVariable\(["']|\benv:\\?)(\w+)["']?(?:,|[ \t]+-Value)?[ \t]+\Z""")
-_KEY = re.compile(rb"""(?:(?<![\w-])--?(?=[\w-]+[ \t:=])|(?<![\w-])(?=[\w-]+["']?[ \t]*=))([\w-]+)["']?[ \t:=]+\Z""")
-_COMPARISON = re.compile(rb"(?i)-[ci]?(?:eq|ne|(?:not)?(?:like|match|contains|in))[ \t]+(?:@?\([^()]*)?\Z")
-_CASE_OR_OPERAND = re.compile(rb"(?i)[ \t]*(?:\{|-[ci]?(?:eq|ne|(?:not)?in)\b)")
-_ENTRY = re.compile(rb"[ \t]*=")
-_LIST = re.compile(rb"""\b(\w++)[ \t]*(?:=[ \t]*[@$]?)?\(\s*\Z|\b(\w++)[ \t]+in[ \t]+@\(\s*\Z""")
-_BETWEEN_ITEMS = re.compile(rb"\s*,\s*|[ \t]*[\r\n]\s*")
-_SHOWN = re.compile(
+_SET_BY_CALL = lazy_pattern(rb"""(?i)(?:SetEnvironmentVariable\(["']|\benv:\\?)(\w+)["']?(?:,|[ \t]+-Value)?[ \t]+\Z""")
+_KEY = lazy_pattern(rb"""(?:(?<![\w-])--?(?=[\w-]+[ \t:=])|(?<![\w-])(?=[\w-]+["']?[ \t]*=))([\w-]+)["']?[ \t:=]+\Z""")
+_COMPARISON = lazy_pattern(rb"(?i)-[ci]?(?:eq|ne|(?:not)?(?:like|match|contains|in))[ \t]+(?:@?\([^()]*)?\Z")
+_CASE_OR_OPERAND = lazy_pattern(rb"(?i)[ \t]*(?:\{|-[ci]?(?:eq|ne|(?:not)?in)\b)")
+_ENTRY = lazy_pattern(rb"[ \t]*=")
+_LIST = lazy_pattern(rb"""\b(\w++)[ \t]*(?:=[ \t]*[@$]?)?\(\s*\Z|\b(\w++)[ \t]+in[ \t]+@\(\s*\Z""")
+_BETWEEN_ITEMS = lazy_pattern(rb"\s*,\s*|[ \t]*[\r\n]\s*")
+_SHOWN = lazy_pattern(
     rb"(?i)(?:\bWrite-(?:Host|Warning|Error|Verbose|Debug|Information)"
     rb"|\bRead-Host|\bthrow)\b[^\r\n;{}]*\Z"
 )
 
-_BATCH_COMMENT = re.compile(rb"(?i)[ \t@]*(?:rem\b|::)")
-_BATCH_ECHO = re.compile(rb"(?i)[ \t@]*echo\b[^>|]*\Z")
-_BATCH_SET = re.compile(
+_BATCH_COMMENT = lazy_pattern(rb"(?i)[ \t@]*(?:rem\b|::)")
+_BATCH_ECHO = lazy_pattern(rb"(?i)[ \t@]*echo\b[^>|]*\Z")
+_BATCH_SET = lazy_pattern(
     rb"""(?i)\bset[ \t]+(?:"(\w+)=([^"]*)"|(\w+)="?((?:[ \t]*+[^"&) \t]++)*+))"""
     rb"""|\bsetx[ \t]+(\w+)[ \t]+"?([^\s"]*)"""
 )
-_BATCH_TEST = re.compile(
+_BATCH_TEST = lazy_pattern(
     rb"""(?i)[ \t@]*if[ \t]+(?:/i[ \t]+)?(?:not[ \t]+)?"""
     rb"""\S+?[ \t]*(?:==|equ|neq)[ \t]*"?([^\s"]*)"?"""
 )

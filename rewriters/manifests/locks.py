@@ -9,12 +9,13 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from registry.patterns import lazy_pattern
 from rewriters.manifests.dependency import Dependency
 
 Lock = Callable[[str, Dependency, str], Iterator[str]]
 
-_YARN_ENTRY = re.compile(r'(?m)^([^\s#].*):[ \t]*\n(?:[ \t].*\n)*?  version:? "?([^\s"]+)')
-_YAML_KEY = re.compile(r"""(?m)^( *)(?:'([^'\n]+)'|"([^"\n]+)"|([^\s:#'"][^:\n]*)):(?:[ \t]+(.*))?$""")
+_YARN_ENTRY = lazy_pattern(r'(?m)^([^\s#].*):[ \t]*\n(?:[ \t].*\n)*?  version:? "?([^\s"]+)')
+_YAML_KEY = lazy_pattern(r"""(?m)^( *)(?:'([^'\n]+)'|"([^"\n]+)"|([^\s:#'"][^:\n]*)):(?:[ \t]+(.*))?$""")
 _PNPM_FIELDS = ("dependencies", "devDependencies", "optionalDependencies")
 
 

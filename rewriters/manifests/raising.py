@@ -4,15 +4,18 @@ import re
 
 from packaging.version import Version
 
+from registry.patterns import lazy_pattern
 from rewriters.manifests.dependency import Dependency
 from rewriters.source import Edit, Source
 
 _CLAUSE = rb"[<>=!~]=?[ \t]*\d[\w.*+!]*"
 # Each begins at the package's name, and its group is the range.
-_TABLE_ENTRY = re.compile(rb"""["']?[\w@/.-]+["']?[ \t]*[:=][ \t]*(?:\{[^}\n]*?version[ \t]*=[ \t]*)?["']([^"'\n]*)""")
-_REQUIREMENT = re.compile(rb"[\w.-]+(?:\[[^]\n]*\])?((?:[ \t]*%b(?:[ \t]*,[ \t]*%b)*)?)" % (_CLAUSE, _CLAUSE))
-_MORE_OF_A_RANGE = re.compile(rb"[ \t]*[=@(<>]")
-_ONE_CLAUSE = re.compile(r"(\s*(?:\^|~=?|==?|>=)?\s*)\d+(?:\.\d+)+")
+_TABLE_ENTRY = lazy_pattern(
+    rb"""["']?[\w@/.-]+["']?[ \t]*[:=][ \t]*(?:\{[^}\n]*?version[ \t]*=[ \t]*)?["']([^"'\n]*)"""
+)
+_REQUIREMENT = lazy_pattern(rb"[\w.-]+(?:\[[^]\n]*\])?((?:[ \t]*%b(?:[ \t]*,[ \t]*%b)*)?)" % (_CLAUSE, _CLAUSE))
+_MORE_OF_A_RANGE = lazy_pattern(rb"[ \t]*[=@(<>]")
+_ONE_CLAUSE = lazy_pattern(r"(\s*(?:\^|~=?|==?|>=)?\s*)\d+(?:\.\d+)+")
 
 
 def raised(dependency: Dependency, needed: Version, source: Source, why: str) -> Edit | None:

@@ -8,9 +8,11 @@ from operator import or_
 from packaging.ranges import VersionRange
 from packaging.specifiers import InvalidSpecifier, SpecifierSet
 
+from registry.patterns import lazy_pattern
+
 # The tail takes a pre-release or build label, whose digits are not a clause of their own.
-_CLAUSE = re.compile(r"(\^|~=?|[<>!]=?|=*)\s*(?<![\w.+-])v?(\d{1,18}(?:\.\d{1,18})*)(\.[xX*])?[\w.+*-]*")
-_SPAN = re.compile(r"\s*(\S+)\s+-\s+(\S+)\s*")
+_CLAUSE = lazy_pattern(r"(\^|~=?|[<>!]=?|=*)\s*(?<![\w.+-])v?(\d{1,18}(?:\.\d{1,18})*)(\.[xX*])?[\w.+*-]*")
+_SPAN = lazy_pattern(r"\s*(\S+)\s+-\s+(\S+)\s*")
 
 
 @cache

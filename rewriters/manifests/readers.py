@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections.abc import Callable, Iterator
 
+from registry.patterns import lazy_pattern
 from rewriters.files.select import is_requirements_file
 from rewriters.languages import choose
 from rewriters.languages.nodes import Kind, Node
@@ -12,31 +13,31 @@ from rewriters.source import Source
 
 Reader = Callable[[Source], Iterator[Dependency]]
 
-_REQUIREMENT_LINE = re.compile(rb"(?<![^\r\n])[ \t]*([-A-Za-z0-9](?:\\\r?\n|[^\r\n])*)")
-_EGG = re.compile(r"\S+[#&]egg=([\w.-]+)")
+_REQUIREMENT_LINE = lazy_pattern(rb"(?<![^\r\n])[ \t]*([-A-Za-z0-9](?:\\\r?\n|[^\r\n])*)")
+_EGG = lazy_pattern(r"\S+[#&]egg=([\w.-]+)")
 # Key paths, joined by spaces, of lists of requirements and of tables of name = range.
-_PYTHON_LISTS = re.compile(
+_PYTHON_LISTS = lazy_pattern(
     r"project (?:dependencies|optional-dependencies \S+)|dependency-groups \S+"
     r"|tool (?:uv dev-dependencies|pdm dev-dependencies \S+|hatch envs \S+ (?:extra-)?dependencies)"
     r"|(?:install_requires|tests_require|extras_require \S+)"
 )
-_PYTHON_TABLES = re.compile(r"tool poetry (?:group \S+ |dev-)?dependencies|(?:dev-)?packages")
+_PYTHON_TABLES = lazy_pattern(r"tool poetry (?:group \S+ |dev-)?dependencies|(?:dev-)?packages")
 _NODE_FIELDS = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
-_DOCKERFILE = re.compile(r"(?i)(?:docker|container)file(?:\.[\w-]+)?|.+\.dockerfile")
-_PIP_INSTALL = re.compile(rb"pip3?[ \t]+install((?:\\\r?\n|\\\"|[^\r\n&;|#\\])*)")
-_IN_A_CELL = re.compile(rb'(?:"|\\n)[ \t]*[!%][^"#\n]*\Z')  # and not in an error message that a cell printed
-_OUTSIDE_A_COMMENT = re.compile(rb"(?m)^[^#\n]*\Z")
-_SHELL_WORD = re.compile(rb"(?<![^\s'\"])[A-Za-z0-9][^\s'\"\\]*")
-_SETUP_CFG_LIST = re.compile(
+_DOCKERFILE = lazy_pattern(r"(?i)(?:docker|container)file(?:\.[\w-]+)?|.+\.dockerfile")
+_PIP_INSTALL = lazy_pattern(rb"pip3?[ \t]+install((?:\\\r?\n|\\\"|[^\r\n&;|#\\])*)")
+_IN_A_CELL = lazy_pattern(rb'(?:"|\\n)[ \t]*[!%][^"#\n]*\Z')  # and not in an error message that a cell printed
+_OUTSIDE_A_COMMENT = lazy_pattern(rb"(?m)^[^#\n]*\Z")
+_SHELL_WORD = lazy_pattern(rb"(?<![^\s'\"])[A-Za-z0-9][^\s'\"\\]*")
+_SETUP_CFG_LIST = lazy_pattern(
     rb"(?m)^(?:install[_-]requires[ \t]*[=:](.*(?:\n(?:[ \t#].*|\r?$))*)"
     rb"|\[options\.extras_require\].*((?:\n(?!\[).*)*))"
 )
-_SETUP_CFG_ITEM = re.compile(rb"(?m)^(?:[\w.-]+[ \t]*=(?!=))?[ \t]*([A-Za-z0-9][^\r\n#]*)")
-_CONDA_SPEC = re.compile(r"(?:[\w-]+::)?([\w.-]+) *(?:=| ) *(\d[\d.]*?)(?:\.?\*)?(?:=\S+)?")
-_SCRIPT_BLOCK = re.compile(rb"(?m)^# /// script[ \t]*\r?$(?:\n#.*)*?\n# ///[ \t]*\r?$")
-_SCRIPT_LIST = re.compile(rb"""(?m)^# dependencies[ \t]*=[ \t]*\[((?:"[^"\n]*"|'[^'\n]*'|[^]"'])*)""")
-_QUOTED = re.compile(rb""""([^"\n]*)"|'([^'\n]*)'""")
-_NODE_ALIAS = re.compile(r"npm:(@?[A-Za-z][^@]*)(?:@(.*))?")
+_SETUP_CFG_ITEM = lazy_pattern(rb"(?m)^(?:[\w.-]+[ \t]*=(?!=))?[ \t]*([A-Za-z0-9][^\r\n#]*)")
+_CONDA_SPEC = lazy_pattern(r"(?:[\w-]+::)?([\w.-]+) *(?:=| ) *(\d[\d.]*?)(?:\.?\*)?(?:=\S+)?")
+_SCRIPT_BLOCK = lazy_pattern(rb"(?m)^# /// script[ \t]*\r?$(?:\n#.*)*?\n# ///[ \t]*\r?$")
+_SCRIPT_LIST = lazy_pattern(rb"""(?m)^# dependencies[ \t]*=[ \t]*\[((?:"[^"\n]*"|'[^'\n]*'|[^]"'])*)""")
+_QUOTED = lazy_pattern(rb""""([^"\n]*)"|'([^'\n]*)'""")
+_NODE_ALIAS = lazy_pattern(r"npm:(@?[A-Za-z][^@]*)(?:@(.*))?")
 
 
 def reader_for(path: str) -> Reader | None:

@@ -8,16 +8,17 @@ from collections.abc import Iterator
 from enum import Enum, auto
 from functools import cache, lru_cache
 
+from registry.patterns import lazy_pattern
 from rewriters.masking.signs import Span, is_harmless, is_not_words, is_random, signs
 
 _LONGEST_NAME = 80
 _NAME_CHARACTERS = b"abcdefghijklmnopqrstuvwxyz0123456789_-."
-_REST_OF_NAME = re.compile(rb"\w*+(?:[.-]\w++)*+")
-_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
+_REST_OF_NAME = lazy_pattern(rb"\w*+(?:[.-]\w++)*+")
+_WORD = lazy_pattern(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _QUOTES = (b'"', b"'", b"`")
 
 # What can stand between a name and its value.
-_LINK = re.compile(
+_LINK = lazy_pattern(
     rb"""
     (?P<closed>\\*+["'`])?
     (?: (?P<entry> (?:,|[ ]\{)? \s{1,80}+ \\*+["']? (?:[Vv]alue|default) \\*+["']? [ ]*+ [:=] )  # on to `value: ...`
@@ -37,7 +38,7 @@ _LINK = re.compile(
     """,
     re.X,
 )
-_QUOTED = re.compile(
+_QUOTED = lazy_pattern(
     rb"""[rbfu@$]{0,2}+(?:
         (?P<long>\"\"\"|''') (?P<lines>[\s\S]{0,8000}?) (?P=long)
       | ` (?P<template>[^`]{0,8000}+) `
@@ -45,23 +46,23 @@ _QUOTED = re.compile(
     )""",
     re.X,
 )
-_AFTER_A_STRING = re.compile(rb"\s|[),;\]}](?:[\s),;]|\Z)|[+.,][\s$\w(.\[\])]*[+.,]\s*\Z")
-_CALLEE = re.compile(rb"""\b(\w++)\(\s*+\\*+["']\Z""")
-_JOINED = re.compile(rb"""(["'])(?:[ ]?|\s{0,80}+\+\s{0,80}+)\1[^\s"'\\]++(?=\1)""")
-_SCHEME = re.compile(rb"(?i:bearer|basic|token|api-?key)[ ]+")
-_BARE_WORD = re.compile(rb"""(?:\$?\{\{.{0,200}?\}\}|\$?\{[^\s{}"']{0,200}+\}|[^\s"'`\\,;&<>(){}\[\]])++""")
-_PLAIN_WORD = re.compile(rb"[\w+/.~%-]++=*+(?![(\[])")
-_SHELL_WORD = re.compile(rb"""(?:\$\{\{.{0,200}?\}\}|[^\s"'`\\;])++""")
-_REST_OF_LINE = re.compile(rb"\S++(?:[ \t]++[^\s#]\S*+)*+")
-_STARTS_ITS_LINE = re.compile(rb"""(?:\A|[\r\n])[ \t#;-]*+["']?\Z""")
-_BLOCK_SCALAR = re.compile(rb"[|>][+-]?[ \t]*(?=[\r\n])")
-_NUMBER = re.compile(rb"[\d_]{1,7}|\d*\.\d+(?:e-?\d+)?|\de-\d+")
+_AFTER_A_STRING = lazy_pattern(rb"\s|[),;\]}](?:[\s),;]|\Z)|[+.,][\s$\w(.\[\])]*[+.,]\s*\Z")
+_CALLEE = lazy_pattern(rb"""\b(\w++)\(\s*+\\*+["']\Z""")
+_JOINED = lazy_pattern(rb"""(["'])(?:[ ]?|\s{0,80}+\+\s{0,80}+)\1[^\s"'\\]++(?=\1)""")
+_SCHEME = lazy_pattern(rb"(?i:bearer|basic|token|api-?key)[ ]+")
+_BARE_WORD = lazy_pattern(rb"""(?:\$?\{\{.{0,200}?\}\}|\$?\{[^\s{}"']{0,200}+\}|[^\s"'`\\,;&<>(){}\[\]])++""")
+_PLAIN_WORD = lazy_pattern(rb"[\w+/.~%-]++=*+(?![(\[])")
+_SHELL_WORD = lazy_pattern(rb"""(?:\$\{\{.{0,200}?\}\}|[^\s"'`\\;])++""")
+_REST_OF_LINE = lazy_pattern(rb"\S++(?:[ \t]++[^\s#]\S*+)*+")
+_STARTS_ITS_LINE = lazy_pattern(rb"""(?:\A|[\r\n])[ \t#;-]*+["']?\Z""")
+_BLOCK_SCALAR = lazy_pattern(rb"[|>][+-]?[ \t]*(?=[\r\n])")
+_NUMBER = lazy_pattern(rb"[\d_]{1,7}|\d*\.\d+(?:e-?\d+)?|\de-\d+")
 _NOT_A_COUNT = rb"""(?!\w{0,80}+["']?: (?:%s)[,\r\n])""" % _NUMBER.pattern
-_TOKEN = re.compile(rb"(?<![\w+/-])[\w+/-]{16,}+=*+(?![(.]\w)")
-_UUID = re.compile(rb"[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}")
-_LONG_RUN = re.compile(rb"[A-Za-z0-9+/]{16,}")
-_INDENT = re.compile(rb"[ \t]*")
-_OPENS_MORE = re.compile(rb"[\[{(]|\r?\n")
+_TOKEN = lazy_pattern(rb"(?<![\w+/-])[\w+/-]{16,}+=*+(?![(.]\w)")
+_UUID = lazy_pattern(rb"[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}")
+_LONG_RUN = lazy_pattern(rb"[A-Za-z0-9+/]{16,}")
+_INDENT = lazy_pattern(rb"[ \t]*")
+_OPENS_MORE = lazy_pattern(rb"[\[{(]|\r?\n")
 _LONGEST_VALUE = 2000
 
 

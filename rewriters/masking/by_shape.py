@@ -3,14 +3,15 @@
 import re
 from collections.abc import Iterator
 
+from registry.patterns import lazy_pattern
 from rewriters.masking.signs import Span, is_harmless, is_not_words, is_random, signs
 
 # The start of a word, which may also follow an escaped line end inside a string.
-_WORD_START = re.compile(rb"(?<![A-Za-z0-9_])|(?<=\\[nrt])")
-_AFTER_A_PREFIX = re.compile(rb"[\w+/-]{16,}+(?:\.[\w-]{16,}+)*+=*+")
+_WORD_START = lazy_pattern(rb"(?<![A-Za-z0-9_])|(?<=\\[nrt])")
+_AFTER_A_PREFIX = lazy_pattern(rb"[\w+/-]{16,}+(?:\.[\w-]{16,}+)*+=*+")
 # Azure, Mistral, Cohere and others give keys no prefix. Such a key is a whole value of letters and digits.
-_UNMARKED = re.compile(rb"""["'`= ]([A-Za-z0-9]{32,128}+={0,2}+)(?=["'`\\\s,;&]|\Z)""")
-_DIGIT = re.compile(rb"\d")
+_UNMARKED = lazy_pattern(rb"""["'`= ]([A-Za-z0-9]{32,128}+={0,2}+)(?=["'`\\\s,;&]|\Z)""")
+_DIGIT = lazy_pattern(rb"\d")
 
 
 def spans(text: bytes) -> Iterator[Span]:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from operator import itemgetter
 
+from registry.patterns import lazy_pattern
 from rewriters.masking import by_name, by_shape
 from rewriters.masking.signs import Span, signs
 from rewriters.source import Source
@@ -16,7 +17,7 @@ MASK = "***"
 _BLOCK = 16_384
 _MARGIN = 8_192  # enough to see the first line of a private key from its last
 _SHORTEST_REPEATED = 6  # a shorter text turns up in output by chance
-_ON_ONE_LINE = re.compile(rb"\S(?:[^\r\n]*\S)?")
+_ON_ONE_LINE = lazy_pattern(rb"\S(?:[^\r\n]*\S)?")
 _SHELL_VALUE = rb"""((?:"[^"]*"|'[^']*'|\S)+)"""
 # In a command, any variable may be a secret.
 _IN_A_COMMAND = (

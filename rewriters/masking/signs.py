@@ -5,13 +5,14 @@ import tomllib
 from functools import cache
 from pathlib import Path
 
+from registry.patterns import lazy_pattern
 from registry.records import record
 
 Span = tuple[int, int]
 
-_RUN = re.compile(rb"[A-Za-z0-9]{11,}")
-_WORD = re.compile(rb"[A-Z][a-z]{2,}|[a-z]{4,}")
-_DIGIT = re.compile(rb"\d")
+_RUN = lazy_pattern(rb"[A-Za-z0-9]{11,}")
+_WORD = lazy_pattern(rb"[A-Z][a-z]{2,}|[a-z]{4,}")
+_DIGIT = lazy_pattern(rb"\d")
 _LONGER_THAN_WORDS = 24
 _SHARE_IN_WORDS = 0.75
 

@@ -1,19 +1,21 @@
 """Which modules a file imports, and under what names."""
 
-import re
 from collections.abc import Iterable, Iterator
 
 from registry.notices import Language
+from registry.patterns import lazy_pattern
 from rewriters.languages.document import Document
 from rewriters.languages.nodes import Kind
 
 _LOADERS = (b"import_module", b"__import__", b"importorskip")
-_PYTHON_DYNAMIC = re.compile(rb"""\b(?:%s)\(\s*["']([\w.]+)["']""" % b"|".join(_LOADERS))
-_JAVASCRIPT = re.compile(rb"""(?<![\w.$])(?:from|import|(?:require|import)\s*\((?:\s*/\*.*?\*/)?)\s*(["'`])(\S+?)\1""")
+_PYTHON_DYNAMIC = lazy_pattern(rb"""\b(?:%s)\(\s*["']([\w.]+)["']""" % b"|".join(_LOADERS))
+_JAVASCRIPT = lazy_pattern(
+    rb"""(?<![\w.$])(?:from|import|(?:require|import)\s*\((?:\s*/\*.*?\*/)?)\s*(["'`])(\S+?)\1"""
+)
 # Deno and browsers name a registry or a CDN first, and may pin a version.
-_SPECIFIER = re.compile(r"(?:npm:|jsr:|https?://[^/]+/(?:npm/|x/)?)?(@?[^@]*)(?:@[^/]*)?(.*)")
-_GO = re.compile(rb'(?m)^[ \t]*import\b\s*(?:\((?://[^\n]*|[^)])*+\)|(?:[\w.]+\s*)?["`][^"`\n]+["`])')
-_GO_PATH = re.compile(rb'["`]([^"`\s]+)["`]')
+_SPECIFIER = lazy_pattern(r"(?:npm:|jsr:|https?://[^/]+/(?:npm/|x/)?)?(@?[^@]*)(?:@[^/]*)?(.*)")
+_GO = lazy_pattern(rb'(?m)^[ \t]*import\b\s*(?:\((?://[^\n]*|[^)])*+\)|(?:[\w.]+\s*)?["`][^"`\n]+["`])')
+_GO_PATH = lazy_pattern(rb'["`]([^"`\s]+)["`]')
 
 
 def language_of(document: Document) -> Language | None:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from registry.notices import Notice
+from registry.patterns import lazy_pattern
 from rewriters.files.text_search import matcher
 from rewriters.languages.document import Document, Family
 from rewriters.languages.nodes import Kind, Node
@@ -13,11 +14,11 @@ from rewriters.notices.spot import Spot
 _PATH_END = rb"(?![\w-])"
 _BASE_URL = rb"""(\w+)["']?(?::[ \t]*\w+)?[ \t]*:?=[^\r\n=]{0,80}?\w+://%s((?:/[\w.-]+)*)(/?)(?=["'`\s]|\Z)"""
 _JOINED = rb"""\b%s(?:\}|[ \t]*[+.][ \t]*["'`])?%s"""
-_COMMAND = re.compile(
+_COMMAND = lazy_pattern(
     r"""(?:^|[;&|(]|\b(?:RUN|CMD|sudo|exec|then|do))[ \t@]*(?:curl|wget|https?|xh|Invoke-\w+)[ \t]""", re.M
 )
-_WORD = re.compile(r"(?<!\S)(?!(?:GET|POST|PUT|PATCH|DELETE)\b)[^\W\d_]{2,}[.,:;!?]?(?!\S)")
-_HOLE = re.compile(r"\{[^{}]*\}+")
+_WORD = lazy_pattern(r"(?<!\S)(?!(?:GET|POST|PUT|PATCH|DELETE)\b)[^\W\d_]{2,}[.,:;!?]?(?!\S)")
+_HOLE = lazy_pattern(r"\{[^{}]*\}+")
 _WINDOW = 2000
 
 
@@ -37,7 +38,7 @@ class Literal:
     def _after_a_base(self, data: bytes) -> Iterator[tuple[int, int]]:
         """Such as `BASE + "/threads"`, where the same file sets BASE to the start of the endpoint."""
         host, path = self.gate.encode(), self.path.encode()
-        pattern = re.compile(rb"\b" + _BASE_URL % re.escape(host))
+        pattern = lazy_pattern(rb"\b" + _BASE_URL % re.escape(host))
         for at in (start for _, start, _ in matcher([self.gate])(data)):
             base = pattern.search(data, max(at - 200, 0), at + 200)
             if base and path.startswith(base[2] + b"/"):
@@ -50,14 +51,14 @@ def literals_of(notice: Notice) -> Iterator[Literal]:
     for endpoint in notice.endpoints:
         host, slash, path = endpoint.rstrip("/").partition("/")
         pattern = _whole(host, rb"[\w-]") + re.escape((slash + path).encode()).replace(b"/", rb"\\?/") + _PATH_END
-        yield Literal(notice, host, re.compile(pattern), slash + path)
+        yield Literal(notice, host, lazy_pattern(pattern), slash + path)
     for name in notice.parameters:
         given = rb"""(?=\\?["']?\]?[ \t]*(?:=(?!=)|:))"""
         set_by_call = rb"""(?<=\(["']%s)(?=["'],)""" % re.escape(name.encode())
         pattern = _whole(name, rb"[\w$]") + b"(?:%s|%s)" % (given, set_by_call)
-        yield Literal(notice, name, re.compile(pattern), is_parameter=True)
+        yield Literal(notice, name, lazy_pattern(pattern), is_parameter=True)
     for prefix in notice.id_prefixes:
-        yield Literal(notice, prefix, re.compile(_whole(prefix, rb"\w") + rb"(?=[A-Za-z]*\d)[A-Za-z\d]{3,}\b"))
+        yield Literal(notice, prefix, lazy_pattern(_whole(prefix, rb"\w") + rb"(?=[A-Za-z]*\d)[A-Za-z\d]{3,}\b"))
 
 
 def _whole(text: str, not_before: bytes) -> bytes:

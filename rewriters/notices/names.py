@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from registry.notices import Code, Language, Notice
+from registry.patterns import lazy_pattern
 from rewriters.files.text_search import Matcher, matcher
 from rewriters.languages.document import Document
 from rewriters.languages.nodes import Kind, Node
@@ -13,10 +14,10 @@ from rewriters.notices import imports
 from rewriters.notices.spot import Spot
 
 _DOT = rb"(?:\(\))?[\s\\]*[?!]?\.\s*"
-_MEMBER_OF = re.compile(rb"(\w*)" + _DOT + rb"\Z")
+_MEMBER_OF = lazy_pattern(rb"(\w*)" + _DOT + rb"\Z")
 # Before parsing, the code may still be inside a notebook's JSON.
 _ANY_GAP = rb"(?:\\[nrt]|\W){1,200}+"
-_WORD_END = re.compile(rb"(?<=[\w$])")  # apart, since a pattern that starts with it cannot skip ahead
+_WORD_END = lazy_pattern(rb"(?<=[\w$])")  # apart, since a pattern that starts with it cannot skip ahead
 _LOOK_BACK = 200
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import cache
 
 from registry.libraries import Library
+from registry.patterns import lazy_pattern
 from rewriters.diagnostics import Code, Diagnostic, Rank, report
 from rewriters.files.kinds import is_test
 from rewriters.flow.backward.members import changes_among
@@ -20,7 +21,7 @@ from rewriters.requests.recognise import Recogniser, Visit, urls_of
 from rewriters.requests.request import Request
 
 _OFF = ("", "0", "false")
-_UNKNOWN_BASE = re.compile(r"\{\}(?:/(?!.*deployments/).*)?")
+_UNKNOWN_BASE = lazy_pattern(r"\{\}(?:/(?!.*deployments/).*)?")
 
 
 @dataclass

@@ -1,10 +1,10 @@
 """The numbers that an expression can come to, through conversions and plain arithmetic."""
 
 import operator
-import re
 from collections.abc import Iterator
 from itertools import islice, product
 
+from registry.patterns import lazy_pattern
 from rewriters.flow.backward.origins import Origins
 from rewriters.flow.names import calls
 from rewriters.flow.values import External, Unknown, Value
@@ -12,7 +12,7 @@ from rewriters.languages.nodes import Kind, Node
 
 _CONVERSIONS = frozenset(["int", "float", "Number", "parseInt", "parseFloat", "min"])
 _OPERATORS = {"*": operator.mul, "-": operator.sub, "+": operator.add}
-_WHOLE_NUMBER = re.compile(r"[0-9]{1,12}(?:_[0-9]{3})*")
+_WHOLE_NUMBER = lazy_pattern(r"[0-9]{1,12}(?:_[0-9]{3})*")
 _DEEPEST, _MOST = 4, 16
 
 

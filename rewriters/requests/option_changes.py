@@ -1,8 +1,8 @@
 """What other code does to an object of options on its way to a request."""
 
-import re
 from collections.abc import Iterable, Iterator
 
+from registry.patterns import lazy_pattern
 from rewriters.flow.backward.members import changes_among
 from rewriters.flow.evidence import ALIASES, Evidence, Question, Topic
 from rewriters.flow.flow import Flow
@@ -11,7 +11,7 @@ from rewriters.languages.nodes import Kind, Node
 from rewriters.requests import entries
 from rewriters.requests.entries import Entry, Fields
 
-_FILLS_ITS_ARGUMENT = re.compile(r"(?i)assign|merge|extend|defaults|patch|^set(?:item)?$|^definePropert")
+_FILLS_ITS_ARGUMENT = lazy_pattern(r"(?i)assign|merge|extend|defaults|patch|^set(?:item)?$|^definePropert")
 _PARAMETERS = Question(Topic.PARAMETERS)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from enum import Enum, auto
 
 from registry.libraries import Libraries
+from registry.patterns import lazy_pattern
 from registry.platforms import words_of
 from rewriters.flow.backward.origins import Origins
 from rewriters.flow.gaps import Gap, GapKind
@@ -18,7 +19,7 @@ from rewriters.requests import entries
 _LITERALS = (Kind.STRING, Kind.TEMPLATE, Kind.PATTERN, Kind.LIST, Kind.MAP, Kind.CALL, Kind.MODULE)
 _RAISING = ("raise_statement", "throw_statement")
 _AS_TEXT = ("__repr__", "__str__", "toString")
-_BUILT_IN_ERROR = re.compile(r"\w*(?:Error|Exception)")
+_BUILT_IN_ERROR = lazy_pattern(r"\w*(?:Error|Exception)")
 
 
 class Sink(Enum):

@@ -3,6 +3,7 @@
 import re
 from itertools import islice
 
+from registry.patterns import lazy_pattern
 from registry.platforms import words_of
 from rewriters.files.kinds import is_test
 from rewriters.flow.names import calls, classes
@@ -16,7 +17,7 @@ _FIGURES = frozenset(["price", "pricing", "cost", "context", "window", "score"])
 _REQUEST_KEYS = frozenset(["messages", "prompt", "route", "extra_body", "extraBody", "body", "providerOptions"])
 _LONGEST_LABEL = 40
 _LONGEST_OPTION = 100  # a picker's label may go on to describe the model
-_CASE = re.compile(rb"[ \t]*case \w+ *=")
+_CASE = lazy_pattern(rb"[ \t]*case \w+ *=")
 _SEVERAL = 3
 _LONGEST_COMMAND = 100
 

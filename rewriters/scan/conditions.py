@@ -2,6 +2,7 @@
 
 import re
 
+from registry.patterns import lazy_pattern
 from registry.records import record
 from rewriters.flow.names import calls
 from rewriters.languages.document import Family
@@ -35,13 +36,13 @@ _METHODS = {
     ),
     **dict.fromkeys(["equals", "equalsignorecase", "equalfold", "eq", "localecompare"], "=="),
 }
-_ASSERTS_EQUAL = re.compile(
+_ASSERTS_EQUAL = lazy_pattern(
     r"(?i)(?:assert_?eq(?:uals?)?|assertsame|tobe|to(?:strict)?equal|(?:strict|deep|deepstrict)?equal|areequal)"
 )
 _ORDERINGS = frozenset(["<", "<=", ">", ">=", "comparison_operator"])  # the last is a chain of comparisons
 _BRANCHES = ("if_statement", "elif_clause", "if_expression", "if", "if_modifier")
 _LONGEST_UPGRADE = 600
-_MAKES_A_ROW = re.compile(rb"\s*(?:\?\?|\|\|)=")
+_MAKES_A_ROW = lazy_pattern(rb"\s*(?:\?\?|\|\|)=")
 
 
 @record

@@ -2,6 +2,7 @@
 
 import re
 
+from registry.patterns import lazy_pattern
 from registry.platforms import words_of
 from rewriters.diagnostics import Code, report
 from rewriters.flow.names import calls
@@ -17,50 +18,50 @@ _FOR_PEOPLE: Verdict = (Role.PROSE, "in text for people")
 _SCRIPT_LANGUAGES = ("shell", "powershell", "batch", "text")
 _LINE_REACH = 300
 
-_COMPARED_BEFORE = re.compile(r"""(?:[=!]=\s*["']|\^\(?)\Z""")
-_SETTING_BEFORE = re.compile(
+_COMPARED_BEFORE = lazy_pattern(r"""(?:[=!]=\s*["']|\^\(?)\Z""")
+_SETTING_BEFORE = lazy_pattern(
     r"""(?P<flag>(?<![\w-])--?)?(?P<name>(?<![\w.])[A-Za-z_][\w.-]*+)["']?\s*(?P<sign>[=:]|\s)\s*["']?\Z"""
 )
-_FIELD_BEFORE = re.compile(r"""(?:(?:[{,]|\A)\s*|\n\s*(?=["']))(["']?)(?P<name>[\w-]+)\1\s*:\s*["'][\w/.:-]*\Z""")
-_LIST_BEFORE = re.compile(r"""(?P<name>(?<![\w-])[\w-]++)["']?\s*[=:]\s*\[(?:\s*["'][^"'\n]*["']\s*,)*\s*["']\Z""")
-_CONFIG_BEFORE = re.compile(
+_FIELD_BEFORE = lazy_pattern(r"""(?:(?:[{,]|\A)\s*|\n\s*(?=["']))(["']?)(?P<name>[\w-]+)\1\s*:\s*["'][\w/.:-]*\Z""")
+_LIST_BEFORE = lazy_pattern(r"""(?P<name>(?<![\w-])[\w-]++)["']?\s*[=:]\s*\[(?:\s*["'][^"'\n]*["']\s*,)*\s*["']\Z""")
+_CONFIG_BEFORE = lazy_pattern(
     r"""\s*(?:- |export |set |ENV )?(?:(?P<name>[\w.-]+)\s*=|(?![A-Z][a-z]*:)(?P<key>[\w.-]+): )"""
     r"""\s*["']?(?:\$\{[\w.]+:-?)?"""
 )
-_CONFIG_AFTER = re.compile(r"""\}?["']?,?\s*(?:[#;].*)?""")
-_SECTION = re.compile(r"(?m)^\s*(?:\[+([\w.-]+)\]+|([\w.-]+):)[ \t]*$")
-_DEFAULT_BEFORE = re.compile(r"""(?:\|\||\?\?|\|\s*default\(|(?:getenv|environ\.get)\(["']\w+["'],)\s*["']\Z""")
-_NAME = re.compile(r"\w+")
+_CONFIG_AFTER = lazy_pattern(r"""\}?["']?,?\s*(?:[#;].*)?""")
+_SECTION = lazy_pattern(r"(?m)^\s*(?:\[+([\w.-]+)\]+|([\w.-]+):)[ \t]*$")
+_DEFAULT_BEFORE = lazy_pattern(r"""(?:\|\||\?\?|\|\s*default\(|(?:getenv|environ\.get)\(["']\w+["'],)\s*["']\Z""")
+_NAME = lazy_pattern(r"\w+")
 _NEAREST_NAMES = 5
-_SEARCH_BEFORE = re.compile(r"\b(?:[ef]?grep|rg)\s[^|;&]*\Z|\b(?:sed|perl)\s.*?\bs([/|#])(?:(?!\1).)*\Z")
+_SEARCH_BEFORE = lazy_pattern(r"\b(?:[ef]?grep|rg)\s[^|;&]*\Z|\b(?:sed|perl)\s.*?\bs([/|#])(?:(?!\1).)*\Z")
 _ENTRY = rb"""(?:[\[{,.\n]|- )[ \t\0"']{0,80}+%s(?![\w.-])"""
-_PLACEHOLDER_BEFORE = re.compile(r"\$\{(?P<name>[\w.-]+):[-=]?\Z")
-_COLUMN_BEFORE = re.compile(
+_PLACEHOLDER_BEFORE = lazy_pattern(r"\$\{(?P<name>[\w.-]+):[-=]?\Z")
+_COLUMN_BEFORE = lazy_pattern(
     r"""(?:(?:[(,]|\bCOLUMN|\bADD)\s*(?!COLUMN)["`]?(?P<name>\w+)["`]?\s+(?:[\w ]|\(\d+\))*DEFAULT\s*\(?)'\Z""", re.I
 )
-_TABLE_DEFINITION = re.compile(r"(?i)\b(?:CREATE|ALTER)\s+TABLE\b")
-_WHERE_BEFORE = re.compile(r"""\b(?:WHERE|AND|OR)\s+[\w."`]+\s*(?:[!<]?[=>]|LIKE|IN\s*\([^()]*)\s*'\Z""")
-_REPLY_FIELD = re.compile(rb"""["'](?:choices|usage|finish_reason|stop_reason|system_fingerprint)["']\0*\s*:""")
-_WORD_BEFORE = re.compile(r"(?<![\w-])[A-Za-z]+,? \Z")
-_REMARK = re.compile(r"\s*(?:#|//)")
-_ECHO = re.compile(r"\s*@?(?:echo|printf)\b")
-_KEPT_OUTPUT = re.compile(r"\||>(?!>?\s*(?:&2|\W*GITHUB_STEP_SUMMARY))")
-_API_PATH = re.compile(r":[a-z]+(?:[A-Z]|$)|/(?:invoke|converse|chat/|completions|embeddings)")
-_NAME_LIST = re.compile(r"[\w./:@-]+(?:\s*[,;|]\s*[\w./:@-]+)+")
+_TABLE_DEFINITION = lazy_pattern(r"(?i)\b(?:CREATE|ALTER)\s+TABLE\b")
+_WHERE_BEFORE = lazy_pattern(r"""\b(?:WHERE|AND|OR)\s+[\w."`]+\s*(?:[!<]?[=>]|LIKE|IN\s*\([^()]*)\s*'\Z""")
+_REPLY_FIELD = lazy_pattern(rb"""["'](?:choices|usage|finish_reason|stop_reason|system_fingerprint)["']\0*\s*:""")
+_WORD_BEFORE = lazy_pattern(r"(?<![\w-])[A-Za-z]+,? \Z")
+_REMARK = lazy_pattern(r"\s*(?:#|//)")
+_ECHO = lazy_pattern(r"\s*@?(?:echo|printf)\b")
+_KEPT_OUTPUT = lazy_pattern(r"\||>(?!>?\s*(?:&2|\W*GITHUB_STEP_SUMMARY))")
+_API_PATH = lazy_pattern(r":[a-z]+(?:[A-Z]|$)|/(?:invoke|converse|chat/|completions|embeddings)")
+_NAME_LIST = lazy_pattern(r"[\w./:@-]+(?:\s*[,;|]\s*[\w./:@-]+)+")
 
 # A text under one of these names is shown to people or given to a model, even if it is all JSON or YAML.
-_SHOWN_NAME = re.compile(
+_SHOWN_NAME = lazy_pattern(
     r"desc\w*|help|docs?|usage|epilog|examples?|samples?|snippets?|placeholder|hints?|tooltip|notes?|comments?|error"
 )
 # One under these is a sentence, unless it has the form of a request or of config.
-_TEXT_NAME = re.compile(
+_TEXT_NAME = lazy_pattern(
     r"(?:prompt|message|instruction|question|answer|label)s?|text|summary|content|title|body|system|backstory|goal|msg"
 )
-_SHOWING_CALL = re.compile(
+_SHOWING_CALL = lazy_pattern(
     r"(?i)(?:^|\.)(?:e?print(?:ln|f)?|puts|echo|secho|exit|panic|fatal\w*|alert|markdown|code|\w*(?:error|errorf|exception|warning)"
     r"|log|debug|info|warn|console\.write\w*|std(?:out|err)\.write)!?$"
 )
-_RUNNING_CALL = re.compile(r"(?i)system|popen|run|call|check_\w+|getoutput|(?:shell_)?exec\w*|spawn\w*|sh|command|\$")
+_RUNNING_CALL = lazy_pattern(r"(?i)system|popen|run|call|check_\w+|getoutput|(?:shell_)?exec\w*|spawn\w*|sh|command|\$")
 _COMMAND_WORDS = frozenset(["cmd", "command", "args", "argv"])
 
 

@@ -1,7 +1,6 @@
 """Roles that rest on the idioms of Go, Java, C#, Rust and the other languages whose requests are known only by name."""
 
-import re
-
+from registry.patterns import lazy_pattern
 from registry.sdk_signs import bundled_sdk_signs
 from rewriters.flow.names import calls
 from rewriters.languages.document import Family
@@ -10,8 +9,8 @@ from rewriters.results import Role
 from rewriters.scan import naming
 from rewriters.scan.sighting import Sighting
 
-_MODEL_LIKE = re.compile(r"[a-z][\w.]*-[\w.-]*\d[\w.-]*")
-_ASKS_ABOUT = re.compile(r"(?i)is[_A-Z]|has[_A-Z]|supports")
+_MODEL_LIKE = lazy_pattern(r"[a-z][\w.]*-[\w.-]*\d[\w.-]*")
+_ASKS_ABOUT = lazy_pattern(r"(?i)is[_A-Z]|has[_A-Z]|supports")
 
 
 def is_in_tests(node: Node) -> bool:

@@ -3,26 +3,27 @@
 import re
 from collections.abc import Iterator
 
+from registry.patterns import lazy_pattern
 from rewriters.languages.nodes import Kind, Node
 
 _FILLER = b"\0"  # stands for bytes of the source that are no part of the text, so that offsets hold
 _HOLE = b"$"
-_ESCAPE = re.compile(rb"""\\{1,8}+(?:\r?\n|["'$nrt/])|`"(?=[\w:,}])|(?<=\w)""(?!")|(?<!")""(?=\w)|\r\n?""")
+_ESCAPE = lazy_pattern(rb"""\\{1,8}+(?:\r?\n|["'$nrt/])|`"(?=[\w:,}])|(?<=\w)""(?!")|(?<!")""(?=\w)|\r\n?""")
 _MEANINGS = {b"n": b"\n", b"r": _FILLER, b"t": b"\t", b"\r": b"\n"}
 _REACH = 8000  # how far from an ID its text is read
 
-_OBJECT = re.compile(
+_OBJECT = lazy_pattern(
     r"""\s*=?(?:\{\{[\s\w.(]*|\[\s*)?(?:\{+\s*(?:["'][^"'\n]+["']|[\w$]+)\s*:|[$,\s]*["'][\w-]+["']\s*:)"""
 )
-_HTTP_COMMAND = re.compile(r"(?m)^[ \t$!]*+(?:\w+=\$\()?(?:curl|wget|aws|Invoke-\w+|POST) ")
-_FRONT_MATTER = re.compile(r"\s*---\n(.*?)\n[ \t]*---\n", re.S)
+_HTTP_COMMAND = lazy_pattern(r"(?m)^[ \t$!]*+(?:\w+=\$\()?(?:curl|wget|aws|Invoke-\w+|POST) ")
+_FRONT_MATTER = lazy_pattern(r"\s*---\n(.*?)\n[ \t]*---\n", re.S)
 # A value that runs over several lines, whose words say nothing about the lines around it.
-_LONG_VALUE = re.compile(
+_LONG_VALUE = lazy_pattern(
     r"""(?<=[=:])[ \t]*(?:\"\"\".*?\"\"\"|'''.*?'''|"[^"\n]*\n[^"]*")"""
     r"|^([ \t]*)(?:- )?[\w-]+:[ \t]*[|>][+-]?\n(?:\1[ \t][^\n]*\n?|[ \t]*\n)*",
     re.S | re.M,
 )
-_CONFIG_LINE = re.compile(
+_CONFIG_LINE = lazy_pattern(
     r"""\s*(?:$|[#;\[\]{}"'$]|//|-(?: |--)|%s$"""
     r"""|(?!(?i:usage|examples?|note|error|warning|hint):)"""
     r"""(?:export |set |ENV )?[\w.$-]+\s*(?:=(?!\s*[\w.]+\()|:(?:\s|$)))"""

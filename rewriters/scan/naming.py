@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from registry.patterns import lazy_pattern
 from registry.platforms import words_of
 from rewriters.flow.names import calls
 from rewriters.languages.nodes import WRAPPER, Kind, Node
@@ -105,8 +106,8 @@ _STANDS_FOR_PARENT = frozenset(
 )
 _NAMING_KEYS = ("Name", "name", "key", "id", "variable", "dest", "label")
 _RECORD_KEYS = frozenset(["usage", "choices", "finish_reason", "system_fingerprint", "stop_reason", "usageMetadata"])
-_LISTER = re.compile(r"(?i)(?:get|list|fetch|load)\w*models")  # its argument says which kind
-_FLAG = re.compile(r"--?([\w-]+)")
+_LISTER = lazy_pattern(r"(?i)(?:get|list|fetch|load)\w*models")  # its argument says which kind
+_FLAG = lazy_pattern(r"--?([\w-]+)")
 
 
 def names_a_model(name: str) -> bool:

@@ -5,6 +5,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
 
+from registry.patterns import lazy_pattern
 from registry.platforms import GATEWAY, Platforms
 from registry.records import record
 from registry.sdk_signs import bundled_sdk_signs
@@ -18,11 +19,11 @@ from rewriters.scan import naming
 from rewriters.scan.sighting import Sighting
 
 _DIRECT, _UNKNOWN = "direct", "unknown"
-_URL = re.compile(r"https?://[^\s\"'`<>]+")
-_API_PATH = re.compile(r"/(?:chat/completions|v1/(?:messages|responses|completions))")
-_WORD = re.compile(r"\w+")
-_IS_GIVEN = re.compile(r"\s*(?:=(?!=)|:(?![:=])|\((?!\)))")
-_IMPORT = re.compile(r"\s*(?:import|using|use|require)\b")
+_URL = lazy_pattern(r"https?://[^\s\"'`<>]+")
+_API_PATH = lazy_pattern(r"/(?:chat/completions|v1/(?:messages|responses|completions))")
+_WORD = lazy_pattern(r"\w+")
+_IS_GIVEN = lazy_pattern(r"\s*(?:=(?!=)|:(?![:=])|\((?!\)))")
+_IMPORT = lazy_pattern(r"\s*(?:import|using|use|require)\b")
 _DEEPEST = 4
 _MOST_STATEMENTS = 200
 

@@ -2,6 +2,7 @@
 
 import re
 
+from registry.patterns import lazy_pattern
 from registry.platforms import words_of
 from rewriters.files.kinds import is_test
 from rewriters.flow.names import calls
@@ -16,13 +17,13 @@ from rewriters.scan.sighting import Sighting, Verdict
 
 A_FIELD_OF_A_RECORD = "a field of a record"
 
-_QUERY = re.compile(
+_QUERY = lazy_pattern(
     r"\.(?:filter|filter_by|exclude|where|eq|find_?[Oo]ne|find_by|count_?[Dd]ocuments|(?:update|delete)_?[Mm]any)$"
 )
-_WHERE = re.compile(r"(?i)\bwhere\b")
-_PLACEHOLDER = re.compile(r"\?|%s|\$\d")
+_WHERE = lazy_pattern(r"(?i)\bwhere\b")
+_PLACEHOLDER = lazy_pattern(r"\?|%s|\$\d")
 _SERIALISERS = ("stringify", "dumps", "dict")
-_RESPONDER = re.compile(
+_RESPONDER = lazy_pattern(
     r"(?:res|resp|response|reply|c|ctx|\w*Response)(?:\.\w+\(\))*\.(?:json|send|JSON)|jsonify|(?:JSON|Json)Response"
 )
 _RECORDS = frozenset(["log", "track", "record", "capture", "labels", "counter", "histogram", "increment"])

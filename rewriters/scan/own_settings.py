@@ -1,11 +1,10 @@
 """ModelBump's own settings name old models on purpose."""
 
-import re
-
+from registry.patterns import lazy_pattern
 from rewriters.files.model_ids import Hit
 from rewriters.source import Source
 
-_OWN_TABLE = re.compile(
+_OWN_TABLE = lazy_pattern(
     rb"(?ms)^[ \t]*\[+tool\.modelbump[].].*?(?=^[ \t]*\[+(?!tool\.modelbump[].])[\w\"'][^\n,]*\]\s*$|\Z)"
 )
 

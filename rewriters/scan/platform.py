@@ -1,10 +1,10 @@
 """Decide which platform serves a sighting: by its spelling, its client, or the settings beside it."""
 
-import re
 from collections.abc import Iterator
 from itertools import chain
 
 from registry.index import Match
+from registry.patterns import lazy_pattern
 from registry.platforms import GATEWAY, words_of
 from registry.sdk_signs import bundled_sdk_signs
 from rewriters.analysis import Analysis
@@ -24,7 +24,7 @@ _PROVIDER_WORDS = frozenset(["provider", "type", "platform", "backend", "vendor"
 _SHARED_WORDS = frozenset(["model", "name", "id", "api", "default", "base", "url"])
 _MOST_SIBLINGS = 200
 _AZURE = "azure"
-_ARM_SCHEMA = re.compile(rb"(?i)/deployment(?:Template|Parameters)\.json")
+_ARM_SCHEMA = lazy_pattern(rb"(?i)/deployment(?:Template|Parameters)\.json")
 _HEADING_BYTES = 1000
 _TEMPLATES = (".bicep", "azuredeploy.json", "main.json", "template.json")
 

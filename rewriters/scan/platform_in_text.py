@@ -1,8 +1,8 @@
 """Tell the platform from the addresses and providers that are written in the same string as a model."""
 
-import re
 from collections.abc import Iterator
 
+from registry.patterns import lazy_pattern
 from registry.platforms import Platforms
 from registry.sdk_signs import bundled_sdk_signs
 from rewriters.diagnostics import Code, report
@@ -10,10 +10,10 @@ from rewriters.languages.nodes import Kind
 from rewriters.scan.long_text import LongText
 from rewriters.scan.sighting import Sighting
 
-_ADDRESS = re.compile(r"""(?:(?<![\w-])([\w-]++)["']?\s*[=:]\s*["']?)?(https?://[^\s"'`<>]+)""")
-_API_PATH = re.compile(r"/(?:chat/completions|v1/(?:messages|responses|completions))")
-_PROVIDER = re.compile(r"""(?i)(?:provider|api_?type|backend)["']?\s*[=:]\s*["']?([\w-]+)""")
-_MODEL_KEY = re.compile(rb"""(?i)model["']?[\0 ]*[=:]""")
+_ADDRESS = lazy_pattern(r"""(?:(?<![\w-])([\w-]++)["']?\s*[=:]\s*["']?)?(https?://[^\s"'`<>]+)""")
+_API_PATH = lazy_pattern(r"/(?:chat/completions|v1/(?:messages|responses|completions))")
+_PROVIDER = lazy_pattern(r"""(?i)(?:provider|api_?type|backend)["']?\s*[=:]\s*["']?([\w-]+)""")
+_MODEL_KEY = lazy_pattern(rb"""(?i)model["']?[\0 ]*[=:]""")
 
 
 def platform_in_text(sighting: Sighting, platforms: Platforms) -> str | None:

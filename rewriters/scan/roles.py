@@ -3,6 +3,7 @@
 import re
 
 from registry.index import Registry
+from registry.patterns import lazy_pattern
 from registry.platforms import words_of
 from rewriters.files.kinds import database_history, holds_tests, is_translation, record_kind
 from rewriters.flow.names import calls
@@ -19,17 +20,17 @@ from rewriters.scan.sighting import Sighting, Verdict, follow
 
 IN_A_PICKER = "in a picker"
 
-_TEMPLATE_TEST = re.compile(rb"\{[{%]-? *(?:else |el)?if [^}\n]*\Z")  # Helm and Jinja
-_KEY_END = re.compile(rb"""["']\][ \t]*=(?!=)""")
+_TEMPLATE_TEST = lazy_pattern(rb"\{[{%]-? *(?:else |el)?if [^}\n]*\Z")  # Helm and Jinja
+_KEY_END = lazy_pattern(rb"""["']\][ \t]*=(?!=)""")
 _CLIENT_WORDS = ("chat", "llm", "completion", "embedder", "embedding", "embeddings")
 _ROUTED = frozenset(["lm", "provider", "agent", "client"])
 _ADDERS = frozenset(["add", "append", "push", "put", "set", "setdefault", "insert", "register", "tryadd"])
 _MODEL_SLOTS = (("#0",), ("id",), ("name",), ("#0", "id"))
-_DEFAULT_BEFORE = re.compile(r"(?i)default\w*(?:\W+(?:sa\.)?text)?\W+\Z")
+_DEFAULT_BEFORE = lazy_pattern(r"(?i)default\w*(?:\W+(?:sa\.)?text)?\W+\Z")
 # What may stand around an ID (the NUL) that is still the whole value: a shell or workflow default, or NAME= in a list.
-_DEFAULTED = re.compile(r"\$\{[^{}]*\0\}|\$\{\{[^{}]*\|\|\s*'\0'\s*\}\}")
-_ASSIGNED = re.compile(rf"\w+=(?:\0|{_DEFAULTED.pattern})")
-_PICKER_TAGS = re.compile(r"(?i)option|item|radio")
+_DEFAULTED = lazy_pattern(r"\$\{[^{}]*\0\}|\$\{\{[^{}]*\|\|\s*'\0'\s*\}\}")
+_ASSIGNED = lazy_pattern(rf"\w+=(?:\0|{_DEFAULTED.pattern})")
+_PICKER_TAGS = lazy_pattern(r"(?i)option|item|radio")
 
 
 def judge(sighting: Sighting, recogniser: Recogniser) -> Verdict:

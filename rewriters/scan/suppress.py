@@ -2,9 +2,10 @@
 
 import re
 
+from registry.patterns import lazy_pattern
 from rewriters.source import Source
 
-_COMMENT = re.compile(
+_COMMENT = lazy_pattern(
     rb"(?:#|//|/\*|<!--|--|;|%|'|\(\*|\{-|\bREM\b|::|^[ \t]*[*!])"
     rb"[^\r\n]*?\b(?:modelbump|arol)-ignore(-next-line)?(?![\w-])",
     re.M,

@@ -1,9 +1,9 @@
 """Of the files that were not read, or not in full, name those that may hold a use."""
 
 import os
-import re
 from collections.abc import Iterable, Iterator
 
+from registry.patterns import lazy_pattern
 from rewriters.analysis import Analysis
 from rewriters.files.kinds import is_test, record_kind
 from rewriters.files.model_ids import IdFinder
@@ -16,7 +16,7 @@ from rewriters.scan.text_pass import Sweep
 from rewriters.source import Source
 
 # Code can use a default model, an SDK's constant or a retired API without spelling any ID.
-_AN_SDK = re.compile(rb"[Oo]pen[Aa][Ii]\b|[Aa]nthropic|generativeai|vertexai|langchain|llama_index")
+_AN_SDK = lazy_pattern(rb"[Oo]pen[Aa][Ii]\b|[Aa]nthropic|generativeai|vertexai|langchain|llama_index")
 _PIECE, _OVERLAP = 1_000_000, 500
 
 

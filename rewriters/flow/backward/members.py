@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from registry.patterns import lazy_pattern
 from rewriters.flow.backward import positions
 from rewriters.flow.backward.positions import Position
 from rewriters.flow.names import attributes, calls, classes, scopes, tables
@@ -31,7 +32,7 @@ from rewriters.languages.nodes import Kind, Node
 if TYPE_CHECKING:
     from rewriters.flow.backward.origins import Origins
 
-_MAY_CHANGE = re.compile(
+_MAY_CHANGE = lazy_pattern(
     rb"[\s)\\]*(?:[\[#]|\.\s*(?:%s|[\w\x80-\xff]+\s*(?:[-+*/|&^%%@<>]*=(?!=)|:|in\b)))"
     % "|".join(sorted(calls.CHANGERS)).encode()
 )

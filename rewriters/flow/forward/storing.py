@@ -1,7 +1,6 @@
 """Where a value turns up once it is stored in a name, an attribute or an object."""
 
-import re
-
+from registry.patterns import lazy_pattern
 from registry.records import record
 from rewriters.flow.backward import positions
 from rewriters.flow.backward.origins import Origins
@@ -14,7 +13,7 @@ from rewriters.flow.values import ANY, External, Instance, Unknown, matches
 from rewriters.languages.document import Family
 from rewriters.languages.nodes import Kind, Node
 
-_ATTRIBUTE = re.compile(rb"\.([\w\x80-\xff]+)(\()?")
+_ATTRIBUTE = lazy_pattern(rb"\.([\w\x80-\xff]+)(\()?")
 _METHODS = frozenset(
     word.encode()
     for word in (*calls.GETTERS, *calls.KEEPERS, *calls.SETTLERS, *calls.DUMPERS, "then", "items", "__dict__")

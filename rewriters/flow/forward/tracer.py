@@ -1,8 +1,8 @@
 """Follow a value forward to everywhere that it can go."""
 
-import re
 from dataclasses import replace
 
+from registry.patterns import lazy_pattern
 from rewriters.flow.backward import positions
 from rewriters.flow.backward.origins import Origins
 from rewriters.flow.forward.accessing import Accessing
@@ -17,9 +17,9 @@ from rewriters.flow.values import ANY, is_a_sentence
 from rewriters.languages.document import Family
 from rewriters.languages.nodes import Kind, Node
 
-_MORE_OF_AN_ID = re.compile(r"[\w.@-]")
+_MORE_OF_AN_ID = lazy_pattern(r"[\w.@-]")
 # Syntax with no value of its own, or with only a truth or markup as its value.
-_DEAD_END = re.compile(
+_DEAD_END = lazy_pattern(
     r"(?!raise|throw)\w+_(?:statement|clause|declaration|item|body|default)|not_operator|comparison_operator"
     r"|unary_expression|jsx_\w+|\w*type\w*|keys|instanceof|is|is not|[<>]=?"
 )

@@ -2,6 +2,7 @@
 
 import re
 
+from registry.patterns import lazy_pattern
 from rewriters.flow.backward.origins import Origins
 from rewriters.flow.gaps import GapKind
 from rewriters.flow.names import classes, scopes
@@ -9,7 +10,7 @@ from rewriters.flow.reach import Reach
 from rewriters.languages.document import Family
 from rewriters.languages.nodes import Kind, Node
 
-_READS_ANY_LOCAL = re.compile(r"\b(?:locals|vars|arguments|eval|inspect)\b")
+_READS_ANY_LOCAL = lazy_pattern(r"\b(?:locals|vars|arguments|eval|inspect)\b")
 
 
 def is_an_unread_default(reach: Reach, origins: Origins) -> bool:

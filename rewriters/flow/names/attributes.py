@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections.abc import Mapping
 from itertools import accumulate
 
+from registry.patterns import lazy_pattern
 from rewriters.files.text_search import matcher
 from rewriters.languages.document import Family
 from rewriters.project import ChangedProject, Project
@@ -13,9 +14,9 @@ _Patterns = tuple[re.Pattern[bytes], ...]
 
 _NAME = rb"([A-Za-z_$\x80-\xff][\w$\x80-\xff]*+)"
 # Each pattern starts with a literal, which lets `re` skip ahead quickly.
-_READ = (re.compile(rb"\.[\s\\]*+" + _NAME), re.compile(rb"""getattr\([^"']{0,200}+["']""" + _NAME))
+_READ = (lazy_pattern(rb"\.[\s\\]*+" + _NAME), lazy_pattern(rb"""getattr\([^"']{0,200}+["']""" + _NAME))
 _ASSIGNS = rb"[ \t]*+(?::[^=\n]{1,80}+|[-+*/|&?]*+)=(?!=)"
-_SET_FROM_OUTSIDE = (re.compile(rb"\.(?<!\bself\.)(?<!\bthis\.)" + _NAME + _ASSIGNS),)
+_SET_FROM_OUTSIDE = (lazy_pattern(rb"\.(?<!\bself\.)(?<!\bthis\.)" + _NAME + _ASSIGNS),)
 
 
 def reading(name: str, project: Project) -> list[str]:

@@ -2,6 +2,7 @@
 
 import re
 
+from registry.patterns import lazy_pattern
 from rewriters.languages.document import Family
 from rewriters.languages.nodes import Kind, Node
 
@@ -53,11 +54,13 @@ KEEPERS = frozenset(
 # Followed forward only, as their result may also be something else: a fallback, or a model's defaults.
 SETTLERS = frozenset(["result", "catch", "finally"])
 DUMPERS = frozenset(["to_dict", "to_json", "model_dump_json", "toJSON", "_asdict"])
-_AWAITERS = re.compile(r"(?:^|\.)(?:wait_for|shield|create_task|ensure_future|asyncio\.run|Promise\.(?:resolve|all))$")
+_AWAITERS = lazy_pattern(
+    r"(?:^|\.)(?:wait_for|shield|create_task|ensure_future|asyncio\.run|Promise\.(?:resolve|all))$"
+)
 # Methods whose result is made from their object, and may or may not be the same model.
 DERIVERS = frozenset(["split", "rsplit", "replace", "removeprefix", "partition", "rpartition"])
 # Only strings have methods of the first names, or of the second that take a separator.
-_OF_STRINGS = re.compile(r"(?:starts|ends)[wW]ith|remove(?:pre|suf)fix|[lr]strip|splitlines|casefold|toUpperCase")
+_OF_STRINGS = lazy_pattern(r"(?:starts|ends)[wW]ith|remove(?:pre|suf)fix|[lr]strip|splitlines|casefold|toUpperCase")
 _SPLITTERS = ("split", "rsplit", "partition", "rpartition")
 # Functions whose result stands for their arguments.
 _WRAPPERS = frozenset(
@@ -103,7 +106,7 @@ _DEFERRERS = ("partial", "to_thread")
 _RUNNERS = {**dict.fromkeys([*_DEFERRERS, "submit", "add_task", "run_in_threadpool"], 1), "run_in_executor": 2}
 _VALUE_KEYWORDS = ("default", "default_factory")
 _MAP_MAKERS = ("dict", "SimpleNamespace")
-_ENVIRONMENT_GETTER = re.compile(
+_ENVIRONMENT_GETTER = lazy_pattern(
     r"(?i)(?:^|\.)(?:get_?env\w*|env(?:\.str|\.get|\.fetch|::var)?|environ\.(?:get|setdefault)|GetEnvironmentVariable|decouple\.config)$"
 )
 

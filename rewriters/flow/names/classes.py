@@ -1,20 +1,20 @@
 """What a class says about its own attributes."""
 
-import re
 from collections import defaultdict
 
+from registry.patterns import lazy_pattern
 from rewriters.flow.names import calls, scopes
 from rewriters.languages.document import Family
 from rewriters.languages.nodes import Kind, Node
 
 # Apart, each starts with a literal, which lets `re` skip ahead quickly.
 _SETS_ANY_ATTRIBUTE = [
-    re.compile(one) for one in (rb"setattr_*\(\s*self\b", rb"self\.__dict__\.update", rb"Object\.assign\(\s*this\b")
+    lazy_pattern(one) for one in (rb"setattr_*\(\s*self\b", rb"self\.__dict__\.update", rb"Object\.assign\(\s*this\b")
 ]
-_AFTER_SELF = re.compile(rb"\.([A-Za-z_\x80-\xff][\w$\x80-\xff]*)|,|\)(?![\s)]*[.\[])")
-_FIRST_PARAMETER = re.compile(rb"def \w+\(\s*\Z")
-_NOT_BY_POSITION = re.compile(r"\b(?:ClassVar|KW_ONLY|init\s*=\s*False|kw_only\s*=\s*True)\b")
-_ENV_PREFIX = re.compile(r"""env_prefix["']?\s*[=:]\s*["'](\w*)""")
+_AFTER_SELF = lazy_pattern(rb"\.([A-Za-z_\x80-\xff][\w$\x80-\xff]*)|,|\)(?![\s)]*[.\[])")
+_FIRST_PARAMETER = lazy_pattern(rb"def \w+\(\s*\Z")
+_NOT_BY_POSITION = lazy_pattern(r"\b(?:ClassVar|KW_ONLY|init\s*=\s*False|kw_only\s*=\s*True)\b")
+_ENV_PREFIX = lazy_pattern(r"""env_prefix["']?\s*[=:]\s*["'](\w*)""")
 
 
 def own_class(name: Node) -> Node | None:

@@ -5,18 +5,19 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
+from registry.patterns import lazy_pattern
 from rewriters.files.kinds import is_test, record_kind
 from rewriters.flow.names import calls
 from rewriters.languages.document import Document, Family
 from rewriters.languages.nodes import Kind, Node
 from rewriters.project import Project
 
-_VARIABLE = re.compile(r"[A-Z][A-Z0-9_]*")
-_ASSIGNED = re.compile(r"([A-Za-z_]\w*)=")
-_LOADER = re.compile(
+_VARIABLE = lazy_pattern(r"[A-Z][A-Z0-9_]*")
+_ASSIGNED = lazy_pattern(r"([A-Za-z_]\w*)=")
+_LOADER = lazy_pattern(
     r"(?i)(?:^|\.)(?:ya?ml\w*|json\w*|\w*toml\w*|OmegaConf)(?:\(\))?\.(?:\w*loads?|parse)$|^(?:safe_load|parse|load)$"
 )
-_SETS_ENVIRONMENT = re.compile(r"(?:environ\.(?:setdefault|update)|putenv)$")
+_SETS_ENVIRONMENT = lazy_pattern(r"(?:environ\.(?:setdefault|update)|putenv)$")
 LOADER_NAMES = ("load", "safe_load", "full_load", "loads", "parse", "safeLoad")
 ENVIRONMENT_OBJECTS = ("os.environ", "process.env", "import.meta.env", ".env", "Bun.env", "ENV", "_ENV")
 

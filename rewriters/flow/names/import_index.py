@@ -1,20 +1,20 @@
 """What each file imports, read as text, so that a search parses only the files that really import a module."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
+from registry.patterns import lazy_pattern
 from rewriters.languages.document import Family
 from rewriters.project import ChangedProject, Project
 
 # Each pattern starts with a literal, which lets `re` skip ahead quickly.
-_FROM = re.compile(rb"from[ \t]+([\w.]+)[ \t]+import[ \t]*(\([^)]*|(?:[^\r\n\\]++|\\\r?\n)*+)")
-_PLAIN = re.compile(
+_FROM = lazy_pattern(rb"from[ \t]+([\w.]+)[ \t]+import[ \t]*(\([^)]*|(?:[^\r\n\\]++|\\\r?\n)*+)")
+_PLAIN = lazy_pattern(
     rb"import(?<![\w.] import)[ \t]+([\w.]+(?:[ \t]+as[ \t]+\w+)?(?:[ \t]*,[ \t]*[\w.]+(?:[ \t]+as[ \t]+\w+)?)*)"
 )
-_SCRIPT = [re.compile(word + rb"""[\s(]*\\?["']([^"'\\\s]+)""") for word in (b"from", b"require", b"import")]
-_SCRIPT_ENDING = re.compile(rb"\.[cm]?[jt]sx?$|\.json$")
+_SCRIPT = [lazy_pattern(word + rb"""[\s(]*\\?["']([^"'\\\s]+)""") for word in (b"from", b"require", b"import")]
+_SCRIPT_ENDING = lazy_pattern(rb"\.[cm]?[jt]sx?$|\.json$")
 
 
 class Import(NamedTuple):

@@ -6,15 +6,16 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 from functools import cached_property
 
+from registry.patterns import lazy_pattern
 from rewriters.flow.names.import_index import Import, ImportIndex
 from rewriters.languages.document import Document, Family
 from rewriters.languages.nodes import Kind, Node
 from rewriters.project import Project
 
 _SCRIPT_ENDINGS = ("", ".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts", ".json")
-_SCRIPT_ALIAS = re.compile(r"^(?:[@~#]/?|\$(?=lib))")
+_SCRIPT_ALIAS = lazy_pattern(r"^(?:[@~#]/?|\$(?=lib))")
 _SEARCHED_ALONE = 16
-_NAME = re.compile(r"\w+")
+_NAME = lazy_pattern(r"\w+")
 _INDEX_NAMES = ("__init__", "index")
 
 

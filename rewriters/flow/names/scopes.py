@@ -5,6 +5,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 
+from registry.patterns import lazy_pattern
 from rewriters.languages.document import Document, Family
 from rewriters.languages.nodes import Kind, Node, Skip, Unread
 
@@ -12,13 +13,13 @@ _TextTest = Callable[[bytes, int], object]  # of the code at an offset
 
 _PATTERN_PARTS = (Kind.MAP, Kind.LIST, Kind.PAIR, Kind.SPREAD)
 _SCOPES = (Kind.FUNCTION, Kind.CLASS, Kind.MODULE)
-_DECLARES = re.compile(rb"\b(?:def|class|type|import)\b")
+_DECLARES = lazy_pattern(rb"\b(?:def|class|type|import)\b")
 _SHARING = [
-    re.compile(word + rb" ([\w\x80-\xff]+(?:[ \t]*[,;][^\n#]*)?)[ \t]*(?=[#\r\n]|\Z)")
+    lazy_pattern(word + rb" ([\w\x80-\xff]+(?:[ \t]*[,;][^\n#]*)?)[ \t]*(?=[#\r\n]|\Z)")
     for word in (b"global", b"nonlocal")
 ]
 # The start of a Python statement whose rest binds no name, unless with `:=`.
-_BEFORE_PLAIN_READS = re.compile(
+_BEFORE_PLAIN_READS = lazy_pattern(
     rb"(?:return|raise|assert) "
     rb"|(?!(?:if|while|for|with|match|case|try|else|elif)\b)(?:[\w.]++(?::[^=\n]++=| =) )?(?:await )?[\w.]++\("
 )

@@ -1,16 +1,15 @@
 """Read Bicep and its parameter files into neutral nodes. Parameters, variables and resources are assignments."""
 
-import re
-
+from registry.patterns import lazy_pattern
 from rewriters.languages import constructs as c
 from rewriters.languages import grammar as g
 from rewriters.languages.document import Family
 from rewriters.languages.grammar import Grammar, Syntax, named, part, text
 from rewriters.languages.nodes import Kind, Node
 
-_GIVEN_PARAMETER = re.compile(rb"(?m)^param(?=[ \t]+\w+[ \t]*=)")
-_SPREAD = re.compile(rb"\.\.\.(?=[\w(\[{])")
-_NEWER_STATEMENT = re.compile(rb"(?m)^(?:using|extends|extension)[ \t][^\r\n{]*(?=\r?$)")
+_GIVEN_PARAMETER = lazy_pattern(rb"(?m)^param(?=[ \t]+\w+[ \t]*=)")
+_SPREAD = lazy_pattern(rb"\.\.\.(?=[\w(\[{])")
+_NEWER_STATEMENT = lazy_pattern(rb"(?m)^(?:using|extends|extension)[ \t][^\r\n{]*(?=\r?$)")
 
 
 def _hide_new_syntax(code: bytes) -> bytes:

@@ -1,10 +1,10 @@
 """Read env files with python-dotenv's parser. A line that it does not take for a variable is a command."""
 
-import re
 from io import StringIO
 
 from dotenv.parser import Binding, parse_stream
 
+from registry.patterns import lazy_pattern
 from rewriters.languages.config.lines import COMMENT_LINE, Spans, document_of
 from rewriters.languages.document import Document, Family
 from rewriters.languages.grammar import blank
@@ -12,9 +12,11 @@ from rewriters.languages.nodes import Kind, Node, string
 from rewriters.source import Source
 
 # What other shells and tools put before a name, where python-dotenv knows only `export`.
-_OTHER_EXPORTS = re.compile(rb"(?<![^\r\n])[ \t]*(?:(?:(?:declare|typeset)[ \t]+-\w+|readonly|set|SET|-)[ \t]+|\$env:)")
-_COLON_FOR_EQUALS = re.compile(rb"(?<![^\r\n])([ \t]*[\w.-]+[ \t]*):(?!=)")  # as Compose and Node's dotenv allow
-_SIGN = re.compile(rb"[^=]*=[ \t]*")
+_OTHER_EXPORTS = lazy_pattern(
+    rb"(?<![^\r\n])[ \t]*(?:(?:(?:declare|typeset)[ \t]+-\w+|readonly|set|SET|-)[ \t]+|\$env:)"
+)
+_COLON_FOR_EQUALS = lazy_pattern(rb"(?<![^\r\n])([ \t]*[\w.-]+[ \t]*):(?!=)")  # as Compose and Node's dotenv allow
+_SIGN = lazy_pattern(rb"[^=]*=[ \t]*")
 _QUOTES = (b'"', b"'", b"`")
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from registry.patterns import lazy_pattern
 from rewriters.languages.config.lines import (
     COMMENT_LINE,
     LINE,
@@ -17,13 +18,15 @@ from rewriters.languages.document import Document, Family
 from rewriters.languages.nodes import Kind, Node
 from rewriters.source import Source
 
-_SECTION = re.compile(rb"[ \t]*\[([^\]]+)\]")
+_SECTION = lazy_pattern(rb"[ \t]*\[([^\]]+)\]")
 _KEY = rb"""[ \t]*(?:(?:export|set|SET|-)[ \t]+)?(["']?)(%s)\1[ \t]*(?:[:?+]?=|:)[ \t]*"""
-_PROPERTY = re.compile(_KEY % rb"[\w.\[\]-]+")
-_OPTION = re.compile(_KEY % rb"[\w.\[\]-]+(?: \w+){0,4}")
+_PROPERTY = lazy_pattern(_KEY % rb"[\w.\[\]-]+")
+_OPTION = lazy_pattern(_KEY % rb"[\w.\[\]-]+(?: \w+){0,4}")
 # A line that is indented and is no setting goes on with the value above it. An ID may hold a colon.
-_CONTINUATION = re.compile(rb"(?:[ \t]*(?:[#;][^\r\n]*)?(?:\r\n?|\n))++([ \t]+)(?![^\r\n]*(?:=|:\s))([^\s\[}][^\r\n]*)")
-_INDENT = re.compile(rb"[ \t]*")
+_CONTINUATION = lazy_pattern(
+    rb"(?:[ \t]*(?:[#;][^\r\n]*)?(?:\r\n?|\n))++([ \t]+)(?![^\r\n]*(?:=|:\s))([^\s\[}][^\r\n]*)"
+)
+_INDENT = lazy_pattern(rb"[ \t]*")
 
 
 def read_ini(source: Source) -> Document:

@@ -4,40 +4,41 @@ import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterator
 
+from registry.patterns import lazy_pattern
 from rewriters.languages.document import Document, Family
 from rewriters.languages.nodes import Kind, Node, string
 from rewriters.source import Source
 
-LINE = re.compile(rb"[^\r\n]+")
-COMMENT_LINE = re.compile(rb"[ \t]*(?:[#;!]|//)")
-SPACED_SETTING = re.compile(rb"[ \t]*()([\w.-]+)[ \t]+")
-_VALUE = re.compile(rb"""(["'`])(.*?)(?<!\\)\1|(?:[^ \t\n]++|[ \t]++(?![#;]|$))*+""")
-_DOCKER_VARIABLES = re.compile(rb"(?i)[ \t]*(?:ENV|ARG)[ \t]+")
-VALUE_BELOW = re.compile(rb"\\[ \t]*(?:\r\n?|\n)[ \t]*([^\s#][^\r\n]*)")
-_DOCKER_KEY_ALONE = re.compile(rb"([\w.-]+)[ \t]+" + VALUE_BELOW.pattern)
-_DOCKER_PAIR = re.compile(rb"""([\w.-]+)=(?:(["'])(.*?)\2|([^\s]*))""")
-_TOKEN = re.compile(
+LINE = lazy_pattern(rb"[^\r\n]+")
+COMMENT_LINE = lazy_pattern(rb"[ \t]*(?:[#;!]|//)")
+SPACED_SETTING = lazy_pattern(rb"[ \t]*()([\w.-]+)[ \t]+")
+_VALUE = lazy_pattern(rb"""(["'`])(.*?)(?<!\\)\1|(?:[^ \t\n]++|[ \t]++(?![#;]|$))*+""")
+_DOCKER_VARIABLES = lazy_pattern(rb"(?i)[ \t]*(?:ENV|ARG)[ \t]+")
+VALUE_BELOW = lazy_pattern(rb"\\[ \t]*(?:\r\n?|\n)[ \t]*([^\s#][^\r\n]*)")
+_DOCKER_KEY_ALONE = lazy_pattern(rb"([\w.-]+)[ \t]+" + VALUE_BELOW.pattern)
+_DOCKER_PAIR = lazy_pattern(rb"""([\w.-]+)=(?:(["'])(.*?)\2|([^\s]*))""")
+_TOKEN = lazy_pattern(
     rb"""(?P<comment>/\*.*?\*/|<!--.*?-->|(?:(?<![:\w])//|(?<![^\s])(?:\#|--[ \t])|^[ \t]*(?:;|%|REM\b|::))[^\r\n]*)"""
     rb'''|(?P<long>"""(?:(?!""").)*""")|(?P<string>"(?:\\.|[^"\\\r\n])*"|'(?:\\.|[^'\\\r\n])*'|`[^`\r\n]*`)'''
     rb"""|(?<=[=:>])[ \t]*+(?P<bare>[A-Za-z$][\w./:@${}-]*[-.][\w.:@}-]*)|\\["'`]""",
     re.S | re.M,
 )
-_NAME_BEFORE = re.compile(
+_NAME_BEFORE = lazy_pattern(
     rb"""([A-Za-z_][\w.-]*)["'\]]?[ \t]*(?::[ \t]*[\w&?<>.]+[ \t]*)?(?:[:?]?=|:|=>|<-|>|\()[ \t]*@?\Z"""
 )
-_PAIR_IN_BRACKETS = re.compile(rb"""[{(][ \t]*["']([\w.-]+)["'][ \t]*,[ \t]*\Z""")
-_SCHEMA_FIELD = re.compile(rb"(\w+)[ \t]+\w+\??[ \t]+@default\(\Z")
-_COMPARED = re.compile(rb"(?:[=!]=|\b(?:case|when|is|(?i:equals|starts_?with|contains|hasprefix))\(?)[ \t]*\Z")
+_PAIR_IN_BRACKETS = lazy_pattern(rb"""[{(][ \t]*["']([\w.-]+)["'][ \t]*,[ \t]*\Z""")
+_SCHEMA_FIELD = lazy_pattern(rb"(\w+)[ \t]+\w+\??[ \t]+@default\(\Z")
+_COMPARED = lazy_pattern(rb"(?:[=!]=|\b(?:case|when|is|(?i:equals|starts_?with|contains|hasprefix))\(?)[ \t]*\Z")
 _NO_BREAK_SPACE = "\N{NO-BREAK SPACE}".encode()  # pasted from a page, it is often why a file does not parse
 _NAME_WINDOW = 120
-_MAKE_VARIABLE = re.compile(rb"(?:[\w.%/-]+:[ \t]+)?(?:(?:export|override)[ \t]+)*([\w.-]+)[ \t]*[:?+]{0,2}=[ \t]*")
-_RECIPE = re.compile(rb"[ \t]*[@+-]?(?!-)")
-_SQL_TOKEN = re.compile(rb"(--[^\r\n]*|/\*.*?\*/)|'(?:[^']|'')*'", re.S)
-_SQL_DEFAULT = re.compile(
+_MAKE_VARIABLE = lazy_pattern(rb"(?:[\w.%/-]+:[ \t]+)?(?:(?:export|override)[ \t]+)*([\w.-]+)[ \t]*[:?+]{0,2}=[ \t]*")
+_RECIPE = lazy_pattern(rb"[ \t]*[@+-]?(?!-)")
+_SQL_TOKEN = lazy_pattern(rb"(--[^\r\n]*|/\*.*?\*/)|'(?:[^']|'')*'", re.S)
+_SQL_DEFAULT = lazy_pattern(
     rb"""(?i)(?:[(,]|\bCOLUMN|\bADD)\s*(?!COLUMN)["`]?(\w+)["`]? (?:[\w ]|\(\d+\))*DEFAULT\s*\Z"""
 )
-_SQL_SET = re.compile(rb"""(?i)\bSET\s+["`]?(\w+)["`]?\s*=\s*\Z""")
-_SQL_COMPARED = re.compile(rb"(?i)(?:[=>]|\b(?:LIKE|WHEN)|\bIN\s*\([^()]*)\s*\Z")
+_SQL_SET = lazy_pattern(rb"""(?i)\bSET\s+["`]?(\w+)["`]?\s*=\s*\Z""")
+_SQL_COMPARED = lazy_pattern(rb"(?i)(?:[=>]|\b(?:LIKE|WHEN)|\bIN\s*\([^()]*)\s*\Z")
 
 Spans = list[tuple[int, int]]
 

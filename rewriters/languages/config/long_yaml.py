@@ -1,6 +1,5 @@
 """Read YAML that has more lines than its grammar can count, as runs of entries that are each YAML by themselves."""
 
-import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from functools import partial
@@ -9,6 +8,7 @@ from typing import NamedTuple
 
 from tree_sitter import Range
 
+from registry.patterns import lazy_pattern
 from rewriters.languages import limits
 from rewriters.languages.config.yaml import YAML
 from rewriters.languages.document import Document
@@ -16,7 +16,7 @@ from rewriters.languages.grammar import LONE_CARRIAGE_RETURN, is_in_comment, nam
 from rewriters.languages.nodes import Kind, Node
 from rewriters.source import Source
 
-_START = re.compile(rb"( *)(?:(-)(?:\s|$)|[^\s#])")
+_START = lazy_pattern(rb"( *)(?:(-)(?:\s|$)|[^\s#])")
 _NOWHERE = (0, 0)  # rows and columns are never asked for
 
 

@@ -1,8 +1,8 @@
 """Read a Markdown or prompt file: its front matter as YAML, and the rest as text for people."""
 
-import re
 from dataclasses import replace
 
+from registry.patterns import lazy_pattern
 from rewriters.files.front_matter import settings_span
 from rewriters.languages.config.yaml import YAML
 from rewriters.languages.document import Document
@@ -11,7 +11,7 @@ from rewriters.source import Source
 
 # The tools that read these files take the rest of a line as its value, even where YAML would not:
 # `description: Use it when: ...`, `globs: *.ts`, `argument-hint: [file] [line]`.
-_LOOSE_VALUE = re.compile(
+_LOOSE_VALUE = lazy_pattern(
     rb"""(?m)^([\w-]+:[ \t]+)(?:[^\s"'\[{|>&#][^\n#]*?:(?=\s)|[*@`%<]|\[[^\]\n]*\][ \t]*[^\s#\],])[^\r\n]*"""
 )
 

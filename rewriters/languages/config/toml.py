@@ -2,13 +2,14 @@
 
 import re
 
+from registry.patterns import lazy_pattern
 from rewriters.languages import grammar as g
 from rewriters.languages.document import Family
 from rewriters.languages.grammar import Grammar, Syntax, named
 from rewriters.languages.nodes import Kind, Node, string
 
 _STRING_OR_COMMENT = rb'''"""(?:\\.|[^\\])*?"{3,5}|"(?:\\.|[^"\\\n])*+"|''' rb"""'''.*?'{3,5}|'[^'\n]*+'|#[^\n]*+"""
-_TOKEN = re.compile(rb"%s|[{}\r\n]|,(?=(?:\s|#[^\n]*+)*+\})" % _STRING_OR_COMMENT, re.S)
+_TOKEN = lazy_pattern(rb"%s|[{}\r\n]|,(?=(?:\s|#[^\n]*+)*+\})" % _STRING_OR_COMMENT, re.S)
 _PADDING = b" \t\r\n\\"
 
 

@@ -1,17 +1,16 @@
 """Read YAML into neutral nodes. An anchor reads as an assignment, and an alias as its name."""
 
-import re
-
+from registry.patterns import lazy_pattern
 from rewriters.languages import grammar as g
 from rewriters.languages import limits
 from rewriters.languages.document import Family
 from rewriters.languages.grammar import Grammar, Syntax, named, part, text
 from rewriters.languages.nodes import Kind, Node, string
 
-_TEMPLATE_LINE = re.compile(rb"(?m)^[ \t]*(?:\{[{%](?:(?![}%]\}).)*[}%]\}[ \t]*)+(?=\r?$)")
-_TEMPLATE_VALUE = re.compile(rb"(?<!\$)\{\{.*?\}\}")
-_TEMPLATE_DEFAULT = re.compile(rb"""(?<!\$)\{\{[^{}]*?\bdefault[ (]+((["'])([^"']*)\2)""")
-_TEMPLATE_SETTING = re.compile(rb"(?:\.Values\.|\{\{ *(?!default)(?=\w))([\w.]+)")
+_TEMPLATE_LINE = lazy_pattern(rb"(?m)^[ \t]*(?:\{[{%](?:(?![}%]\}).)*[}%]\}[ \t]*)+(?=\r?$)")
+_TEMPLATE_VALUE = lazy_pattern(rb"(?<!\$)\{\{.*?\}\}")
+_TEMPLATE_DEFAULT = lazy_pattern(rb"""(?<!\$)\{\{[^{}]*?\bdefault[ (]+((["'])([^"']*)\2)""")
+_TEMPLATE_SETTING = lazy_pattern(rb"(?:\.Values\.|\{\{ *(?!default)(?=\w))([\w.]+)")
 
 
 def _node(syntax: Syntax, code: bytes) -> Node | Syntax:

@@ -1,20 +1,20 @@
 """What the planner may ask of a writer. None of it is source text: each language spells it in its own way."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from typing import TypeAlias
 
+from registry.records import record
 from rewriters.languages.nodes import Node
 
 
-@dataclass(frozen=True)
+@record
 class Keep:
     """An expression that is already written. Where it stays in place, no edit touches its bytes."""
 
     node: Node
 
 
-@dataclass(frozen=True)
+@record
 class Copy:
     """Something that is already written, such as a table's row, with other texts or figures in some spans."""
 
@@ -34,14 +34,14 @@ class Copy:
         return (text + code.slice(done, self.node.end)).rstrip()
 
 
-@dataclass(frozen=True)
+@record
 class JoinedText:
     """The text of a reply's content blocks, whatever else is among them."""
 
     blocks: Node
 
 
-@dataclass(frozen=True)
+@record
 class IsOneOf:
     """A test of whether an expression holds one of these texts."""
 
@@ -52,7 +52,7 @@ class IsOneOf:
 Value: TypeAlias = "str | bool | float | Mapping[str, Value] | list[Value] | Keep | Copy | JoinedText | IsOneOf"
 
 
-@dataclass(frozen=True)
+@record
 class Pair:
     """A named argument of a call, or an entry of an object."""
 
@@ -61,13 +61,13 @@ class Pair:
     is_untyped: bool = False  # the object's declared type has no such key, or no such value for it
 
 
-@dataclass(frozen=True)
+@record
 class EnumMember:
     name: str
     value: Value
 
 
-@dataclass(frozen=True)
+@record
 class ByModel:
     """Entries of a call or an object that depend on the model: a conditional, spread into its container."""
 
@@ -77,7 +77,7 @@ class ByModel:
     untyped: frozenset[str] = frozenset()  # the keys that the object's declared type does not take
 
 
-@dataclass(frozen=True)
+@record
 class Helper:
     """A function that returns the entries for the model that it is given."""
 
@@ -86,7 +86,7 @@ class Helper:
     body: ByModel
 
 
-@dataclass(frozen=True)
+@record
 class HelperCall:
     """A call of a `Helper`, spread into its container."""
 
@@ -98,27 +98,27 @@ class HelperCall:
 Item: TypeAlias = "Pair | EnumMember | ByModel | HelperCall | Value"
 
 
-@dataclass(frozen=True)
+@record
 class Rename:
     entry: Node  # a pair, an attribute or constant key of an object, or a key by itself
     name: str
     why: str
 
 
-@dataclass(frozen=True)
+@record
 class SetValue:
     old: Node  # it goes with the brackets, casts and `await` around it
     new: Value
     why: str
 
 
-@dataclass(frozen=True)
+@record
 class Remove:
     item: Node  # of a call, an object or a list
     why: str
 
 
-@dataclass(frozen=True)
+@record
 class Add:
     container: Node  # a call, an object, a list, a union or an enum
     item: Item

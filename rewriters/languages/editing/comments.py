@@ -1,7 +1,6 @@
 """How each language and format writes a comment, and where one may stand."""
 
-import re
-
+from registry.patterns import lazy_pattern
 from registry.records import record
 from rewriters.languages.document import Document
 from rewriters.source import Edit
@@ -30,7 +29,7 @@ _BY_SUFFIX = {
     "sql": _Style("-- "),
     **dict.fromkeys(["xml", "html", "vue", "svelte"], _MARKUP),
 }
-_INDENT = re.compile(rb"[ \t]*")
+_INDENT = lazy_pattern(rb"[ \t]*")
 
 
 def above(document: Document, offset: int, text: str, why: str) -> Edit | None:

@@ -1,11 +1,10 @@
 """Questions about how the code around a change is written."""
 
-import re
-
+from registry.patterns import lazy_pattern
 from rewriters.languages.nodes import Kind, Node
 
-_QUOTE = re.compile(rb"""(?<![\w"'])(["'])(?!\1\1)""")
-_FIRST_INDENT = re.compile(rb"[:{(][ \t]*(?:\r?\n)+(\t| {2,4})[^\s*]")
+_QUOTE = lazy_pattern(rb"""(?<![\w"'])(["'])(?!\1\1)""")
+_FIRST_INDENT = lazy_pattern(rb"[:{(][ \t]*(?:\r?\n)+(\t| {2,4})[^\s*]")
 _FURTHEST_QUOTE = 2000
 
 

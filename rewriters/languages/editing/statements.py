@@ -7,14 +7,15 @@ import re
 from collections.abc import Callable, Collection, Iterator
 from itertools import takewhile
 
+from registry.patterns import lazy_pattern
 from rewriters.languages.document import Family
 from rewriters.languages.editing import layout
 from rewriters.languages.nodes import Kind, Node
 from rewriters.source import Edit
 
-_COMMENT = re.compile(rb"(?:#|//)[^\r\n]*|/\*.*?\*/", re.S)
-_IMPORT = re.compile(rb"(?m)^(?:import|from|export)\b|\brequire\(")
-_FUNCTION_NAME = re.compile(r"(?m)^(?:export |default |async )*(?:function|def) (\w+)")
+_COMMENT = lazy_pattern(rb"(?:#|//)[^\r\n]*|/\*.*?\*/", re.S)
+_IMPORT = lazy_pattern(rb"(?m)^(?:import|from|export)\b|\brequire\(")
+_FUNCTION_NAME = lazy_pattern(r"(?m)^(?:export |default |async )*(?:function|def) (\w+)")
 
 
 def whole_statement(statement: Node, gone: Collection[Node], is_pure: Callable[[Node], bool]) -> Node | None:

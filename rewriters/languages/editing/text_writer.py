@@ -1,10 +1,10 @@
 """A writer that works on a file's bytes. It spells what most languages spell alike, and each refines it."""
 
 import json
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
+from registry.patterns import lazy_pattern
 from rewriters.languages.document import Document
 from rewriters.languages.editing import layout, statements
 from rewriters.languages.editing.changes import (
@@ -29,7 +29,7 @@ from rewriters.source import Edit
 
 Parts = list[str | Keep]  # new text, and the expressions in it that are already written
 
-_BETWEEN_ITEMS = re.compile(
+_BETWEEN_ITEMS = lazy_pattern(
     rb"(?P<COMMA>,)|(?P<SPACE>[ \t]+)|(?P<NEWLINE>\r\n|\r|\n)"
     rb"|(?P<COMMENT>(?:#|//)[^\r\n]*|/\*[\s\S]*?\*/)|(?P<OTHER>[^,\s#/]+|[\s\S])"
 )

@@ -1,10 +1,10 @@
 """What every language's writer can do. The planner says what changes, and only a writer spells it."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import wraps
 from typing import ParamSpec, Protocol
 
+from registry.records import record
 from rewriters.languages.editing.changes import ByModel, Change, Copy, Helper, Value
 from rewriters.languages.nodes import Node
 from rewriters.source import Edit
@@ -12,7 +12,7 @@ from rewriters.source import Edit
 Arguments = ParamSpec("Arguments")
 
 
-@dataclass(frozen=True)
+@record
 class Cannot:
     at: Node
     why: str  # completes "The rewrite was tried, but"

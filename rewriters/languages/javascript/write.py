@@ -1,9 +1,9 @@
 """Write JavaScript and TypeScript."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from registry.patterns import lazy_pattern
 from rewriters.languages.editing import layout
 from rewriters.languages.editing.changes import (
     ByModel,
@@ -24,8 +24,8 @@ from rewriters.languages.nodes import Kind, Node
 from rewriters.source import Edit
 
 _WIDEST_LINE = 81
-_ENDS_IN_A_SEMICOLON = re.compile(rb"(?m);\r?$")
-_BARE_KEY = re.compile(r"[A-Za-z_$][\w$]*")
+_ENDS_IN_A_SEMICOLON = lazy_pattern(rb"(?m);\r?$")
+_BARE_KEY = lazy_pattern(r"[A-Za-z_$][\w$]*")
 
 
 class JavaScriptWriter(TextWriter):

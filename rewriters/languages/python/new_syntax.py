@@ -2,15 +2,16 @@
 
 import re
 
+from registry.patterns import lazy_pattern
 from rewriters.languages.grammar import blank
 
 # Both patterns begin with a plain word or sign, which is searched for quickly.
-_LAZY_IMPORT = re.compile(rb"lazy(?<![^\s;]lazy)[ \t]+(import|from)(?=[ \t])")  # Python 3.15
+_LAZY_IMPORT = lazy_pattern(rb"lazy(?<![^\s;]lazy)[ \t]+(import|from)(?=[ \t])")  # Python 3.15
 _TYPE_PARAMETERS = [  # Python 3.13 gives them defaults
-    re.compile(word + rb"[ \t]+\w+\[(?:[^\[\]]|\[(?:[^\[\]]|\[[^\[\]]*+\])*+\])*+\]")
+    lazy_pattern(word + rb"[ \t]+\w+\[(?:[^\[\]]|\[(?:[^\[\]]|\[[^\[\]]*+\])*+\])*+\]")
     for word in (b"def", b"class", b"type")
 ]
-_DEFAULT = re.compile(rb"=(?:[^\[\](),]|\([^()]*+\)|\[(?:[^\[\]]|\[[^\[\]]*+\])*+\])++")
+_DEFAULT = lazy_pattern(rb"=(?:[^\[\](),]|\([^()]*+\)|\[(?:[^\[\]]|\[[^\[\]]*+\])*+\])++")
 
 
 def hide_new_syntax(code: bytes) -> bytes:

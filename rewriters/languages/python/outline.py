@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
+from registry.patterns import lazy_pattern
 from registry.records import record
 from rewriters.languages.nodes import Unread
 
@@ -16,10 +17,10 @@ _STRING_OR_COMMENT = _STRING + rb"|\#[^\n]*+"
 _IN_BRACKETS = rb"""[^"'\#()\[\]{}]*+"""
 _IN_A_LINE = rb"""[^"'\#()\[\]{}\n\\;]*+"""
 _GAP = rb"(?:[ \t\r]*+(?:\#[^\n]*+)?+(?:\n|\Z))*+"
-_BEFORE_CODE = re.compile(_GAP + rb"([ \t]*+)")
-_DEFINITION = re.compile(rb"(?:(?:async[ \t]+)?(def)|class)[ \t]+([\w\x80-\xff]+)")
-_HAS_BODY = re.compile(rb"(?:async|def|class|if|elif|else|for|while|with|try|except|finally)\b")
-_TOKEN = re.compile(_STRING_OR_COMMENT, re.S)
+_BEFORE_CODE = lazy_pattern(_GAP + rb"([ \t]*+)")
+_DEFINITION = lazy_pattern(rb"(?:(?:async[ \t]+)?(def)|class)[ \t]+([\w\x80-\xff]+)")
+_HAS_BODY = lazy_pattern(rb"(?:async|def|class|if|elif|else|for|while|with|try|except|finally)\b")
+_TOKEN = lazy_pattern(_STRING_OR_COMMENT, re.S)
 
 
 @record

@@ -1,9 +1,9 @@
 """The checks that keep working whatever compares, looks up or lists the value that moves."""
 
-import re
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 
+from registry.patterns import lazy_pattern
 from rewriters.analysis import Analysis
 from rewriters.diagnostics import Code, Diagnostic, report
 from rewriters.flow.evidence import Evidence
@@ -23,7 +23,7 @@ from rewriters.scan import catalogs, naming
 from rewriters.scan.not_sent import A_FIELD_OF_A_RECORD
 from rewriters.scan.sighting import Sighting
 
-_END_OF_AN_ARN = re.compile(rb":(?:foundation-model|inference-profile)/[\w.*${}:-]*\Z")
+_END_OF_AN_ARN = lazy_pattern(rb":(?:foundation-model|inference-profile)/[\w.*${}:-]*\Z")
 
 
 class DependentChecks:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from registry.patterns import lazy_pattern
 from rewriters.analysis import Analysis
 from rewriters.diagnostics import Code
 from rewriters.flow.names import calls, classes
@@ -18,7 +19,7 @@ from rewriters.scan.sighting import Sighting
 from rewriters.source import Edit
 
 _CHOICE_KEYS = ("choices", "options", "enum", "type", "allowed_values", "allowedValues")
-_WIDTH = re.compile(rb"(?i)(?:\b(?:n?(?:var)?char2?|varying|string|max_?length)\(|\b(?:length|limit): ?)(\d{1,6})\b")
+_WIDTH = lazy_pattern(rb"(?i)(?:\b(?:n?(?:var)?char2?|varying|string|max_?length)\(|\b(?:length|limit): ?)(\d{1,6})\b")
 _DEEPEST = 3
 
 

@@ -1,8 +1,8 @@
 """Texts that are made from a model's name, and on which the code's behaviour turns."""
 
-import re
 from collections.abc import Container, Iterator
 
+from registry.patterns import lazy_pattern
 from rewriters.flow.backward.origins import Origins
 from rewriters.flow.names import calls
 from rewriters.languages.nodes import Kind, Node
@@ -11,7 +11,7 @@ from rewriters.plan.draft import Use
 from rewriters.scan.conditions import Test, checks_on, is_ordered, tests_on
 
 _NUMBER_READERS = frozenset(["int", "float", "Number", "parseInt", "parseFloat"])
-_WORD = re.compile(r"[^\W_]+")
+_WORD = lazy_pattern(r"[^\W_]+")
 
 
 def judged(use: Use, origins: Origins) -> Iterator[Node]:

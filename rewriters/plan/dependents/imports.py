@@ -1,16 +1,16 @@
 """Import the constants that a fix starts to read, in place of those that it reads no more."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Set
 
+from registry.patterns import lazy_pattern
 from rewriters.flow.names import scopes
 from rewriters.languages.editing import layout
 from rewriters.languages.nodes import Kind, Node
 from rewriters.source import Edit
 
-_COMMA_AFTER = re.compile(rb"\s*,[ \t]*")
-_COMMA_BEFORE = re.compile(rb",\s*\Z")
+_COMMA_AFTER = lazy_pattern(rb"\s*,[ \t]*")
+_COMMA_BEFORE = lazy_pattern(rb",\s*\Z")
 _WHY = "The import follows the constant that is read."
 
 

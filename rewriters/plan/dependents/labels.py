@@ -2,9 +2,10 @@
 
 import re
 
+from registry.patterns import lazy_pattern
 from rewriters.languages.nodes import Kind, Node
 
-_DATE = re.compile(r"[-@](?:\d{4}-?\d\d-?\d\d|\d{4}|\d\d-\d\d|latest)(?:-v\d\S*)?$")
+_DATE = lazy_pattern(r"[-@](?:\d{4}-?\d\d-?\d\d|\d{4}|\d\d-\d\d|latest)(?:-v\d\S*)?$")
 _LONGEST_INITIALS = 3
 _LONGEST_LABEL = 60
 

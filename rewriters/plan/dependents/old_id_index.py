@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 
+from registry.patterns import lazy_pattern
 from rewriters.diagnostics import Location
 from rewriters.files.kinds import is_test, record_kind
 from rewriters.languages.document import Family
@@ -14,8 +15,8 @@ from rewriters.results import Role
 from rewriters.scan.sighting import Sighting
 
 _DATA_FILES = (".csv", ".tsv", ".txt", ".jsonl", ".ndjson")
-_QUOTED_KEY = re.compile(rb"""\\?["']\s*:""")
-_DOCS = re.compile(r"(?:^|/)docs?/")
+_QUOTED_KEY = lazy_pattern(rb"""\\?["']\s*:""")
+_DOCS = lazy_pattern(r"(?:^|/)docs?/")
 _LONGEST_LIST = 2000
 
 

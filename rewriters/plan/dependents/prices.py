@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from registry.model import Model
+from registry.patterns import lazy_pattern
 from registry.platforms import words_of
 from registry.records import record
 from rewriters.analysis import Analysis
@@ -19,15 +20,15 @@ from rewriters.plan.draft import Draft, Use
 from rewriters.scan import naming
 from rewriters.source import Edit
 
-_NUMBER = re.compile(rb"(?<![\w.-])(?:\d+\.\d+|\.\d+|\d+)(?:[eE]-\d+)?(?=[fFdDmM]?(?![\w.-]))")
-_MONEY = re.compile(rb"(?i)pric(?:e|ing)|cost|usd|dollar|per_?(?:1?[mk]|million|thousand)")
+_NUMBER = lazy_pattern(rb"(?<![\w.-])(?:\d+\.\d+|\.\d+|\d+)(?:[eE]-\d+)?(?=[fFdDmM]?(?![\w.-]))")
+_MONEY = lazy_pattern(rb"(?i)pric(?:e|ing)|cost|usd|dollar|per_?(?:1?[mk]|million|thousand)")
 _MONEY_WORDS = frozenset(["price", "prices", "pricing", "cost", "costs", "usd", "dollars", "rate", "rates", "per"])
 _SIDES = {"input_price": {"input", "prompt", "in"}, "output_price": {"output", "completion", "out"}}
 _NO_RATE = frozenset(["max", "min", "limit", "total", "budget", "second", "minute", "day"])
-_TIMES_TOKENS = re.compile(r"(?i)(\w*tokens?(?:_?count)?)[^*+,;]{0,30}\*[\s(]*\Z")
-_NAMED = re.compile(r"""([A-Za-z_]\w*)["'\]]*\s*(?::\s*\w+\s*|float\d+\s*)?(?::?=|:|=>)(?!=)""")  # a type may follow
+_TIMES_TOKENS = lazy_pattern(r"(?i)(\w*tokens?(?:_?count)?)[^*+,;]{0,30}\*[\s(]*\Z")
+_NAMED = lazy_pattern(r"""([A-Za-z_]\w*)["'\]]*\s*(?::\s*\w+\s*|float\d+\s*)?(?::?=|:|=>)(?!=)""")  # a type may follow
 _SCALES = (1, 1e-3, 1e-6)  # a price is written for a million tokens, for a thousand, or for one
-_FILE_OF_PRICES = re.compile(r"(?i)pric|cost|budget|billing|usage|const|config|settings|\.env")
+_FILE_OF_PRICES = lazy_pattern(r"(?i)pric|cost|budget|billing|usage|const|config|settings|\.env")
 
 
 @record

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from registry.patterns import lazy_pattern
 from rewriters.diagnostics import Code
 from rewriters.flow.evidence import ALIASES, Evidence, readers_of
 from rewriters.flow.gaps import GapKind
@@ -19,8 +20,8 @@ from rewriters.requests.recognise import Recogniser
 from rewriters.requests.request import Request
 from rewriters.requests.view import picked
 
-_TESTS_THE_TYPE = re.compile(r"""\btype\b|hasattr|isinstance|getattr|["']text["'] in |\.get\(["']text""")
-_COUNTS_ON_A_NUMBER = re.compile(r"(?:[=!]==?|<=|>) *1\s*$|[=<>] *[2-9]\s*$|^1 *[=!]=")
+_TESTS_THE_TYPE = lazy_pattern(r"""\btype\b|hasattr|isinstance|getattr|["']text["'] in |\.get\(["']text""")
+_COUNTS_ON_A_NUMBER = lazy_pattern(r"(?:[=!]==?|<=|>) *1\s*$|[=<>] *[2-9]\s*$|^1 *[=!]=")
 
 
 def read_text_blocks(draft: Draft, step: Step, evidence: Evidence, recogniser: Recogniser) -> None:

@@ -1,17 +1,17 @@
 """Which syntax that a parser could not read bears on a fix. It may be valid, and newer than the grammar."""
 
-import re
 from collections.abc import Iterator
 
+from registry.patterns import lazy_pattern
 from rewriters.files.kinds import is_test
 from rewriters.flow.gaps import Gap, GapKind
 from rewriters.languages.document import Document, Family
 from rewriters.languages.nodes import Kind, Node
 from rewriters.scan.sighting import Sighting
 
-_WORD = re.compile(rb"\w+")
-_ABOUT_MODELS = re.compile(rb"(?i)model|llm|token|temperature|top_?[pk]|message|base_?url|endpoint|provider|openai")
-_OPEN_ENDED = re.compile(rb"""["'`]|/\*""")
+_WORD = lazy_pattern(rb"\w+")
+_ABOUT_MODELS = lazy_pattern(rb"(?i)model|llm|token|temperature|top_?[pk]|message|base_?url|endpoint|provider|openai")
+_OPEN_ENDED = lazy_pattern(rb"""["'`]|/\*""")
 _SCOPES = (Kind.BLOCK, Kind.CLASS, Kind.MODULE)
 
 Span = tuple[int, int]

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 
+from registry.patterns import lazy_pattern
 from registry.records import record
 from rewriters.analysis import Analysis
 from rewriters.files.env_files import is_env_file
@@ -17,7 +18,7 @@ from rewriters.plan.grouping import variables_of
 from rewriters.scan.unread import cannot_hold_a_use, garbled
 
 _NAMED_BY_FOLDER = ("__init__", "index", "mod")
-_IN_A_WORD = re.compile(rb"[\w-]")
+_IN_A_WORD = lazy_pattern(rb"[\w-]")
 
 
 @record

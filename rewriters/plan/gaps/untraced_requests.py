@@ -1,10 +1,10 @@
 """The requests whose model cannot be traced back. They are the other half of a gap: any lost value may end up there."""
 
-import re
 from collections import defaultdict
 from collections.abc import Container, Iterator, Sequence
 from itertools import chain, islice
 
+from registry.patterns import lazy_pattern
 from rewriters.analysis import Analysis
 from rewriters.diagnostics import Code, Diagnostic, report
 from rewriters.files.kinds import is_test
@@ -28,9 +28,9 @@ _MOST_NAMED = 3
 _MOST_GUARDED = 6  # beyond this, few of them can be the one, and the diff would be mostly noise
 # Ways to read a value by a name that is worked out at run time. No identifier equals these keys.
 _READS = {
-    "any name": re.compile(r"\b(?:import_module|__import__|import|require|getattr|globals|locals|vars|eval)\(\)"),
-    "any variable": re.compile(r"\b(?:environ|getenv|env)\b"),
-    "any file": re.compile(r"(?:load|loads|parse)\(\)"),
+    "any name": lazy_pattern(r"\b(?:import_module|__import__|import|require|getattr|globals|locals|vars|eval)\(\)"),
+    "any variable": lazy_pattern(r"\b(?:environ|getenv|env)\b"),
+    "any file": lazy_pattern(r"(?:load|loads|parse)\(\)"),
 }
 
 

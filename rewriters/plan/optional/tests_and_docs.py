@@ -1,9 +1,9 @@
 """Optional edits for the tests, comments and docs that still name a model which has moved."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+from registry.patterns import lazy_pattern
 from registry.successors import respell
 from rewriters.analysis import Analysis
 from rewriters.diagnostics import Code
@@ -18,7 +18,7 @@ from rewriters.scan.sighting import Sighting
 from rewriters.scan.suppress import silenced_lines
 from rewriters.source import Edit
 
-_HISTORY = re.compile(
+_HISTORY = lazy_pattern(
     r"(?i)(?:^|/)(?:[^/]*(?:change[-_]?log|release[-_]?notes)[^/]*|\.changesets?|changes|history|news|releases|whats[-_]?new|blog|_posts)(?:[./]|$)"
 )
 _KINDS = {Role.TEST: FixKind.TEST, Role.PROSE: FixKind.DOCS}

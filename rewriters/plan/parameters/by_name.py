@@ -1,10 +1,10 @@
 """Judge a request whose parameters are known only by their names, and say what each must become."""
 
-import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from typing import Protocol
 
+from registry.patterns import lazy_pattern
 from registry.platforms import words_of
 from registry.rules.evaluate import evaluate
 from registry.rules.rulebook import Action, Rule
@@ -19,8 +19,8 @@ from rewriters.plan.parameters.nearby_settings import Nearby, Setting, is_known_
 from rewriters.plan.parameters.settings_in_text import InText
 from rewriters.scan.long_text import LongText
 
-_NUMBER = re.compile(r"(?<![\w.])-?\d+(?:\.\d+)?")
-_EMPTY = re.compile(r"(?:nil|null|None|\[\])(?![\w{])")
+_NUMBER = lazy_pattern(r"(?<![\w.])-?\d+(?:\.\d+)?")
+_EMPTY = lazy_pattern(r"(?:nil|null|None|\[\])(?![\w{])")
 
 
 class Settings(Protocol):

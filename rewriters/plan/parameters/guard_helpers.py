@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
+from registry.records import record
 from rewriters.flow.names import calls
 from rewriters.languages.document import Family
 from rewriters.languages.editing import statements
@@ -17,7 +18,7 @@ _NAMES = {
 _MODEL = "model"
 
 
-@dataclass(frozen=True)
+@record
 class SharedGuard:
     helper: Helper
     above: Node  # the statement at the top of the file that the helper is written above
@@ -96,7 +97,7 @@ def _is_one_constant(values: Sequence[Node]) -> bool:
     return all(one.kind is Kind.CONSTANT and one.text == values[0].text for one in values)
 
 
-@dataclass(frozen=True, repr=False)
+@record
 class _Word(Copy):
     """A parameter's name, in the place of a value."""
 

@@ -1,8 +1,8 @@
 """Check where a regional platform is called, for a value that was not followed to its client."""
 
-import re
 from collections.abc import Iterator, Sequence
 
+from registry.patterns import lazy_pattern
 from registry.rules.rulebook import Rule
 from registry.sdk_signs import Regional, bundled_sdk_signs
 from rewriters.analysis import Analysis
@@ -11,7 +11,7 @@ from rewriters.languages.document import Document
 from rewriters.plan.draft import Use
 from rewriters.scan.nearby_clients import matches_in_code
 
-_VALUE = re.compile(rb"""\W{1,40}(?:(?:value|location|default)\W{1,8})?([\w.-]+)""")
+_VALUE = lazy_pattern(rb"""\W{1,40}(?:(?:value|location|default)\W{1,8})?([\w.-]+)""")
 
 
 def doubts(use: Use, analysis: Analysis) -> Iterator[Diagnostic]:

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+from registry.patterns import lazy_pattern
 from registry.records import record
 from registry.sdk_signs import bundled_sdk_signs
 from rewriters.analysis import Analysis
@@ -18,12 +19,12 @@ from rewriters.languages.nodes import Kind, Node
 from rewriters.scan import idioms, naming
 from rewriters.scan.sighting import Sighting
 
-_WORD = re.compile(rb"[A-Za-z_]\w*(?:-[a-z]+)*|\d{4}-\d\d-\d\d")
-_VERB = re.compile(r"(?:[sS]et|[wW]ith|[aA]dd)(?:_|(?=[A-Z]))")
-_VALUE = re.compile(rb"""[\\"'\]\s]*(?:=>|:=|[=:(,>]|\.Add\(|to\b)?\s*([^,;\r\n]{0,80})""")
-_QUOTED_KEY = re.compile(rb"""\\*["']{0,2}\s*[:=]""")
+_WORD = lazy_pattern(rb"[A-Za-z_]\w*(?:-[a-z]+)*|\d{4}-\d\d-\d\d")
+_VERB = lazy_pattern(r"(?:[sS]et|[wW]ith|[aA]dd)(?:_|(?=[A-Z]))")
+_VALUE = lazy_pattern(rb"""[\\"'\]\s]*(?:=>|:=|[=:(,>]|\.Add\(|to\b)?\s*([^,;\r\n]{0,80})""")
+_QUOTED_KEY = lazy_pattern(rb"""\\*["']{0,2}\s*[:=]""")
 WORDS_OF_STRINGS = ("prefill", "uses_strict_version")  # facts that a value shows, and not a key
-_LEADING_NUMBER = re.compile(r"-?\d[\d.]*")
+_LEADING_NUMBER = lazy_pattern(r"-?\d[\d.]*")
 _MOST_NEAR = 20
 _SETTINGS_FILES = ("properties", "xml")
 _SHORTEST_TELLING = 10  # below this, a name of one word such as `stop` or `n` can mean anything

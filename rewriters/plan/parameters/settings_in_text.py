@@ -1,13 +1,12 @@
 """Find the request parameters that are set in the same string as a model: a JSON body, a command, or config."""
 
-import re
-
+from registry.patterns import lazy_pattern
 from rewriters.plan.parameters.nearby_settings import WORDS_OF_STRINGS, Setting, spelling_of, squashed
 from rewriters.scan.long_text import LongText
 
-_KEY = re.compile(rb"""(?<![\w-])[A-Za-z_][\w-]*+(?=["']?[\0 \t]*[:=])|(?<=\s--)[a-z][\w-]*+""")
-_QUOTED_WORD = re.compile(rb"""(?:(?<=["'])|(?<=["']\0)|(?<=: ))[\w-]++(?=["']|\0*\n)""")
-_VALUE = re.compile(r"""["']?\s*[:=]?\s*([^,;\n]*)""")
+_KEY = lazy_pattern(rb"""(?<![\w-])[A-Za-z_][\w-]*+(?=["']?[\0 \t]*[:=])|(?<=\s--)[a-z][\w-]*+""")
+_QUOTED_WORD = lazy_pattern(rb"""(?:(?<=["'])|(?<=["']\0)|(?<=: ))[\w-]++(?=["']|\0*\n)""")
+_VALUE = lazy_pattern(r"""["']?\s*[:=]?\s*([^,;\n]*)""")
 _LONGEST_VALUE = 100
 
 

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterator
 
+from registry.patterns import lazy_pattern
 from rewriters.flow.names import scopes
 from rewriters.languages.document import Family
 from rewriters.languages.nodes import Kind, Node
 from rewriters.project import Project
 from rewriters.requests.entries import Entry
 
-_FORBIDS_UNUSED = re.compile(rb'"noUnused(?:Locals|Parameters)"\s*:\s*true')
+_FORBIDS_UNUSED = lazy_pattern(rb'"noUnused(?:Locals|Parameters)"\s*:\s*true')
 
 
 def left_unused(dropped: Entry, project: Project) -> Iterator[Node]:

@@ -3,14 +3,15 @@
 import re
 from collections.abc import Container, Iterator
 
+from registry.patterns import lazy_pattern
 from rewriters.flow.names import calls, scopes
 from rewriters.languages.nodes import Kind, Node
 from rewriters.plan.draft import Draft
 from rewriters.scan.conditions import tests_on
 
-_ASSERTS = re.compile(r"(?i)(?:^|\.)_*(?:assert|expect\b|should|verify\()")
+_ASSERTS = lazy_pattern(r"(?i)(?:^|\.)_*(?:assert|expect\b|should|verify\()")
 _BUILDS_AN_EXPECTATION = frozenset(["call", "dict", "list", "set", "sorted", "tuple", "dumps", "stringify", "snapshot"])
-_CASE = re.compile(r"[Tt]est|(?:it|Fact|Theory)\b")
+_CASE = lazy_pattern(r"[Tt]est|(?:it|Fact|Theory)\b")
 _STATEMENT_LISTS = (Kind.BLOCK, Kind.MODULE, Kind.FUNCTION, Kind.CLASS)
 
 

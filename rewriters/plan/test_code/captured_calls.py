@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from registry.patterns import lazy_pattern
 from registry.rules.rulebook import Action
 from rewriters.analysis import Analysis
 from rewriters.diagnostics import Code
@@ -19,7 +20,7 @@ from rewriters.scan.conditions import tests_on
 from rewriters.scan.sighting import Sighting
 
 # As unittest.mock, Jest and Vitest keep them.
-_ARGUMENTS = re.compile(
+_ARGUMENTS = lazy_pattern(
     r"[\w.]+\.(?:(?:call|await)_args(?:_list\[-?\d\])?(?:\.kwargs|\[1\])"
     r"|mock\.(?:calls\[\d\]|lastCall)\[0\])"
 )

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from registry.patterns import lazy_pattern
 from registry.rules.rulebook import Action
 from rewriters.analysis import Analysis
 from rewriters.diagnostics import Code
@@ -24,7 +25,7 @@ from rewriters.scan import naming
 from rewriters.scan.conditions import tests_on
 from rewriters.scan.sighting import Sighting
 
-EXPECTS_A_CALL = re.compile(r"(?i)assert_(?:called|awaited|any_call)|calledwith")
+EXPECTS_A_CALL = lazy_pattern(r"(?i)assert_(?:called|awaited|any_call)|calledwith")
 
 
 def update(draft: Draft, use: Use, others: Sequence[Sighting], analysis: Analysis, rulings: Rulings) -> None:

@@ -1,9 +1,9 @@
 """Tests, fixtures and snapshots that may still expect the old model after a fix."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
+from registry.patterns import lazy_pattern
 from rewriters.analysis import Analysis
 from rewriters.diagnostics import Code, Diagnostic, report
 from rewriters.files.kinds import is_test, record_kind
@@ -18,7 +18,7 @@ from rewriters.scan import naming
 from rewriters.scan.conditions import tests_on
 from rewriters.scan.sighting import Sighting
 
-_SNAPSHOT = re.compile(r"\.(?:snap|ambr|golden)$")
+_SNAPSHOT = lazy_pattern(r"\.(?:snap|ambr|golden)$")
 
 
 class StaleTests:

@@ -1,8 +1,8 @@
 """Mocks and fakes that count on a request's parameters as they are."""
 
-import re
 from collections.abc import Iterator
 
+from registry.patterns import lazy_pattern
 from registry.rules.rulebook import Action
 from rewriters.diagnostics import Code, Diagnostic, report
 from rewriters.flow.names import calls
@@ -15,7 +15,7 @@ from rewriters.plan.test_code.expected_calls import EXPECTS_A_CALL
 from rewriters.plan.test_code.test_files import Suite, names_any, stems_of
 from rewriters.requests.request import Request
 
-_MOCKS = re.compile(rb"(?i)mock|patch|fake|stub|spy|respx|nock|\.fn\(")
+_MOCKS = lazy_pattern(rb"(?i)mock|patch|fake|stub|spy|respx|nock|\.fn\(")
 
 
 def doubts(draft: Draft, rulings: Rulings, suite: Suite) -> Iterator[Diagnostic]:

@@ -1,9 +1,9 @@
 """Cassettes, stubs and doctests, which match a request or an answer as it was written down."""
 
-import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
+from registry.patterns import lazy_pattern
 from rewriters.analysis import Analysis
 from rewriters.diagnostics import Code, Diagnostic, report
 from rewriters.files.kinds import is_cassette
@@ -15,12 +15,12 @@ from rewriters.plan.test_code.test_files import names_any, stems_of
 from rewriters.results import Role
 from rewriters.scan.sighting import Sighting
 
-_MATCHES_BODY = re.compile(rb"match_(?:requests_)?on\b[^\])]{0,200}body")
-_STUB = re.compile(
+_MATCHES_BODY = lazy_pattern(rb"match_(?:requests_)?on\b[^\])]{0,200}body")
+_STUB = lazy_pattern(
     r"(?i)^(?:respx|nock|responses\.|requests_mock|httpx_mock|stub_request|gock\.|fetch_?mock)|add_response"
 )
-_MATCHER = re.compile(r"match_(?:json|content)|json_params_matcher|hash_including|json__model|expected_params")
-_DOCTEST = re.compile(r">>> .*(?:\n[ \t]*\S.*)*\n(?![ \t]*(?:>>>|\.\.\.)).*\Z")
+_MATCHER = lazy_pattern(r"match_(?:json|content)|json_params_matcher|hash_including|json__model|expected_params")
+_DOCTEST = lazy_pattern(r">>> .*(?:\n[ \t]*\S.*)*\n(?![ \t]*(?:>>>|\.\.\.)).*\Z")
 _LONGEST_DOCTEST = 600
 
 

@@ -7,6 +7,7 @@ from fnmatch import fnmatchcase
 
 from registry.actions import WorkflowAction, bundled_actions
 from registry.index import Registry
+from registry.patterns import lazy_pattern
 from rewriters.analysis import Analysis
 from rewriters.diagnostics import Code, report
 from rewriters.languages.document import Document
@@ -14,8 +15,8 @@ from rewriters.languages.editing import layout
 from rewriters.languages.nodes import Kind, Node
 from rewriters.scan.sighting import Sighting, stand_in
 
-_COMMIT = re.compile(r"[0-9a-f]{40}")
-_TAG_IN_COMMENT = re.compile(r"#\s*(?:tag=|pin@)?([\w.-]+)")
+_COMMIT = lazy_pattern(r"[0-9a-f]{40}")
+_TAG_IN_COMMENT = lazy_pattern(r"#\s*(?:tag=|pin@)?([\w.-]+)")
 
 
 class Actions:

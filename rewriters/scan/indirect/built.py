@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import islice, product
 
 from registry.index import Registry
+from registry.patterns import lazy_pattern
 from rewriters.analysis import Analysis
 from rewriters.diagnostics import Code, report
 from rewriters.files.model_ids import Hit
@@ -16,8 +17,8 @@ from rewriters.languages.nodes import Kind, Node
 from rewriters.scan import naming
 from rewriters.scan.sighting import Sighting, stand_in
 
-_PLACEHOLDER = re.compile(r"\{\w*\}|%[sdv]")
-_ASSIGNED = re.compile(rb"""(?<![=!])=\s*["'`]\Z""")
+_PLACEHOLDER = lazy_pattern(r"\{\w*\}|%[sdv]")
+_ASSIGNED = lazy_pattern(rb"""(?<![=!])=\s*["'`]\Z""")
 _FORMATTERS = ("format", "Sprintf", "Format", "formatted", "sprintf")
 _MOST_TEXTS = 8
 _LONGEST_EXPRESSION = 300

@@ -4,6 +4,7 @@ import re
 from pathlib import PurePosixPath
 
 from registry.constants import Sdk, bundled_constants
+from registry.patterns import lazy_pattern
 from registry.records import record
 from rewriters.analysis import Analysis
 from rewriters.flow.values import External
@@ -11,10 +12,10 @@ from rewriters.languages.document import Document, Family
 from rewriters.languages.nodes import Kind, Node
 
 # Rust's and PHP's `use` can span lines, and Go lists its imports one to a line between brackets.
-_IMPORT = re.compile(
+_IMPORT = lazy_pattern(
     r"""(?m)^[ \t]*(?:(?:pub[ ])?use[ ][^;]{1,2000};|(?:import|(?:global[ ])?using|require)[ ].*|(?:\w+[ ])?"[\w./-]+/[\w.-]+"(?=\s*(?://|$)))"""
 )
-_WILDCARD = re.compile(r"(?:\.|::)\*|using static")
+_WILDCARD = lazy_pattern(r"(?:\.|::)\*|using static")
 _DECLARES = r"\b(?:package|class|enum|object|interface|struct|record|module|mod|namespace)\s+(?:[\w.\\:]+[.\\:])?%s\b"
 
 

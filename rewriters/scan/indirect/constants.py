@@ -1,12 +1,12 @@
 """The constants that SDKs have for models, in any language."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
 
 from registry.constants import ConstantNames, Sdk, bundled_constants
 from registry.index import Registry
+from registry.patterns import lazy_pattern
 from rewriters.analysis import Analysis
 from rewriters.diagnostics import Code, report
 from rewriters.files.text_search import matcher
@@ -16,11 +16,11 @@ from rewriters.languages.nodes import Kind, Node
 from rewriters.scan.indirect.constant_origins import origin_of, owner_of
 from rewriters.scan.sighting import Sighting, stand_in
 
-_START_OF_WORD = re.compile(rb"\w*\Z")
-_WORD_AND_MEMBER = re.compile(rb"(\w+)(?:(?:\.|::)([A-Z]\w*))?")
-_GOES_ON_AS_PROSE = re.compile(rb"-\w| \d")
-_NUMBERED_CAPITALS = re.compile(r"[A-Z_]+\d[A-Z\d_]*")
-_NUMBERED = re.compile(rb"\d")
+_START_OF_WORD = lazy_pattern(rb"\w*\Z")
+_WORD_AND_MEMBER = lazy_pattern(rb"(\w+)(?:(?:\.|::)([A-Z]\w*))?")
+_GOES_ON_AS_PROSE = lazy_pattern(rb"-\w| \d")
+_NUMBERED_CAPITALS = lazy_pattern(r"[A-Z_]+\d[A-Z\d_]*")
+_NUMBERED = lazy_pattern(rb"\d")
 _LONGEST_PREFIX = 30
 
 
