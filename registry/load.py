@@ -39,9 +39,11 @@ def read_registry(folder: Path) -> Registry:
 def _read_models(path: Path) -> Iterator[Model]:
     platform = path.stem
     with path.open(encoding="utf-8", newline="") as file:
-        for row in csv.DictReader(file):
-            flags: dict[str, Any] = dict.fromkeys(_items(row.pop("flags")), True)
-            cells = {key: _COLUMNS.get(key, str)(cell) for key, cell in row.items() if cell}
+        header, *rows = filter(None, csv.reader(file))
+        readers = [_COLUMNS.get(key, str) for key in header]
+        for row in rows:
+            cells = {key: read(cell) for key, read, cell in zip(header, readers, row, strict=True) if cell}
+            flags: dict[str, Any] = dict.fromkeys(cells.pop("flags", ()), True)
             yield Model(platform=platform, **cells, **flags)
 
 
@@ -51,16 +53,17 @@ def _items(cell: str) -> tuple[str, ...]:
 
 _COLUMNS: dict[str, Any] = {
     "aliases": _items,
-    "status": Status,
+    "flags": _items,
+    "status": cache(Status),  # an enum is slow to look up, and there are a thousand rows
     "announced": date.fromisoformat,
     "shutdown": date.fromisoformat,
     "successors": _items,
-    "successor_confidence": Confidence,
+    "successor_confidence": cache(Confidence),
     "input_price": float,
     "output_price": float,
     "context_tokens": int,
     "max_output_tokens": int,
     "embedding_dims": int,
-    "confidence": Confidence,
+    "confidence": cache(Confidence),
     "source_as_of": date.fromisoformat,
 }

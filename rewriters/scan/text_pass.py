@@ -52,7 +52,7 @@ def sweep(selection: select.Selection, finder: IdFinder, words: Iterable[str], p
 
 @lru_cache(maxsize=1)
 def _matcher_for(needles: tuple[str, ...]) -> Matcher:
-    """Building it is a quarter of a small scan, and the next scan in this process usually has the same needles."""
+    """It is slow to build, and the next scan in this process usually has the same needles."""
     return matcher(needles)
 
 
