@@ -54,7 +54,7 @@ def effect(rule: Rule) -> str:
         Action.ADD: f"Add {params} = {code(rule.value)}",
         Action.SET: f"Set {params} = {code(rule.value)}",
         Action.MAP: f"In {params}: " + ", ".join(f"{code(old)} to {code(new)}" for old, new in rule.values.items()),
-        Action.READ_TEXT_BLOCKS: "Join the reply's text blocks",
+        Action.READ_TEXT_BLOCKS: "Read the reply's text alone",
         Action.PERSON: f"`manual`{given}",
         Action.DOUBT: f"`review`{given}",
         Action.NOTE: "A note",

@@ -90,6 +90,7 @@ class CallForm:
     forcing: tuple[str, ...] = ()
     hides: tuple[str, ...] = ()
     first_block: str = ""
+    replies_with_text: bool = False  # its methods give strings, and not messages
     doubt: str = ""
     removed_in: Mapping[str, str] = field(default_factory=dict)  # by language
     removed_resources: tuple[str, ...] = ()  # the same call works without this member of the callee, and its parent
@@ -167,6 +168,25 @@ class Signs:
 
 
 @record
+class ReplySigns:
+    """How LangChain's model objects give replies, and how code reads one."""
+
+    content: str
+    text: str
+    text_since: Mapping[str, str]
+    giving_one: tuple[str, ...]
+    giving_several: tuple[str, ...]
+    giving_a_model: tuple[str, ...]
+    giving_no_message: tuple[str, ...]
+    keeps_the_message: str
+    pipe: str
+    parser: str
+    listening: Mapping[str, str]
+    other_sources: tuple[str, ...]
+    stand_in: str
+
+
+@record
 class SinkNames:
     """The calls that send no request."""
 
@@ -189,6 +209,7 @@ class Libraries:
     sinks: SinkNames
     clients: ClientKeys
     signs: Signs
+    replies: ReplySigns
     consumers: tuple[Consumer, ...]
     held_by: Mapping[str, Mapping[str, dict[str, str]]]
     relays: Mapping[str, Relay]  # by imported name
@@ -220,6 +241,7 @@ def bundled_libraries() -> Libraries:
         SinkNames(**frozen(table["sinks"])),
         ClientKeys(**frozen(table["clients"])),
         Signs(**frozen(table["signs"])),
+        ReplySigns(**frozen(table["replies"])),
         tuple(Consumer(**frozen(row)) for row in table["consumers"]),
         table["held_by"],
         {name: Relay(**frozen(row)) for row in table["relay"] for name in row.pop("names")},

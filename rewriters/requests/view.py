@@ -16,6 +16,7 @@ from rewriters.requests.client import Client
 from rewriters.requests.entries import Entry
 from rewriters.requests.numbers import amounts
 from rewriters.requests.prefill import Prefill
+from rewriters.requests.reply_content import ReplyContent
 from rewriters.requests.request import Request
 
 _SET_OUT_OF_SIGHT = Param[Entry]((Given(None, is_open=True),))
@@ -37,7 +38,7 @@ class SourceView:
             "rebuilds_tool_calls": self._rebuilds_tool_calls,
             "uses_strict_version": self._uses_strict_version,
             "reads_url": self._reads_url,
-            "reads_content": self._reads_content,
+            "reads_content": lambda: bool(self.reply_content.plain or self.reply_content.unclear),
             "picks_an_output_item": self._picks_an_output_item,
         }
 
@@ -121,14 +122,9 @@ class SourceView:
     def _reads_url(self) -> Truth:
         return self._is_read("reads_url") or (False if self._is_read("reads_base64") else None)
 
-    def _reads_content(self) -> Truth:
-        """Chains hide where a reply goes, so `.content` counts in any file that holds the model, unless printed."""
-        for document in {node.document for node in self._request.aliases(self._request.call)}:
-            for node in document.around("content"):
-                call = node.within(Kind.CALL, "arg")
-                if node.kind is Kind.MEMBER and not (call and calls.method_name(call) in ("print", "log")):
-                    return True
-        return False
+    @cached_property
+    def reply_content(self) -> ReplyContent:
+        return ReplyContent(self._request, self.evidence)
 
     def _forces_tool(self) -> Truth:
         truths: list[Truth] = [

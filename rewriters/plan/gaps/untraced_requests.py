@@ -121,7 +121,7 @@ class UntracedRequests:
         changes, request = self._rulings.for_use(use, visit).changes, visit.request
         if not changes or not served_by(request, self._analysis.recogniser).unknown:
             return
-        changed = {change.param for change in changes}
+        changed = {change.param for change in changes if change.param}
         for other in loose:
             if self._analysis.project.applications.are_apart(other.sighting.document.path, request.call.document.path):
                 continue

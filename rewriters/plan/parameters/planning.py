@@ -13,6 +13,7 @@ from rewriters.flow.evidence import Evidence
 from rewriters.languages.nodes import Kind, Node
 from rewriters.plan import in_part, questions, target
 from rewriters.plan.dependents.reply_readers import read_text_blocks
+from rewriters.plan.dependents.reply_text import read_text_property
 from rewriters.plan.draft import Draft, Use
 from rewriters.plan.parameters import (
     by_name,
@@ -80,7 +81,9 @@ class RequestPlanner:
             for visit in use.visits if use.sighting.is_default else ():
                 editor.name_model(use, visit.request)
         for step in steps:
-            if step.change.action is Action.READ_TEXT_BLOCKS:
+            if step.change.action is Action.READ_TEXT_BLOCKS and "reads_content" in step.change.rule.when:
+                read_text_property(draft, step, self._rulings.view(step.visit).reply_content, self._analysis)
+            elif step.change.action is Action.READ_TEXT_BLOCKS:
                 read_text_blocks(draft, step, evidence, self._analysis.recogniser)
             else:
                 editor.take(step)
