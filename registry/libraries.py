@@ -158,6 +158,7 @@ class Signs:
     output_items: str
     sdk_classes: str
     closed_types: tuple[str, ...]
+    unlisted_models: tuple[Mapping[str, str], ...]
     request_keys: tuple[str, ...]
     inputs: tuple[str, ...]
     rebinding: tuple[str, ...]

@@ -114,6 +114,12 @@ class Code(StrEnum):
     TOOL_HISTORY = "tool-history", Rank.BLOCKER, "{why}"
     LOCATION = "location", Rank.BLOCKER, "{why}"
     SMALL_CAP = "small-cap", Rank.BLOCKER, "{why}"
+    TYPE_LACKS_MODEL = (
+        "type-lacks-model",
+        Rank.BLOCKER,
+        "{package} is held at {version}, and its types do not admit {target}. Upgrade it, or choose a target that it "
+        "lists.",
+    )
     SHARED_CALL = (
         "shared-call",
         Rank.BLOCKER,

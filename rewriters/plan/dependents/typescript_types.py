@@ -11,6 +11,7 @@ from rewriters.languages.nodes import Kind, Node
 from rewriters.plan.dependents import tables
 from rewriters.plan.draft import Draft, Use
 from rewriters.project import Project
+from rewriters.requests.pins import pins_holding
 from rewriters.scan.sighting import Sighting
 
 _MOST_NAMES = 8
@@ -40,12 +41,28 @@ def cover(draft: Draft, use: Use, others: Sequence[Sighting], project: Project) 
 
 def closed_types(use: Use, analysis: Analysis) -> Iterator[Diagnostic]:
     """A library's own list of models, which an older release does not have the target in."""
-    for holder in use.sighting.reach.holders:
+    for holder in dict.fromkeys([*use.sighting.reach.holders, *_objects_around(use.sighting.node)]):
         annotation = holder.parent.get("type") if holder.parent else None
         for value in (one for node in (annotation.walk() if annotation else ()) for one in analysis.origins.of(node)):
-            name = value.name.rpartition(".")[2] if isinstance(value, External) and value.is_imported else ""
-            if name in analysis.libraries.signs.closed_types:
-                yield report(Code.CLOSED_TYPE, holder)
+            name = value.name if isinstance(value, External) and value.is_imported else ""
+            if name.rpartition(".")[2] in analysis.libraries.signs.closed_types:
+                yield _known_to_lack(use, name, holder, analysis) or report(Code.CLOSED_TYPE, holder)
+
+
+def _objects_around(node: Node) -> list[Node]:
+    """The variables whose value is an object with this node somewhere in it."""
+    while node.parent and node.parent.kind in (Kind.PAIR, Kind.MAP, Kind.LIST):
+        node = node.parent
+    statement = node.within(Kind.ASSIGN, "value")
+    return list(statement.all("target")) if statement else []
+
+
+def _known_to_lack(use: Use, type_name: str, holder: Node, analysis: Analysis) -> Diagnostic | None:
+    for row in analysis.libraries.signs.unlisted_models:
+        if type_name.startswith(row["package"]) and re.match(row["models"], use.names[1]):
+            for pin in pins_holding(holder, row["package"], row["below"], analysis.manifests):
+                return report(Code.TYPE_LACKS_MODEL, holder, pin, package=pin.package, version=pin.version)
+    return None
 
 
 def _is_constant(listed: Node) -> bool:
