@@ -101,7 +101,9 @@ class Survey:
         tried = Choices(choices.targets, in_use=choices.in_use, answers=choices.answers)
         with self._lock:
             uses = [use for use in self._uses(tried) if use.site.key in keys]
-            _, fixes = publish([use.site for use in uses], self._plan(uses, tried, _silent), self._analysis)
+            drafts = self._plan(uses, tried, _silent)
+            linked = [sighting for draft in drafts for sighting, _ in draft.linked]
+            _, fixes = publish([*(use.site for use in uses), *linked], drafts, self._analysis)
         return next((one for one in fixes if any(finding.key == fix.lead.key for finding in one.findings)), fix)
 
     def _check_answers(self, choices: Choices) -> None:

@@ -40,6 +40,14 @@ def test_a_trial_shows_what_a_target_does_to_safety(tmp_path):
         survey.trial(fix, "gpt-4", Choices())
 
 
+def test_a_trial_moves_what_a_test_expects_too(tmp_path):
+    code = 'from openai import OpenAI\nMODEL = "gpt-4o"\nOpenAI().chat.completions.create(model=MODEL, messages=[])\n'
+    test = 'from a import MODEL\ndef test_model():\n    assert MODEL == "gpt-4o"\n'
+    survey = survey_of(tmp_path, {"a.py": code, "test_a.py": test})
+    tried = survey.trial(survey.plan.fixes[0], "gpt-6-luna", Choices())
+    assert [edit.text for edit in tried.edits if edit.path == "test_a.py"] == ["gpt-6-luna"]
+
+
 def test_candidates_lead_with_the_recommendation_then_its_line(tmp_path):
     survey = survey_of(tmp_path, {"a.yaml": "model: claude-3-haiku-20240307"})
     found = survey.candidates(survey.plan.fixes[0].moves[0])
