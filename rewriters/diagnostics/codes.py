@@ -542,6 +542,12 @@ class Code(StrEnum):
         Rank.DOUBT,
         "This tested for {old}, and now tests for {target}. Check that what follows suits the new model.",
     )
+    TARGET_KEPT_APART = (
+        "target-kept-apart",
+        Rank.DOUBT,
+        "The code tells {old} from another model that also moves to {shared}, so it gets {target} instead. "
+        "Check that this suits, or choose a target with --to.",
+    )
     LIST_EXTENDED = (
         "list-extended",
         Rank.DOUBT,

@@ -32,6 +32,7 @@ class Use:
     is_a_repair: bool = False  # the model is live and stays, and a request that it rejects is mended
     joined: tuple[Node, ...] = ()  # the application's lists of models that the fix adds the new one to
     possible_visits: tuple[Visit, ...] = ()  # requests that it may reach unseen, and that a guard prepares for it
+    about_its_target: tuple[Diagnostic, ...] = ()  # why it is not the recommended one
     answers: Mapping[str, str] = field(default_factory=dict)  # what a person has decided, by a remedy's key
     settled: frozenset[Code] = frozenset()  # the blockers that those answers remove
 
@@ -97,6 +98,8 @@ class Draft:
     linked: list[tuple[Sighting, Use]] = field(default_factory=list)  # other findings that move with a use
     grown: list[tuple[Node, str]] = field(default_factory=list)  # lists, unions and enums, each with what it gains
     widened: set[Node] = field(default_factory=set)  # tests for the old model that already admit the new one too
+    prefixes: dict[Node, dict[str, Use]] = field(default_factory=dict)  # tests of a name's start, with what they gain
+    guarded: set[tuple[Node, object]] = field(default_factory=set)  # calls, each with the key of a guarded change
     bypassed: set[Node] = field(default_factory=set)  # cases of a helper that the new model returns ahead of
     missing_rows: list[tuple[Use, Node, str, Diagnostic]] = field(default_factory=list)  # the old row and the new key
     moved_whole: list[Use] = field(default_factory=list)  # uses whose ID is rewritten as part of a larger edit
@@ -138,6 +141,7 @@ class Draft:
         self.edits += other.edits
         self.diagnostics += other.diagnostics
         self.changes += other.changes
+        self.guarded |= other.guarded
         self.bypassed |= other.bypassed
         self.moved_whole += other.moved_whole
         self.pins_to_raise += other.pins_to_raise

@@ -9,6 +9,7 @@ from rewriters.flow.names.classes import settings_variable
 from rewriters.flow.names.environment import variable_set_by
 from rewriters.flow.values import Variable
 from rewriters.languages.nodes import Kind, Node
+from rewriters.plan.dependents.prices import Prices
 from rewriters.plan.draft import Use, blocking_on_fault
 from rewriters.plan.parameters.rulings import Rulings
 from rewriters.requests.models import values_of
@@ -84,6 +85,7 @@ def _ties(use: Use, rulings: Rulings, analysis: Analysis, changing: set[Node]) -
     )
     for place in sighting.reach.places:
         yield from ((test.node, use.old) for test in tests_on(place))
+    yield from ((price, use.old) for price in Prices(analysis).shared_by(use))
     if sighting.picker:
         yield sighting.picker, "picker"
     if sighting.references:

@@ -11,7 +11,7 @@ from rewriters.flow.evidence import Evidence
 from rewriters.languages.choose import writer_of
 from rewriters.languages.nodes import Node
 from rewriters.options import Progress
-from rewriters.plan import grouping, in_part, questions, rejected, target
+from rewriters.plan import grouping, in_part, other_targets, questions, rejected, target
 from rewriters.plan.dependents import tables
 from rewriters.plan.dependents.checks import DependentChecks
 from rewriters.plan.dependents.old_id_index import OldIdIndex
@@ -32,12 +32,13 @@ class Planner:
         self._rulings = Rulings(analysis)
         old_ids = OldIdIndex(analysis.project, sightings)
         self._requests = RequestPlanner(analysis, sightings, self._rulings)
-        self._switches = OwnSwitches(analysis, self._rulings)
+        self._switches = OwnSwitches(analysis, self._rulings, old_ids)
         self._dependents = DependentChecks(analysis, old_ids)
         self._tests = TestChecks(analysis, old_ids, self._rulings)
         self._gaps = GapPolicy(analysis, old_ids, self._rulings)
 
     def plan(self, wanted: Sequence[Use], progress: Progress) -> list[Draft]:
+        wanted = other_targets.adjusted(wanted, self._rulings, self._analysis)
         # A use whose own ID cannot change holds no other back, so it is a fix by itself.
         alone = [self._begin([questions.answered(use, self._analysis)]) for use in wanted if not use.is_a_repair]
         free = [draft.uses[0] for draft in alone if not draft.is_blocked]
@@ -77,7 +78,7 @@ class Planner:
         for use in uses:
             draft.add(use, use.sighting.diagnostics)
             questions.ask(draft, use, self._analysis)
-            draft.add(use, target.notes(use))
+            draft.add(use, [*target.notes(use), *use.about_its_target])
         return draft
 
     def _complete(self, draft: Draft, moving: Mapping[Node, str]) -> None:

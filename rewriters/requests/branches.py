@@ -14,6 +14,7 @@ _DEEPEST = 6
 _LONGEST_PATTERN = 200
 _LEAVING = ("raise_statement", "throw_statement", "continue_statement")
 _KEEPS_AN_ID = frozenset(["lower", "casefold", "strip", "toLowerCase", "trim", "toString"])
+_GENERATION = re.compile(r"([a-z]+)-(\d+)")
 _CONVERTERS = frozenset(["str", "String"])
 _TEXT_TESTS = {
     "startswith": str.startswith,
@@ -37,7 +38,7 @@ class Branches:
     """`model` is the expression that a request takes its model from, and `text` is what that holds.
 
     A fix keeps the outcome of a test for equality or membership, so such a test also passes for `former_text`.
-    The model counts as a member of the `joined` lists.
+    The model counts as a member of the `joined` lists, and passes the `joined` tests of its start.
     """
 
     def __init__(self, origins: Origins, model: Node, text: str, former_text: str, joined: tuple[Node, ...]) -> None:
@@ -113,7 +114,12 @@ class Branches:
         if owner and name in _TEXT_TESTS and len(arguments) == 1:
             if self._holds_the_model(owner):
                 parts = self._items(arguments[0]) or self._texts(arguments[0])
-                return any(_TEXT_TESTS[name](self._text, part) for part in parts) if parts else None
+                passes = any(_TEXT_TESTS[name](self._text, part) for part in parts)
+                if name == "startswith" and not passes and self._names_an_earlier_generation(parts):
+                    if call in self._joined:
+                        return True
+                    self.lists_without_it[call] = None
+                return passes if parts else None
             if name in ("includes", "has") and self._holds_the_model(arguments[0]):
                 return self._is_among(owner)
         if owner and name == "test" and arguments and self._holds_the_model(arguments[0]):
@@ -121,6 +127,12 @@ class Branches:
         self._look_for_the_model([*arguments, *filter(None, [owner])])
         functions = nodes(self._origins.of(call.get("callee")), Kind.FUNCTION)
         return self._returned(functions[0], depth + 1) if len(functions) == 1 else None
+
+    def _names_an_earlier_generation(self, prefixes: list[str]) -> bool:
+        """Such a test is the application's switch for newer models, written before this one came."""
+        own = _GENERATION.match(self._text)
+        named = filter(None, map(_GENERATION.fullmatch, prefixes))
+        return own is not None and any(one[1] == own[1] and int(one[2]) < int(own[2]) for one in named)
 
     def _returned(self, function: Node, depth: int) -> Truth:
         """The truth that a helper such as `is_reasoning(model)` gives, if all the returns that can run agree."""
@@ -173,6 +185,12 @@ class Branches:
         for node in named:
             if node.slot != "callee" and (node.name == self._model.name or "model" in node.name.lower()):
                 self._holds_the_model(node)
+
+
+def generation_of(model: str) -> str:
+    """The start of an ID up to its major version, as `gpt-6`. Empty if it has none."""
+    match = _GENERATION.match(model)
+    return match[0] if match else ""
 
 
 def conditions_over(node: Node) -> Iterator[Condition]:

@@ -87,6 +87,13 @@ class TextWriter:
         lines = self._case_lines(cases, above)
         return [above.document.edit(start, start, "".join(indent + line + newline for line in lines), why)]
 
+    @answering
+    def add_prefixes(self, test: Node, prefixes: Sequence[str], why: str) -> list[Edit]:
+        return self._add_prefixes(test, test.all("arg")[0], prefixes, why)
+
+    def _add_prefixes(self, test: Node, given: Node, prefixes: Sequence[str], why: str) -> list[Edit]:
+        raise CannotWriteError(test, "a condition cannot be written in this language")
+
     def _helper_lines(self, helper: Helper, near: Node) -> list[str]:
         raise CannotWriteError(near, "a function cannot be written in this language")
 
@@ -159,7 +166,9 @@ class TextWriter:
         text = self._item_text(change.item, container)
         indent = layout.indent_of(change.below) if change.below else None
         if change.below and indent is not None:
-            return line_below(change.below, indent + text, change.why)
+            is_spaced = len(items) > 1 and "\n" in text and _follows_a_blank_line(items[1])
+            gap = container.document.code.newline_at(change.below.start) if is_spaced else ""
+            return line_below(change.below, gap + indent + text, change.why)
         if change.below or not items or container.form == FIXED or container.kind not in (Kind.LIST, Kind.UNION):
             raise CannotWriteError(container, "there is no place here for one more item")
         return self._append(container, items[-1], text, change.why)
@@ -196,6 +205,10 @@ def with_commas(items: Sequence[Parts]) -> Parts:
 def line_below(node: Node, line: str, why: str) -> Edit:
     end = layout.end_of_line(node)
     return node.document.edit(end, end, node.document.code.newline_at(end) + line, why)
+
+
+def _follows_a_blank_line(item: Node) -> bool:
+    return statements.start_with_comments(item)[1] > 0
 
 
 def _text_of(parts: Parts) -> str:

@@ -45,6 +45,9 @@ class Writer(Protocol):
     def add_cases(self, cases: ByModel, above: Node, why: str) -> Written:
         """Give a helper more cases, ahead of one of its statements."""
 
+    def add_prefixes(self, test: Node, prefixes: Sequence[str], why: str) -> Written:
+        """Let a test of how a text starts pass for these starts too."""
+
     def remove_statement(self, statement: Node, why: str) -> Written:
         """The comments in it and after it stay."""
 

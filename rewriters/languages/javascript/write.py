@@ -7,6 +7,7 @@ from registry.patterns import lazy_pattern
 from rewriters.languages.editing import layout
 from rewriters.languages.editing.changes import (
     ByModel,
+    Copy,
     Helper,
     HelperCall,
     IsOneOf,
@@ -92,6 +93,19 @@ class JavaScriptWriter(TextWriter):
 
     def _arm(self, entries: Mapping[str, Value], item: ByModel, container: Node) -> str:
         return self._item_text(entries, container)
+
+    def _add_prefixes(self, test: Node, given: Node, prefixes: Sequence[str], why: str) -> list[Edit]:
+        more = "".join(f" || {Copy(test, [(*given.inner, prefix)]).text}" for prefix in prefixes)
+        parent = test.parent
+        is_loose = parent is not None and (
+            parent.kind in (Kind.ASSIGN, Kind.RETURN) or parent.name == "if_statement" or len(parent.all("option")) > 1
+        )
+        if is_loose and parent and "??" not in parent.text:
+            return [test.document.edit(test.end, test.end, more, why)]
+        return [
+            test.document.edit(test.start, test.start, "(", why),
+            test.document.edit(test.end, test.end, f"{more})", why),
+        ]
 
     def _helper_lines(self, helper: Helper, near: Node) -> list[str]:
         near = helper.body.model.node

@@ -120,6 +120,12 @@ class PythonWriter(TextWriter):
             text = "(" + "".join(newline + step + clause for clause in clauses) + newline + ")"
         return trees.parse_expression(text, container)
 
+    def _add_prefixes(self, test: Node, given: Node, prefixes: Sequence[str], why: str) -> list[Edit]:
+        if given.kind is Kind.LIST:
+            return self._rearrange(given, {}, [Add(given, prefix, why) for prefix in prefixes])
+        texts = ", ".join([given.text, *(self._item_text(prefix, given) for prefix in prefixes)])
+        return self._replace(given, given.outer, Copy(given, [(given.start, given.end, f"({texts})")]), why)
+
     def _helper_lines(self, helper: Helper, near: Node) -> list[str]:
         is_annotated = b") -> " in near.document.code.utf8 and not _hides_dict(near)
         model, *values = helper.params

@@ -99,7 +99,7 @@ class Comparisons:
         """Move the ID in an equality test, unless a unit test may have given the code that ID itself."""
         is_an_assertion = is_test(test.node.document.path)
         if is_an_assertion:
-            given = assertions.given_near(test.node, old)
+            given = [*assertions.given_near(test.node, old), *assertions.given_by_name(use, test.node)]
             if given or any(assertions.is_set_up_for(test.node, one.node) for one in self._old_ids.others(old)):
                 if not any(assertions.bears_on(one, test.node) for one in given):
                     self._draft.report(use, Code.TEST_EXPECTS_OLD, other)

@@ -25,17 +25,20 @@ def for_people(model: str) -> str:
 def relabelled(text: str, old: str, new: str) -> str | None:
     """The text with the new model's name for the old one's. None if it does not have that name."""
     words = re.findall(r"[a-z]+|\d+", without_a_date(old).removesuffix("-preview").lower())
-    found = re.search(r"(?i)(?<![\w/])" + r"[ ._-]?".join(words) + r"(?!\w|\.\d)", text)
+    found = re.search(r"(?i)(?<![\w/])" + r"[ ._-]?".join(words) + r"(?:[ -]latest)?(?!\w|\.\d)", text)
     if not found:
         return None
     name = without_a_date(new) if found[0].islower() else for_people(new)
     return text[: found.start()] + name + text[found.end() :]
 
 
-def inside(row: Node, old: str, new: str) -> list[tuple[Node, str]]:
-    """The short texts of a row that name the old model for people, each with what it becomes."""
+def inside(row: Node, old: str, new: str, has_no_id: bool = False) -> list[tuple[Node, str]]:
+    """The short texts of a row that name the old model for people, each with what it becomes.
+
+    Where the row reads its ID from a constant, a text that looks like the ID is a label too.
+    """
     texts = (one for one in row.walk() if one.kind is Kind.STRING and one.slot != "key")
-    short = (one for one in texts if len(one.name) < _LONGEST_LABEL and not one.name.islower())
+    short = (one for one in texts if len(one.name) < _LONGEST_LABEL and (has_no_id or not one.name.islower()))
     return [(one, text) for one in short if (text := relabelled(one.name, old, new))]
 
 

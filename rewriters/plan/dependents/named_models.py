@@ -8,6 +8,7 @@ from rewriters.analysis import Analysis
 from rewriters.diagnostics import Code
 from rewriters.files.kinds import is_test
 from rewriters.flow.names import scopes
+from rewriters.flow.values import nodes
 from rewriters.languages.choose import writer_of
 from rewriters.languages.editing import layout
 from rewriters.languages.editing.changes import Add, Copy, EnumMember
@@ -42,7 +43,9 @@ class Repointing:
         for use, references in named:
             name = self._declare(use, references)
             for reference in references.chosen:
-                self._repoint(use, reference, name)
+                row = reference.within(Kind.PAIR, "value")
+                if not (row and self._alias_target(row)):  # the old alias goes on meaning the old model
+                    self._repoint(use, reference, name)
             for reference in references.others:
                 if is_test(reference.document.path):
                     self._in_a_test(use, references, reference, name)
@@ -114,6 +117,9 @@ class Repointing:
             return
         self._extended.add((container, name))
         edits_before = len(self._draft.edits)
+        if row and (dated := self._alias_target(row)):
+            self._rows_of_alias(use, dated, name)
+            return
         if row:
             tables.add_row(self._draft, use, row, spelled, use.sighting.node)
         else:
@@ -123,6 +129,22 @@ class Repointing:
             self._draft.report(use, Code.LIST_EXTENDED, container)
         if len(self._draft.edits) > edits_before:
             self._needed[reference].add(name)
+
+    def _alias_target(self, row: Node) -> Node | None:
+        """The constant that a row such as `GPT_4O: GPT_4O_2024_05_13` turns its key into before other look-ups."""
+        key, value = row.get("key"), row.get("value")
+        if not key or not value or value.kind is not Kind.NAME:
+            return None
+        keys, values = (nodes(self._analysis.origins.of(one), Kind.STRING) for one in (key, value))
+        is_a_snapshot = len(keys) == len(values) == 1 and values[0].name.startswith(f"{keys[0].name}-")
+        return value if is_a_snapshot else None
+
+    def _rows_of_alias(self, use: Use, dated: Node, name: str) -> None:
+        """The new model needs no alias, so it is looked up under its own name where the snapshot is."""
+        for binding in scopes.bindings_of(dated):
+            for reference in scopes.uses_of(binding):
+                if reference.within(Kind.PAIR, "key"):
+                    self._in_code(use, reference, name)
 
     def _in_a_test(self, use: Use, references: References, reference: Node, name: str) -> None:
         """A test that gives the old name to the code gets it back, whatever the default is."""

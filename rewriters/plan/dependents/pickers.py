@@ -46,7 +46,7 @@ def _update(draft: Draft, picker: Node, moving: dict[Node, Use], analysis: Analy
             removed.append(entry)
             continue
         offered.add(new)
-        for label, text in labels.inside(entry, use.old_text, new):
+        for label, text in labels.inside(entry, use.old_text, new, has_no_id=bool(use.sighting.references)):
             why = f"This is the label of {use.old_text}, which moves."
             draft.write(use, writer_of(label.document).replace_text(label, *label.inner, text, why))
     for use in moving.values():

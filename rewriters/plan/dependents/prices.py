@@ -43,6 +43,11 @@ class Prices:
     def __init__(self, analysis: Analysis) -> None:
         self._analysis = analysis
 
+    def shared_by(self, use: Use) -> list[Node]:
+        """The old model's prices in the use's own file. Uses that share one move together."""
+        is_in_code = not is_test(use.sighting.document.path)
+        return [rate.node for rate in self._rates(use.sighting.document) if _is_of(rate, use.old) and is_in_code]
+
     def check(self, draft: Draft, use: Use) -> None:
         new, sighting = use.target.model if use.target else None, use.sighting
         if not new or _prices(new) == _prices(use.old):
@@ -63,6 +68,8 @@ class Prices:
         draft.edits += filter(None, edits if is_rewritten else ())
         found = (rate.node.document.location(rate.offset) for rate in stale)
         draft.add(use, [report(code, *found, source=new.source, prices=_in_words(new))])
+        if is_rewritten and (for_caching := [one for rate in stale for one in _cache_prices_beside(rate.node)]):
+            draft.add(use, [report(Code.PRICE_STALE, *for_caching, prices="which are not on record for caching")])
 
     def _rewritten(self, rate: _Rate, draft: Draft, use: Use, new: Model) -> Edit | None:
         """Only in a file where this fix moves every model that is named, so that the price can be no other's."""
@@ -138,6 +145,12 @@ def _rate(document: Document, number: re.Match[bytes]) -> _Rate | None:
         is_money = bool((own | above) & _MONEY_WORDS) and not own & _NO_RATE
     sides = [side for side, words in _SIDES.items() if own & words]
     return _Rate(node, sides[-1], float(number[0]), offset) if is_money and sides else None
+
+
+def _cache_prices_beside(price: Node) -> Iterator[Node]:
+    row = price.parent.parent if price.parent and price.parent.kind is Kind.PAIR else None
+    pairs = (one for one in (row.children if row else ()) if "cache" in one.name.lower())
+    return (value for one in pairs if (value := one.get("value")) and _NUMBER.fullmatch(value.text.encode()))
 
 
 def _is_of(rate: _Rate, model: Model) -> bool:

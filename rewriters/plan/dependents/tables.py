@@ -19,6 +19,8 @@ from rewriters.scan.sighting import Sighting
 
 _PRICE_UNITS = (1.0, 1e-3, 1e-6, 100.0, 0.1)  # dollars a million, a thousand and one token; cents a million, a thousand
 _RATINGS = frozenset(["score", "scores", "rating", "ratings", "rank", "priority", "order"])
+_MONEY = frozenset(["price", "prices", "pricing", "cost", "costs", "rate", "rates", "usd", "cents", "input", "output"])
+_SMALLEST_CONTEXT = 2048
 _NEAR = 0.03  # 128000 and 131072 name the same limit
 
 
@@ -71,7 +73,7 @@ def _new_row(use: Use, row: Node, key: str) -> Copy | None:
         return None
     changes = [(*old_key.inner, key)]
     numbers = [node for node in value.walk() if node.kind is Kind.CONSTANT and re.match(r"[\d.]", node.name)]
-    numbers = [node for node in numbers if not _is_a_rating(node)]
+    numbers = [node for node in numbers if not _is_a_rating(node) and not _is_an_overhead(node)]
     for node in value.walk():
         if node.kind is Kind.STRING and node.slot != "key" and use.old_text in node.name:
             changes.append((*node.inner, node.name.replace(use.old_text, use.new_text or "")))
@@ -91,6 +93,25 @@ def _is_a_rating(number: Node) -> bool:
     """The application's own opinion of the model, which its successor starts with."""
     names = (*naming.own_names(number), *naming.names_above(number)[:1])
     return any(not _RATINGS.isdisjoint(words_of(name)) for name in names)
+
+
+def _words_over(number: Node) -> set[str]:
+    return {word for name in (*naming.own_names(number), *naming.names_above(number)) for word in words_of(name)}
+
+
+def _is_a_context_length(number: Node) -> bool:
+    """By its own key, or by the table's name where the number is the whole row."""
+    row = number.within(Kind.PAIR, "value")
+    is_the_row = row is not None and row.parent is not None and not row.parent.within(Kind.PAIR)
+    words = _words_over(number) if is_the_row else set(words_of(row.name if row else ""))
+    return "context" in words and words.isdisjoint(["output", "completion"])
+
+
+def _is_an_overhead(number: Node) -> bool:
+    """A few tokens, as in `MODEL_TOKENS = {"id": (3, 1)}`, are no limit and no price."""
+    words = _words_over(number)
+    is_few = number.name.isdigit() and len(number.name) == 1
+    return is_few and "tokens" in words and words.isdisjoint(_MONEY)
 
 
 def _is_about_the_old_model(node: Node, model: str, has_figures: bool) -> bool:
@@ -116,6 +137,9 @@ def _matching(node: Node, old: Model, new: Model, unit: float) -> Iterator[str |
         return
     if node.parent and node.parent.name in ("/", "*") and node.parent.children[0] is not node and number in (1e3, 1e6):
         yield node.name
+    if _is_a_context_length(node) and number >= _SMALLEST_CONTEXT:
+        # The application's figure for the old model may be out of date, or a share that it keeps to.
+        yield spell_like(new.context_tokens, node.name) if new.context_tokens else None
     pairs = [(old.input_price, new.input_price, unit), (old.output_price, new.output_price, unit)]
     pairs += [(old.context_tokens, new.context_tokens, 1), (old.max_output_tokens, new.max_output_tokens, 1)]
     label = pair.name.lower() if (pair := node.enclosing(Kind.PAIR)) else ""

@@ -115,10 +115,11 @@ class UntracedRequests:
         for draft in drafts:
             for use in draft.uses:
                 for visit in use.visits:
-                    draft.add(use, self._clashes(use, visit, loose))
+                    draft.add(use, self._clashes(draft, use, visit, loose))
 
-    def _clashes(self, use: Use, visit: Visit, loose: Sequence[Use]) -> Iterator[Diagnostic]:
+    def _clashes(self, draft: Draft, use: Use, visit: Visit, loose: Sequence[Use]) -> Iterator[Diagnostic]:
         changes, request = self._rulings.for_use(use, visit).changes, visit.request
+        changes = tuple(one for one in changes if (request.call, one.key) not in draft.guarded)
         if not changes or not served_by(request, self._analysis.recogniser).unknown:
             return
         changed = {change.param for change in changes if change.param}

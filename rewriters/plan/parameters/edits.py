@@ -1,10 +1,12 @@
 """Turn the steps that the rules ask for into changes to the code, and have the writers spell them."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import cast
 
 from registry.rules.rulebook import Action
 from rewriters.diagnostics import Code, Diagnostic, Rank, report
+from rewriters.flow.backward.origins import Origins
 from rewriters.flow.names import calls, scopes
 from rewriters.flow.reach import Path
 from rewriters.languages.choose import writer_of
@@ -13,9 +15,10 @@ from rewriters.languages.editing import layout, statements
 from rewriters.languages.editing.changes import Change, Copy, HelperCall, Keep, Rename, SetValue, Value
 from rewriters.languages.editing.writer import Cannot
 from rewriters.languages.nodes import Kind, Node
+from rewriters.plan.dependents import imports
 from rewriters.plan.draft import Draft, Use
 from rewriters.plan.parameters import guard_helpers
-from rewriters.plan.parameters.homes import homes_for, is_pure, path_beside
+from rewriters.plan.parameters.homes import homes_for, is_pure, only_tests_text, path_beside
 from rewriters.plan.parameters.rearranged import Rearranged
 from rewriters.plan.parameters.step import Guard, Step
 from rewriters.plan.parameters.unused_variable import left_unused
@@ -48,6 +51,7 @@ class Editor:
         change = step.change
         if step.guard:
             self._guards.setdefault(step.guard.model, (step.guard, step))
+            self._draft.guarded.add((step.request.call, change.key))
         if change.action is Action.ADD:
             self._add(step, _new_value(step))
         for entry in change.spots:
@@ -72,12 +76,15 @@ class Editor:
 
     def finish(self) -> None:
         for statement, (entry, step) in self._statements.items():
-            whole = statements.whole_statement(statement, self._statements, is_pure)
+            can_go = partial(_has_no_effect, origins=step.request.flow.origins)
+            whole = statements.whole_statement(statement, self._statements, can_go)
             written = writer_of(whole.document).remove_statement(whole, step.why) if whole else None
-            if written is None or isinstance(written, Cannot):
+            if not whole or written is None or isinstance(written, Cannot):
                 self._leave(entry, step)
             else:
                 self._draft.edits += written
+                called = {node for node in whole.walk() if node.kind is Kind.NAME and node.slot == "callee"}
+                self._draft.edits += imports.updated({}, called)
         self._extend_helpers()
         helper_calls = self._define_helpers()
         for container, rearranged in self._containers.items():
@@ -231,6 +238,10 @@ class Editor:
             self._rearranged(home, use).untyped.update(request.library.untyped)
             self._rearranged(home, use).untyped.update(rest[:1] if step and step.is_cast else ())
         return [(home, rest[0]) for home in homes]
+
+
+def _has_no_effect(test: Node, origins: Origins) -> bool:
+    return is_pure(test) or only_tests_text(test, origins)
 
 
 def _new_value(step: Step) -> Value:

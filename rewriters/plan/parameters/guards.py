@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from registry.rules.rulebook import Action
 from rewriters.flow.names import calls, scopes
+from rewriters.flow.values import nodes
 from rewriters.languages.document import Family
 from rewriters.languages.editing import layout, statements
 from rewriters.languages.nodes import Kind, Node
@@ -13,7 +14,7 @@ from rewriters.plan.draft import Use
 from rewriters.plan.parameters import guard_helpers
 from rewriters.plan.parameters.homes import homes_for, is_pure, path_beside
 from rewriters.plan.parameters.step import Guard, Step
-from rewriters.requests.branches import Runs
+from rewriters.requests.branches import Runs, conditions_over
 from rewriters.requests.recognise import Visit
 from rewriters.requests.request import Request
 
@@ -28,7 +29,7 @@ Askers = Mapping[tuple[object, ...], Sequence[tuple[Use, Visit]]]  # by the key 
 
 def guarded(steps: Sequence[Step], askers: Askers, needs_a_guard: Sequence[Step]) -> list[Step] | None:
     """Return all of one call's steps, with a guard on those that need one. None if one cannot be written."""
-    names = {key: tuple(dict.fromkeys(_sent(*one) for one in own)) for key, own in askers.items()}
+    names = {key: _spellings(own) for key, own in askers.items()}
     if not _each_name_has_one_request(askers):
         return None
     result = []
@@ -60,6 +61,22 @@ def _sent(use: Use, visit: Visit) -> str:
     return visit.as_sent(use.whole_texts[1])
 
 
+def _spellings(askers: Sequence[tuple[Use, Visit]]) -> tuple[str, ...]:
+    """A value can get to a request in two ways, as where code puts `models/` before a name that lacks it."""
+    names = []
+    for use, visit in askers:
+        names.append(_sent(use, visit))
+        origins = visit.request.flow.origins
+        values = origins.of(visit.model)
+        names += [use.whole_texts[1]] if use.sighting.node in values and use.sighting.is_whole else []
+        for template in (one for one in nodes(values, Kind.TEMPLATE) if len(one.children) == 2):
+            prefix, rest = template.children
+            if prefix.kind is Kind.STRING and use.sighting.node in origins.of(rest):
+                is_there = use.whole_texts[1].startswith(prefix.name)
+                names += [] if is_there else [prefix.name + use.whole_texts[1]]
+    return tuple(dict.fromkeys(names))
+
+
 def _each_name_has_one_request(askers: Askers) -> bool:
     """Two models that become one cannot be told apart afterwards, so they must ask for the same changes."""
     asked: dict[tuple[str, str], set[object]] = defaultdict(set)
@@ -72,7 +89,7 @@ def _each_name_has_one_request(askers: Askers) -> bool:
 
 def _with_a_guard(step: Step, names: tuple[str, ...]) -> Step | None:
     visit, model = step.visit, step.visit.model
-    if step.change.action is Action.ADD and (home := _existing_guard(step)):
+    if step.change.action is Action.ADD and (home := _existing_guard(step, names)):
         return replace(step, home=home)
     is_whole_name = not (visit.trail.is_reworded or visit.trail.is_extended or "{}" in visit.trail.prefix)
     if not model or model.kind is Kind.STRING or not is_whole_name or step.use.sighting.written.is_url:
@@ -105,14 +122,23 @@ def _in_its_helper(step: Step, model: Node, names: tuple[str, ...]) -> Step | No
     return None
 
 
-def _existing_guard(step: Step) -> Node | None:
+def _existing_guard(step: Step, names: tuple[str, ...]) -> Node | None:
     """An object of parameters that this model always gets, and no other does."""
     request, others = step.request, _for_other_models(step)
     path = step.path
     sources = request.fields(path[:-1]).sources
     objects = (one for one in sources if (one.kind is Kind.MAP and one.form != "merge") or is_a_dict_call(one))
-    own = (one for one in objects if request.runs(one) is Runs.ALWAYS)
+    own = (one for one in objects if request.runs(one) is Runs.ALWAYS and _is_only_for(one, names, request))
     return next((one for one in own if all(other.runs(one) is Runs.NEVER for other in others)), None)
+
+
+def _is_only_for(arm: Node, names: tuple[str, ...], request: Request) -> bool:
+    """A test of a prefix or a list admits models that may reject the addition, and other calls may share a function."""
+    tests = [test for test, wanted in conditions_over(arm) if wanted]
+    parts = [node for test in tests for node in test.walk()]
+    named = {node.name for node in parts if node.kind is Kind.STRING}
+    is_by_id = bool(named) and named.issubset(names) and not any(node.kind is Kind.CALL for node in parts)
+    return is_by_id and arm.enclosing(Kind.FUNCTION) is request.call.enclosing(Kind.FUNCTION)
 
 
 def is_a_dict_call(node: Node) -> bool:

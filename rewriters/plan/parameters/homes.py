@@ -1,5 +1,6 @@
 """Where in a request's code a parameter can be written, and what can be moved about there."""
 
+from rewriters.flow.backward.origins import Origins
 from rewriters.flow.evidence import ALIASES
 from rewriters.flow.names import calls
 from rewriters.flow.reach import Path
@@ -10,6 +11,7 @@ from rewriters.plan.parameters.step import Step
 from rewriters.requests.entries import Entry
 from rewriters.requests.request import Request
 
+_TEXT_METHODS = frozenset(["lower", "casefold", "strip", "startswith", "endswith"])
 _PURE_CALLS = frozenset(["float", "int", "Number", "parseFloat", "parseInt", "get", "getenv", "getattr", "min", "max"])
 
 
@@ -73,3 +75,17 @@ def path_beside(step: Step, entry: Entry) -> Path:
 def is_pure(expression: Node) -> bool:
     effects = (one for one in expression.walk() if one.kind in (Kind.CALL, Kind.ASSIGN))
     return all(calls.method_name(one) in _PURE_CALLS for one in effects)
+
+
+def only_tests_text(expression: Node, origins: Origins) -> bool:
+    """Whether it calls nothing but a Python function of the repository that looks at a text, as `is_search(model)`."""
+    made = [one for one in expression.walk() if one.kind in (Kind.CALL, Kind.ASSIGN)]
+    functions = origins.callees(made[0]) if len(made) == 1 and made[0].kind is Kind.CALL else []
+    inside = [one for function in functions for one in function.walk()]
+    has_effects = any(
+        (one.kind is Kind.CALL and calls.method_name(one) not in _TEXT_METHODS)
+        or (one.slot == "target" and one.kind is not Kind.NAME)
+        or one.name in ("raise_statement", "assert_statement", "global_statement", "nonlocal_statement")
+        for one in inside
+    )
+    return expression.document.family is Family.PYTHON and bool(functions) and not has_effects

@@ -1,21 +1,24 @@
 """Use the application's own tests of the model, where they decide which parameters a request gets."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from registry.rules.rulebook import Action
 from registry.rules.ruling import Concern
 from rewriters.analysis import Analysis
 from rewriters.diagnostics import Code, Diagnostic
-from rewriters.flow.names import scopes
+from rewriters.flow.names import calls, scopes
 from rewriters.flow.values import is_nothing
 from rewriters.languages.choose import writer_of
 from rewriters.languages.editing.changes import IsOneOf, Keep
 from rewriters.languages.nodes import Kind, Node
 from rewriters.plan.dependents import choices
+from rewriters.plan.dependents.old_id_index import OldIdIndex
 from rewriters.plan.draft import Draft, Use
 from rewriters.plan.parameters.guards import is_a_dict_call, is_plain
 from rewriters.plan.parameters.rulings import Rulings
-from rewriters.requests.branches import Runs
+from rewriters.plan.parameters.temperature_lists import TemperatureLists
+from rewriters.requests.branches import Runs, generation_of
 from rewriters.requests.entries import Entry
 from rewriters.requests.models import served_by
 from rewriters.requests.recognise import Visit
@@ -27,7 +30,8 @@ _BRANCHING = ("if_statement", "elif_clause")
 
 
 class OwnSwitches:
-    def __init__(self, analysis: Analysis, rulings: Rulings) -> None:
+    def __init__(self, analysis: Analysis, rulings: Rulings, old_ids: OldIdIndex) -> None:
+        self._temperature_lists = TemperatureLists(analysis, old_ids)
         self._analysis = analysis
         self._rulings = rulings
         rules = analysis.rulebook.rules
@@ -38,9 +42,28 @@ class OwnSwitches:
         for use in draft.uses:
             for visit in use.visits:
                 self._rulings.for_use(use, visit)  # judging it meets the lists
-                for listed in list(visit.request.branches.lists_without_it if visit.request.branches else ()):
+                met = visit.request.branches.lists_without_it if visit.request.branches else {}
+                for listed in sorted(met, key=partial(self._faults, use)):
                     if listed not in use.joined and self._faults(use, listed) < self._faults(use):
                         self._join(draft, use, listed)
+            if not use.is_a_repair and use.may_go_further:
+                self._join_unreached(draft, use)
+        self._write_prefixes(draft)
+
+    def _join_unreached(self, draft: Draft, use: Use) -> None:
+        """A request that the value is not followed to gets no edit, so only the list keeps a temperature from it."""
+        for listed in self._temperature_lists.to_join(use):
+            sample, new = listed.children[-1], use.new_text or ""
+            if (
+                listed in use.joined
+                or sample.kind is not Kind.STRING
+                or any(one.name == new for one in listed.children)
+            ):
+                continue
+            why = "The models in this list are sent no temperature, and the new one rejects it."
+            if choices.append(draft, use, listed, (sample.name, new), why):
+                use.joined += (listed,)
+                draft.report(use, Code.LIST_EXTENDED, listed)
 
     def widen_guards(self, draft: Draft) -> None:
         """A test for the old model also admits the new one, where a variable or a caller may still give the old."""
@@ -88,6 +111,9 @@ class OwnSwitches:
         return sum(not one.rule.still_accepted for one in changes) + len(list(objections))
 
     def _join(self, draft: Draft, use: Use, listed: Node) -> None:
+        if listed.kind is Kind.CALL:
+            self._join_a_prefix_test(draft, use, listed)
+            return
         sample = listed.children[-1]
         why = "The models in this list get the parameters that the new one takes."
         if sample.kind is not Kind.STRING or not choices.append(draft, use, listed, (sample.name, _sent(use)), why):
@@ -98,6 +124,22 @@ class OwnSwitches:
         if not all(own and all(self._only_chooses_parameters(use, test) for test in own) for own in tests):
             draft.report(use, Code.LIST_EXTENDED, listed, *readers)
 
+    def _join_a_prefix_test(self, draft: Draft, use: Use, test: Node) -> None:
+        """The test gains the new model's generation, so that every fix which needs it makes the same edit."""
+        prefixes, owner = calls.positional(test)[0], calls.receiver(test)
+        if prefixes.kind not in (Kind.STRING, Kind.LIST) or not owner:
+            return
+        use.joined += (test,)
+        draft.widened.add(test)
+        draft.prefixes.setdefault(test, {})[generation_of(_sent(use))] = use
+        if not self._only_chooses_parameters(use, test):
+            draft.report(use, Code.LIST_EXTENDED, test)
+
+    def _write_prefixes(self, draft: Draft) -> None:
+        why = "The models that pass this test get the parameters that the new one takes."
+        for test, uses in draft.prefixes.items():
+            draft.write(next(iter(uses.values())), writer_of(test.document).add_prefixes(test, sorted(uses), why))
+
     def _only_chooses_parameters(self, use: Use, test: Node) -> bool:
         pairs = list(zip(use.visits_for_any_model, use.visits, strict=True))
         if not pairs or not all(self._keeps_its_values(one.for_model(use.whole_texts[0]), new) for one, new in pairs):
@@ -105,11 +147,11 @@ class OwnSwitches:
         spots = {entry.node for visit, _ in pairs for entry in self._spots(visit)}
         keys = [key for visit, _ in pairs for one in visit.request.unseen if (key := one.get("key"))]
         known = {*spots, *(one for key in keys for one in self._analysis.origins.of(key) if isinstance(one, Node))}
-        calls = [visit.request.call for visit in use.visits]
+        requests = [visit.request.call for visit in use.visits]
         branches = [visit.request.branches for visit in use.visits]
         parts = list(self._governed(test, 0))
         is_worked_out = all(one and one.runs(part) is not Runs.UNCLEAR for one in branches for part in parts if part)
-        return bool(parts) and is_worked_out and all(part and _sets_only(part, known, calls) for part in parts)
+        return bool(parts) and is_worked_out and all(part and _sets_only(part, known, requests) for part in parts)
 
     def _spots(self, visit: Visit) -> Iterator[Entry]:
         return (entry for name in self._parameters for entry in visit.request.param(name).spots)
@@ -151,17 +193,17 @@ def _last_of(branch: Node) -> Node:
     return branch.children[-1] if branch.kind is Kind.BLOCK and branch.children else branch
 
 
-def _sets_only(part: Node, known: set[Node], calls: list[Node]) -> bool:
+def _sets_only(part: Node, known: set[Node], requests: list[Node]) -> bool:
     """Whether a branch does nothing but give parameters that the rules know, or make one of the requests."""
     if part.kind in (Kind.BLOCK, Kind.MAP) or part.name in (*_BRANCHING, "else_clause"):
         inner = part.children[1:] if part.name in _BRANCHING else part.children
-        return all(_sets_only(one, known, calls) for one in inner)
+        return all(_sets_only(one, known, requests) for one in inner)
     if is_a_dict_call(part):
-        return all(_sets_only(one, known, calls) for one in part.all("arg"))
-    if part in known or is_nothing(part) or any(map(part.contains, calls)):
+        return all(_sets_only(one, known, requests) for one in part.all("arg"))
+    if part in known or is_nothing(part) or any(map(part.contains, requests)):
         return True
     choice = part.parent if part.slot == "option" else None
     if choice and choice.parent in known and any(map(is_nothing, choice.all("option"))):
         return True  # a value that is sent to some models and not to others
     value = part.get("value") if part.kind in (Kind.ASSIGN, Kind.RETURN) else None
-    return part.get("target") in known or (value is not None and _sets_only(value, known, calls))
+    return part.get("target") in known or (value is not None and _sets_only(value, known, requests))

@@ -6,7 +6,7 @@ from collections.abc import Container, Iterator
 from registry.patterns import lazy_pattern
 from rewriters.flow.names import calls, scopes
 from rewriters.languages.nodes import Kind, Node
-from rewriters.plan.draft import Draft
+from rewriters.plan.draft import Draft, Use
 from rewriters.scan.conditions import tests_on
 
 _ASSERTS = lazy_pattern(r"(?i)(?:^|\.)_*(?:assert|expect\b|should|verify\()")
@@ -85,6 +85,13 @@ def given_near(check: Node, old: str) -> list[Node]:
     scope = check.enclosing(Kind.FUNCTION, Kind.MODULE)
     written = (node for node in check.document.around(old, scope) if node.kind is Kind.STRING)
     return [node for node in written if not tests_on(node) and node.slot in ("arg", "value")]
+
+
+def given_by_name(use: Use, check: Node) -> list[Node]:
+    """Where a test case gives the code the old model's constant or enum member, which keeps its value."""
+    named, case = use.sighting.references, check.enclosing(Kind.FUNCTION)
+    near = (one for one in (named.others if named else ()) if case and case.contains(one))
+    return list(filter(is_given, near))
 
 
 def bears_on(given: Node, check: Node) -> bool:

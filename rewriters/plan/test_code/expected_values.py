@@ -64,6 +64,7 @@ class StaleTests:
                 assertion = assertions.assertion_of(spot) or spot
                 if any(node in held for node in assertion.walk()):
                     is_stale = spot.enclosing(Kind.FUNCTION) not in giving and not assertions.is_edited(one.node, draft)
+                    is_stale = is_stale and not any(assertions.given_by_name(use, spot) for use in draft.uses)
                 else:
                     is_stale = is_near and not self._is_about_something_else(spot)
                 if is_stale:

@@ -20,14 +20,24 @@ _MOCKS = lazy_pattern(rb"(?i)mock|patch|fake|stub|spy|respx|nock|\.fn\(")
 
 def doubts(draft: Draft, rulings: Rulings, suite: Suite) -> Iterator[Diagnostic]:
     changed: dict[Request, set[str]] = {}
+    with_other_keywords: set[Request] = set()
     for use, visit in ((one, visit) for one in draft.uses for visit in one.visits_for_any_model):
         for change in rulings.for_use(use, visit).changes:
             if change.action is not Action.READ_TEXT_BLOCKS:
                 changed.setdefault(visit.request, set()).update(one.node.name for one in change.spots if one.node.name)
+                if not _stays_inside_an_argument(change.to or change.param, visit.request):
+                    with_other_keywords.add(visit.request)
     for request, keys in changed.items():
         spots = (spot for test in _mocking(request, keys, suite) for spot in _counting_on(test, request, keys))
+        spots = (spot for spot in spots if spot.kind is not Kind.FUNCTION or request in with_other_keywords)
         if left := [spot for spot in spots if not assertions.is_edited(spot, draft)]:
             yield report(Code.MOCK_EXPECTS_OLD, *left)
+
+
+def _stays_inside_an_argument(name: str, request: Request) -> bool:
+    """A fake's signature still fits a change inside an object that the call already gives, such as `config`."""
+    paths = request.paths(name)
+    return bool(paths) and len(paths[0]) > 1 and bool(request.at(paths[0][:1])) and not request.library.pass_through
 
 
 def _mocking(request: Request, keys: set[str], suite: Suite) -> Iterator[Document]:
