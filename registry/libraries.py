@@ -25,6 +25,7 @@ class Release:
     needs: str | None = None
     takes_any_keyword: bool = False
     uses_chat_unless: str = ""
+    id_attribute: str = ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,6 +57,7 @@ class Library:
     family: tuple[str, ...] = ()
     global_settings: str = ""
     router: str = ""
+    id_attribute: str = ""  # of every model that a call can be given
     traits: tuple[str, ...] = ()
     releases: tuple[Release, ...] = ()
 
@@ -65,6 +67,7 @@ class Library:
             traits=(*self.traits, *release.traits),
             params={**self.params, **release.params},
             handles=tuple(one for one in self.handles if one.partition("@")[0] not in release.does_not_handle),
+            id_attribute=release.id_attribute or self.id_attribute,
             takes_any_keyword=self.takes_any_keyword or release.takes_any_keyword,
         )
         if release.needs is None:

@@ -34,7 +34,8 @@ def guarded(steps: Sequence[Step], askers: Askers, needs_a_guard: Sequence[Step]
         return None
     result = []
     for step in steps:
-        with_guard = _with_a_guard(step, names[step.change.key]) if step in needs_a_guard else step
+        own = names[step.change.key]
+        with_guard = (_with_a_guard(step, own) or _by_its_model_object(step, own)) if step in needs_a_guard else step
         if not with_guard:
             return None
         result.append(with_guard)
@@ -105,6 +106,33 @@ def _with_a_guard(step: Step, names: tuple[str, ...]) -> Step | None:
     is_near = statement is not None and all(_runs_from(statement, one) for one in homes)
     is_movable = is_pure(model) and "\n" not in model.text and not _is_in_parts(step.use, model)
     return replace(step, guard=Guard(model, names, variable)) if is_near and is_movable and variable else None
+
+
+def _by_its_model_object(step: Step, names: tuple[str, ...]) -> Step | None:
+    """Where a call is handed a library's model object, that object tells which model it is."""
+    request, visit, attribute = step.request, step.visit, step.request.library.id_attribute
+    given = [entry.value for entry in request.model_entries()]
+    model = given[0] if len(given) == 1 else None
+    is_whole_name = not (visit.trail.is_reworded or visit.trail.is_extended or "{}" in visit.trail.prefix)
+    if not attribute or not visit.carrier or not model or model.contains(visit.carrier) or not is_whole_name:
+        return None
+    homes = _homes(step)
+    if not homes or not all(home.contains(model) and _takes_a_spread(home) for home in homes):
+        return None
+    if is_plain(model):
+        return replace(step, guard=Guard(model, names, attribute=attribute))
+    statement, variable = statements.statement_around(model), _free_name(model)
+    if not statement or not variable or "\n" in model.text or not _runs_first(model, statement):
+        return None
+    return replace(step, guard=Guard(model, names, variable, attribute))
+
+
+def _runs_first(expression: Node, statement: Node) -> bool:
+    """Whether it always runs, and before any other call of its statement, and so can move above that."""
+    around = [one for one in expression.ancestors() if statement.contains(one)]
+    is_conditional = any(one.kind in (Kind.CHOICE, Kind.FUNCTION, Kind.LOOP) for one in around)
+    earlier = (one for one in statement.walk() if one.end <= expression.start)
+    return not is_conditional and not any(one.kind in (Kind.CALL, Kind.ASSIGN) for one in earlier)
 
 
 def _in_its_helper(step: Step, model: Node, names: tuple[str, ...]) -> Step | None:

@@ -94,7 +94,8 @@ class Rearranged:
             else:
                 cases.append(([name], entries))
         model = guard.model
-        named = Copy(model, [(model.start, model.end, guard.variable or model.text)])
+        tested = ".".join(filter(None, (guard.variable or model.text, guard.attribute)))
+        named = Copy(model, [(model.start, model.end, tested)])
         return ByModel(named, cases, self._for_all_others, frozenset(self.untyped))
 
 

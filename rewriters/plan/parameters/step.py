@@ -20,6 +20,7 @@ class Guard:
     model: Node
     names: tuple[str, ...]
     variable: str = ""  # the name that the expression is given first, if it is not plain enough to repeat
+    attribute: str = ""  # where the expression is a library's model object, the attribute that holds its name
 
 
 @record
