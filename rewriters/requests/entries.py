@@ -31,6 +31,11 @@ class Fields:
         self.unseen += other.unseen
         self.sources += other.sources
 
+    def without_repeats(self) -> "Fields":
+        entries = {(entry, entry.is_certain): entry for entry in self.entries}.values()
+        unseen, sources = dict.fromkeys(self.unseen), dict.fromkeys(self.sources)
+        return Fields(list(entries), self.containers, list(unseen), list(sources))
+
     def named(self, name: str) -> list[Entry]:
         return list(dict.fromkeys(entry for entry in self.entries if name in (entry.name, ANY)))
 
@@ -76,7 +81,12 @@ def _of_origin(origins: Origins, value: Value, at: Node, depth: int) -> Fields:
     if isinstance(value, Change):
         return of_change(origins, value.node, depth)
     if isinstance(value, Keywords):
-        return _of_keywords(origins, value.function, at, depth)
+        # Wrappers that hand `**kwargs` to each other are met again by very many ways.
+        memo, key = at.document.memo, ("keywords", origins, value.function, at, depth)
+        if key not in memo:
+            memo[key] = _of_keywords(origins, value.function, at, depth).without_repeats()
+        known: Fields = memo[key]
+        return known
     return Fields(unseen=[at])
 
 
