@@ -13,6 +13,7 @@ from registry.records import record
 from registry.spelling import Speller, Written
 
 _DATE = lazy_pattern(r"-(?:\d{4}-\d\d-\d\d|\d{8})$")
+_VERSION = lazy_pattern(r"(?<=[a-z\d])-v\d+(?=@)|(?<=\d)-v\d+(?::\d+)?$")
 _LAST_RUN = lazy_pattern(r"([A-Za-z0-9._-]+?)(?:@\w+|(?::[\w.-]*)+)?$")
 
 
@@ -48,8 +49,7 @@ class Registry:
     def identity(self, name: str) -> str:
         """Equal for all platforms' spellings of one snapshot."""
         name = self._vendor.sub("", name.lower()).removesuffix("@default")
-        name = re.sub(r"(?<=[a-z\d])-v\d+(?=@)|(?<=\d)-v\d+(?::\d+)?$", "", name)
-        return name.replace("@", "-").replace(".", "-")
+        return _VERSION.sub("", name).replace("@", "-").replace(".", "-")
 
     def family(self, name: str) -> str:
         """The identity without its date."""

@@ -2,14 +2,14 @@
 
 import os
 from collections.abc import Iterable
-from dataclasses import dataclass
 from pathlib import Path
 
 from modelbump_tui.git.runner import Git, GitError, joined
+from registry.records import record
 from rewriters.files.listing import git_output
 
 
-@dataclass(frozen=True)
+@record
 class Storage:
     """The defaults hold outside a repository."""
 

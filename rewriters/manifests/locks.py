@@ -16,6 +16,8 @@ Lock = Callable[[str, Dependency, str], Iterator[str]]
 
 _YARN_ENTRY = lazy_pattern(r'(?m)^([^\s#].*):[ \t]*\n(?:[ \t].*\n)*?  version:? "?([^\s"]+)')
 _YAML_KEY = lazy_pattern(r"""(?m)^( *)(?:'([^'\n]+)'|"([^"\n]+)"|([^\s:#'"][^:\n]*)):(?:[ \t]+(.*))?$""")
+# Nearly all of a pnpm lock: what each package needs, at any depth.
+_PNPM_PACKAGES = lazy_pattern(r"(?m)^(?:packages|snapshots):.*+(?:\n++ .*+)*+")
 _PNPM_FIELDS = ("dependencies", "devDependencies", "optionalDependencies")
 
 
@@ -63,7 +65,7 @@ def _pnpm(text: str, dependency: Dependency, member: str) -> Iterator[str]:
     owners = [("importers", member or "."), *([] if member else [()])]
     wanted = {(*owner, field, key, *end) for owner in owners for field in _PNPM_FIELDS for end in ((), ("version",))}
     above: list[tuple[int, str]] = []
-    for line in _YAML_KEY.finditer(text):
+    for line in _YAML_KEY.finditer(_PNPM_PACKAGES.sub("packages:", text)):
         above = [*(one for one in above if one[0] < len(line[1])), (len(line[1]), line[2] or line[3] or line[4])]
         if line[5] and tuple(name for _, name in above) in wanted:
             yield _without_name(line[5].strip("'\" "))

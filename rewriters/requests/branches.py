@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from enum import Enum, auto
 
+from registry.patterns import lazy_pattern
 from registry.rules.view import Truth
 from rewriters.flow.backward.origins import Origins
 from rewriters.flow.names import calls, scopes
@@ -14,7 +15,7 @@ _DEEPEST = 6
 _LONGEST_PATTERN = 200
 _LEAVING = ("raise_statement", "throw_statement", "continue_statement")
 _KEEPS_AN_ID = frozenset(["lower", "casefold", "strip", "toLowerCase", "trim", "toString"])
-_GENERATION = re.compile(r"([a-z]+)-(\d+)")
+_GENERATION = lazy_pattern(r"([a-z]+)-(\d+)")
 _CONVERTERS = frozenset(["str", "String"])
 _TEXT_TESTS = {
     "startswith": str.startswith,

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 
+from registry.patterns import lazy_pattern
 from rewriters.files.kinds import is_test
 from rewriters.flow.evidence import ALIASES, Evidence
 from rewriters.flow.names import calls
@@ -14,7 +15,7 @@ from rewriters.languages.nodes import Kind, Node
 from rewriters.requests.request import Request
 from rewriters.requests.sinks import Sink, Sinks
 
-_TESTS_ITS_TYPE = re.compile(r"(?:isinstance\(|isArray\(|typeof )\s*[\w.?]*content\b")
+_TESTS_ITS_TYPE = lazy_pattern(r"(?:isinstance\(|isArray\(|typeof )\s*[\w.?]*content\b")
 
 
 class ReplyContent:

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 
+from registry.patterns import lazy_pattern
 from rewriters.analysis import Analysis
 from rewriters.diagnostics import Code
 from rewriters.files.kinds import is_test
@@ -23,7 +24,7 @@ from rewriters.scan.conditions import tests_on
 from rewriters.scan.named_models import is_an_enum, name_of
 from rewriters.scan.sighting import References
 
-_AFFIXES = re.compile(r"(?i)((?:(?:model|openai|anthropic|google)_)*).*?(_model)?")
+_AFFIXES = lazy_pattern(r"(?i)((?:(?:model|openai|anthropic|google)_)*).*?(_model)?")
 
 
 class Repointing:

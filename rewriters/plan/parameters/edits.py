@@ -1,9 +1,9 @@
 """Turn the steps that the rules ask for into changes to the code, and have the writers spell them."""
 
-from dataclasses import dataclass
 from functools import partial
 from typing import cast
 
+from registry.records import record
 from registry.rules.rulebook import Action
 from rewriters.diagnostics import Code, Diagnostic, Rank, report
 from rewriters.flow.backward.origins import Origins
@@ -27,7 +27,7 @@ from rewriters.requests.entries import Entry
 from rewriters.requests.request import Request
 
 
-@dataclass(frozen=True)
+@record
 class Touch:
     """A step changes `key` in the object that `holder` stands for."""
 

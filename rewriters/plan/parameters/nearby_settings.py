@@ -5,6 +5,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import lru_cache
 
 from registry.patterns import lazy_pattern
 from registry.records import record
@@ -207,8 +208,8 @@ def _settings(document: Document, parameter: str) -> list[Setting]:
         for word in set(_WORD.findall(document.code.utf8)):
             words[squashed(word.decode())].append(word)
     if (key := ("settings", parameter)) not in document.memo:
-        pattern = spelling_of(parameter)
-        wanted = {one for word, own in document.memo["words"].items() if pattern.fullmatch(word) for one in own}
+        words = document.memo["words"]
+        wanted = {one for word in filter(spelling_of(parameter).fullmatch, words) for one in words[word]}
         matches = [one for one in _WORD.finditer(document.code.utf8) if one[0] in wanted] if wanted else []
         if phrase := bundled_sdk_signs().phrases.get(parameter):
             matches += phrase.finditer(document.code.utf8)
@@ -226,6 +227,7 @@ def spelling_of(parameter: str) -> re.Pattern[str]:
     )
 
 
+@lru_cache(maxsize=10_000)  # files have most of their words in common
 def squashed(word: str) -> str:
     verb = _VERB.match(word)
     return re.sub(r"[_-]", "", word[verb.end() if verb else 0 :].lower())
