@@ -50,6 +50,9 @@ class Sinks:
 
     def of_a_record(self, arrival: Arrival, reach: Reach) -> Sink | None:
         """Return None unless the value gets to this call only as a field of a record, such as a log entry."""
+        pairs = filter(None, (place.within(Kind.PAIR, "value") for place in reach.places))
+        if not any(self._is_a_record(pair.within(Kind.MAP)) for pair in pairs):
+            return None  # which saves reading all that the call is given
         call, (first, *inside) = arrival.call, arrival.path
         holders = entries.of_call(self._origins, call).named(first)
         for key in inside:

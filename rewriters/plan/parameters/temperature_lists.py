@@ -1,7 +1,7 @@
 """Find the application's lists of models that are sent no temperature, for a value that is not followed to them."""
 
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cache, cached_property
 
 from registry.rules.rulebook import Action
 from rewriters.analysis import Analysis
@@ -20,6 +20,7 @@ class TemperatureLists:
     def __init__(self, analysis: Analysis, old_ids: OldIdIndex) -> None:
         self._analysis = analysis
         self._old_ids = old_ids
+        self._withholds_it = cache(self._is_withholding)
 
     def to_join(self, use: Use) -> Iterator[Node]:
         """Those with a model of the same provider, if the new model rejects a temperature as it comes."""
@@ -30,7 +31,8 @@ class TemperatureLists:
             return
         applications, path = self._analysis.project.applications, use.sighting.document.path
         for listed, hosts in self._lists.items():
-            if use.old.platform in hosts and not applications.are_apart(path, listed.document.path):
+            is_near = use.old.platform in hosts and not applications.are_apart(path, listed.document.path)
+            if is_near and self._withholds_it(listed):
                 yield listed
 
     @cached_property
@@ -40,9 +42,9 @@ class TemperatureLists:
             listed = one.node.within(Kind.LIST, "item")
             if listed and one.match.model and not is_test(one.document.path):
                 platforms.setdefault(listed, set()).add(one.match.model.platform)
-        return {listed: own for listed, own in platforms.items() if self._withholds_it(listed)}
+        return platforms
 
-    def _withholds_it(self, listed: Node) -> bool:
+    def _is_withholding(self, listed: Node) -> bool:
         tests = (test for place in self._analysis.flow.reach(listed).places for test in tests_on(place))
         return any(self._is_sent_only_to_others(test.node) for test in tests if test.how == "in")
 
