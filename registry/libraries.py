@@ -1,6 +1,6 @@
 """Client libraries: which of their calls are requests, and how each spells a parameter."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache, reduce
 from typing import Any
@@ -60,6 +60,9 @@ class Library:
     id_attribute: str = ""  # of every model that a call can be given
     traits: tuple[str, ...] = ()
     releases: tuple[Release, ...] = ()
+    values: Mapping[str, str] = field(default_factory=dict)  # how a typed library spells a parameter's value
+    imports: Mapping[str, str] = field(default_factory=dict)  # what that spelling needs
+    unset: str = ""  # the value that keeps a field from being sent
 
     def changed_by(self, release: Release) -> "Library":
         library = replace(
@@ -224,20 +227,23 @@ class Libraries:
         return frozenset(module.partition(".")[0] for form in self.forms for module in form.library.modules)
 
 
-@cache
-def bundled_libraries() -> Libraries:
-    table = read_toml("libraries.toml")
-    forms = []
-    for key, row in table["library"].items():
+def forms_in(table: dict[str, Any]) -> Iterator[CallForm]:
+    """Read the `library` rows of a data file."""
+    for key, row in table.get("library", {}).items():
         calls = table["calls"][row.pop("calls")] if "calls" in row else row.pop("call")
         releases = tuple(Release(**frozen(one)) for one in row.pop("release", ()))
         library = Library(id=key, releases=releases, **frozen(row))
         for call in calls:
             methods = {"later": table["methods"][call["later"]]} if isinstance(call.get("later"), str) else {}
-            forms.append(CallForm(library, **frozen(call | methods)))
+            yield CallForm(library, **frozen(call | methods))
+
+
+@cache
+def bundled_libraries() -> Libraries:
+    table = read_toml("libraries.toml")
     lookups = table["lookups"]
     return Libraries(
-        tuple(forms),
+        tuple(forms_in(table)),
         table["api"],
         frozenset(lookups["tokenizer"]),
         tuple(lookups["packages"]),

@@ -10,7 +10,7 @@ from rewriters.flow.backward.receivers import Answer, has_method
 from rewriters.flow.forward.links import Links
 from rewriters.flow.forward.tracer import Tracer
 from rewriters.flow.gaps import Gap, stopped_at
-from rewriters.flow.names import calls, classes, decorators, scopes
+from rewriters.flow.names import calls, classes, decorators, linked_calls, scopes
 from rewriters.flow.names.call_sites import CallSites
 from rewriters.flow.names.modules import Modules
 from rewriters.flow.reach import Path, Reach
@@ -113,6 +113,9 @@ class Flow:
         return self._subclasses[cls]
 
     def _find_callers(self, definition: Node) -> Callers:
+        if definition.document.is_linked_by_name:
+            sites = linked_calls.callers(definition, self.origins.packages)
+            return Callers(sites.items, bool(sites.gaps), tuple(gap for gap in sites.gaps if gap.stops_the_search))
         if definition.name in calls.CONSTRUCTORS and (cls := definition.within(Kind.CLASS)):
             return self._constructions(cls, definition)
         uses = self._uses_of(definition)

@@ -2,19 +2,22 @@
 
 import re
 from importlib import import_module
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from registry.patterns import lazy_pattern
 from rewriters.files import front_matter
 from rewriters.files.env_files import is_env_file
 from rewriters.languages import bulky, limits
 from rewriters.languages.config.write import ConfigWriter
-from rewriters.languages.document import Document, Family
+from rewriters.languages.document import LINKED_BY_NAME, Document, Family
 from rewriters.languages.editing.text_writer import TextWriter
 from rewriters.languages.editing.writer import Writer
 from rewriters.languages.grammar import Grammar
 from rewriters.languages.javascript.write import JavaScriptWriter, TypeScriptWriter
 from rewriters.source import Source
+
+if TYPE_CHECKING:
+    from rewriters.languages.writers.objects import ObjectWriter
 
 
 class Language(NamedTuple):
@@ -138,6 +141,12 @@ def family_of(source: Source) -> Family:
     return _language(source).family
 
 
+def linked_ecosystem(path: str) -> str:
+    """Empty unless the file's language is one of those that are linked by name."""
+    language = _by_name(path)
+    return LINKED_BY_NAME.get(language.module, "") if language else ""
+
+
 def family_by_name(path: str) -> Family | None:
     """For a file that cannot be read. None if its name does not say."""
     language = _by_name(path)
@@ -194,4 +203,11 @@ def writer_of(document: Document) -> Writer:
         return PythonWriter()
     if document.family is Family.JAVASCRIPT:
         return TypeScriptWriter() if document.language == "typescript" else JavaScriptWriter()
+    if document.is_linked_by_name:
+        return object_writer_of(document)
     return ConfigWriter() if document.family is Family.DATA else TextWriter()
+
+
+def object_writer_of(document: Document) -> "ObjectWriter":
+    writer: ObjectWriter = import_module(f"rewriters.languages.writers.{document.language}").WRITER
+    return writer

@@ -29,6 +29,18 @@ class Family(Enum):
     __hash__ = object.__hash__  # Enum's own is written in Python
 
 
+# The files of these languages see each other's names without naming each other. Each is given with its packages' kind.
+LINKED_BY_NAME = {
+    "go": "go",
+    "java": "maven",
+    "kotlin": "maven",
+    "csharp": "nuget",
+    "ruby": "rubygems",
+    "php": "composer",
+    "rust": "cargo",
+}
+
+
 class Document:
     """One parsed file. Offsets count in `code`, which is the file itself unless the code is embedded in it."""
 
@@ -47,6 +59,8 @@ class Document:
         self.path = source.path
         self.language = language
         self.family = family
+        self.is_linked_by_name = language in LINKED_BY_NAME
+        self.ecosystem = LINKED_BY_NAME.get(language, family.value)
         self.root = root
         self.is_comment = is_comment
         self.read = read or _already_read

@@ -8,7 +8,7 @@ from rewriters.languages.grammar import Grammar, Syntax, named, part, text
 from rewriters.languages.nodes import Kind, Node, string
 
 _TAG_DEFAULT = lazy_pattern(rb'(?i)\b[\w-]*default(?::"|=)([^",]*)')
-_POINTER_MAKER = lazy_pattern(r"(?:\w+\.)?(?:F|(?:To|String|str)?Ptr|ptr|To|NewOpt)|string")
+_CONVERSION = lazy_pattern(r"(?:\w+\.)?(?:F|(?:To|String|str)?Ptr|ptr|To|NewOpt)|string|float(?:32|64)|int(?:32|64)?")
 
 
 def _literal(syntax: Syntax, code: bytes) -> Node:
@@ -30,7 +30,7 @@ def _call(syntax: Syntax, code: bytes) -> Node:
     name = text(callee, code) if callee and callee.end_byte - callee.start_byte < 40 else ""
     if name == "cmp.Or":
         return c.fallback(syntax, *arguments)
-    if len(arguments) == 1 and _POINTER_MAKER.fullmatch(name):
+    if len(arguments) == 1 and _CONVERSION.fullmatch(name):
         return c.wrapper(syntax, arguments[0])
     return Node(Kind.CALL, syntax, callee=callee, arg=arguments)
 
@@ -55,18 +55,39 @@ def _expressions(syntax: Syntax, code: bytes) -> Node | Syntax:
 
 
 def _function(syntax: Syntax, code: bytes) -> Node:
-    groups = named(part(syntax, "parameters"))
-    params = [c.parameter(one, g.name(one, code)) for group in groups for one in group.children_by_field_name("name")]
-    return c.function(syntax, g.name(part(syntax, "name"), code), params, part(syntax, "body"))
+    params, receiver = (_parameters(part(syntax, field), code) for field in ("parameters", "receiver"))
+    return c.function(syntax, g.name(part(syntax, "name"), code), params, part(syntax, "body"), receiver=receiver)
+
+
+def _parameters(listed: Syntax | None, code: bytes) -> list[Node]:
+    """In `a, b string`, the last name's span takes in the type."""
+    found: list[Node] = []
+    for group in named(listed):
+        names = [one for one in group.children_by_field_name("name") if one.is_named]
+        form = "*" if group.type == "variadic_parameter_declaration" else ""
+        spans = [*(c.between(one, one) for one in names[:-1]), *(c.between(one, group) for one in names[-1:])]
+        found += (c.parameter(span, g.name(one, code), form=form) for one, span in zip(names, spans, strict=True))
+    return found
+
+
+def _type(syntax: Syntax, code: bytes) -> Node:
+    fields = g.child(g.child(syntax, "struct_type"), "field_declaration_list")
+    return c.class_(syntax, part(syntax, "name"), named(fields), code) if fields else g.other(syntax, code)
 
 
 def _field(syntax: Syntax, code: bytes) -> Node:
     """Config loaders take a field's default from its tag."""
-    tag = part(syntax, "tag")
-    default = _TAG_DEFAULT.search(code, tag.start_byte, tag.end_byte) if tag else None
-    if not default:
+    title, tag = g.name(part(syntax, "name"), code), part(syntax, "tag")
+    if not title:
         return g.other(syntax, code)
-    return g.pair(syntax, g.label(part(syntax, "name"), code), string(default.span(1), code, *default.span(1)))
+    if default := _TAG_DEFAULT.search(code, tag.start_byte, tag.end_byte) if tag else None:
+        return c.declaration(syntax, title, string(default.span(1), code, *default.span(1)), type=part(syntax, "type"))
+    return c.declaration(syntax, title, None, type=part(syntax, "type"), decorator=tag)
+
+
+def _unary(syntax: Syntax, code: bytes) -> Node | Syntax:
+    """`&x` and `*x` stand for `x`."""
+    return g.first(syntax, code) if text(part(syntax, "operator"), code) in ("&", "*") else g.other(syntax, code)
 
 
 def _loop(syntax: Syntax, code: bytes) -> Node:
@@ -93,7 +114,9 @@ GO = Grammar(
         "identifier": g.leaf(Kind.NAME),
         **dict.fromkeys(["int_literal", "float_literal", "true", "false", "nil"], g.leaf(Kind.CONSTANT)),
         **dict.fromkeys(["interpreted_string_literal", "raw_string_literal"], g.quoted),
-        **dict.fromkeys(["parenthesized_expression", "literal_element", "unary_expression"], g.first),
+        **dict.fromkeys(["parenthesized_expression", "literal_element", "type_assertion_expression"], g.first),
+        "unary_expression": _unary,
+        "type_spec": _type,
         **dict.fromkeys(["expression_statement", "const_declaration", "var_declaration", "block"], g.only),
         **dict.fromkeys(["composite_literal", "literal_value"], _literal),
         "call_expression": _call,

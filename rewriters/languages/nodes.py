@@ -23,7 +23,7 @@ class Kind:
 
     MODULE: ClassVar["Kind"]
     BLOCK: ClassVar["Kind"]  # body, option (its value, where blocks have one)
-    FUNCTION: ClassVar["Kind"]  # its name; target, param, decorator, body
+    FUNCTION: ClassVar["Kind"]  # its name; target, param, decorator, body, receiver (of a Go method)
     CLASS: ClassVar["Kind"]  # its name; target, base, decorator, body
     PARAM: ClassVar["Kind"]  # its name; target, type, value (the default)
     ASSIGN: ClassVar["Kind"]  # target, type, value

@@ -178,7 +178,10 @@ RUST = Grammar(
         ),
         "assignment_expression": c.assignment,
         **dict.fromkeys(["function_item", "closure_expression"], _function),
-        **dict.fromkeys(["mod_item", "impl_item"], _module),
+        **dict.fromkeys(["mod_item", "impl_item", "struct_item"], _module),
+        "field_declaration": lambda s, code: c.declaration(
+            s, g.name(part(s, "name"), code), None, type=part(s, "type")
+        ),
         "return_expression": g.holder(Kind.RETURN, "value"),
         "block": _block,
         "for_expression": _loop,

@@ -168,9 +168,9 @@ def _still_needed(
 
 
 def _find_again(call: Node, shifts: dict[str, _Shift], after: Analysis) -> Node | None:
-    """A call is found by its closing bracket."""
+    """A call or a literal is found by its closing bracket."""
     document, shift = after.project.document(call.document.path), shifts.get(call.document.path)
     end = call.document.to_file(call.end - 1)
     offset = document.from_file(shift.after_insertions(end) if shift else end) if document else None
     found = document.at(offset) if document and offset is not None else None
-    return found if found and found.kind is Kind.CALL else None
+    return found if found and found.kind is call.kind else None

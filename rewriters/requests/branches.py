@@ -9,6 +9,7 @@ from registry.rules.view import Truth
 from rewriters.flow.backward.origins import Origins
 from rewriters.flow.names import calls, scopes
 from rewriters.flow.values import nodes
+from rewriters.languages import parts
 from rewriters.languages.nodes import Kind, Node
 
 _DEEPEST = 6
@@ -22,6 +23,11 @@ _TEXT_TESTS = {
     "endswith": str.endswith,
     "includes": str.__contains__,
     "has": str.__contains__,
+    "contains": str.__contains__,
+    "hasprefix": str.startswith,
+    "startwith?": str.startswith,
+    "strstartswith": str.startswith,
+    "strcontains": str.__contains__,
 }
 
 Condition = tuple[Node, bool]  # a test, and how it must come out
@@ -104,14 +110,23 @@ class Branches:
             truth = self._is_among(right)
         elif self._holds_the_model(right) and test.name.endswith("in"):
             truth = _only([part in self._text for part in self._texts(left)])
-        elif other := right if self._holds_the_model(left) else left if self._holds_the_model(right) else None:
-            truth = _only([text in self._equal_texts for text in self._texts(other)])
         else:
-            self._look_for_the_model(test.children)
+            truth = self._equal(left, right, test)
         return _negated(truth) if test.name.startswith(("!", "not")) else truth
 
+    def _equal(self, left: Node, right: Node, test: Node) -> Truth:
+        if other := right if self._holds_the_model(left) else left if self._holds_the_model(right) else None:
+            return _only([text in self._equal_texts for text in self._texts(other)])
+        self._look_for_the_model(test.children)
+        return None
+
     def _called(self, call: Node, depth: int) -> Truth:
-        name, owner, arguments = calls.method_name(call).lower(), calls.receiver(call), calls.positional(call)
+        name = calls.method_name(call).lower().replace("_", "")
+        owner, arguments = calls.receiver(call), calls.positional(call)
+        if len(arguments) == 2 and call.document.is_linked_by_name:  # as in `strings.HasPrefix(model, "gpt")`
+            owner, *arguments = arguments
+        if owner and name == "equals" and len(arguments) == 1:
+            return self._equal(owner, arguments[0], call)
         if owner and name in _TEXT_TESTS and len(arguments) == 1:
             if self._holds_the_model(owner):
                 parts = self._items(arguments[0]) or self._texts(arguments[0])
@@ -175,14 +190,15 @@ class Branches:
             return False
         wanted = set(self._origins.of(self._model))
         is_it = bool(wanted) and wanted <= set(self._origins.of(node))
+        is_it |= node.document.is_linked_by_name and node.text == parts.bare(self._model).text
         if not is_it and (value := _only_value_of(node)) and _without_tidying(value) is not value:
             return self._holds_the_model(value)
         self._has_met_the_model |= is_it
         return is_it
 
-    def _look_for_the_model(self, parts: list[Node]) -> None:
+    def _look_for_the_model(self, pieces: list[Node]) -> None:
         """A test that cannot be worked out still has to be known for one about the model."""
-        named = (node for part in parts for node in part.walk() if node.kind in (Kind.NAME, Kind.MEMBER))
+        named = (node for piece in pieces for node in piece.walk() if node.kind in (Kind.NAME, Kind.MEMBER))
         for node in named:
             if node.slot != "callee" and (node.name == self._model.name or "model" in node.name.lower()):
                 self._holds_the_model(node)

@@ -7,6 +7,7 @@ from functools import cache
 
 from registry.libraries import Library
 from registry.patterns import lazy_pattern
+from registry.request_types import OWN_TYPE, PLAIN
 from rewriters.diagnostics import Code, Diagnostic, Rank, report
 from rewriters.files.kinds import is_test
 from rewriters.flow.backward.members import changes_among
@@ -38,6 +39,7 @@ class Clients:
     def __init__(self, recogniser: Recogniser) -> None:
         self._flow = recogniser.flow
         self._origins = recogniser.flow.origins
+        self._addresses = recogniser.addresses
         self._platforms = recogniser.registry.platforms
         self._keys = recogniser.libraries.clients
         self._other_client = cache(self._find_other_client)
@@ -59,6 +61,9 @@ class Clients:
         return " ".join(imported) or calls.method_name(call)
 
     def _judge(self, request: Request, call: Node, client: Client) -> None:
+        if call.document.is_linked_by_name:
+            self._judge_by_addresses(request, client)
+            return
         if request.form.endpoints:
             address = calls.keyword(call, "url") or next(iter(calls.positional(call)), None)
             urls = [*(urls_of(request.flow, call) or ["{}"]), *self._documented(address)]
@@ -86,6 +91,20 @@ class Clients:
         client.is_traced = bool(made) and len(made) == len(values)
         if not any(client.platforms):
             client.doubts += self._redirections(request, client.is_traced)
+
+    def _judge_by_addresses(self, request: Request, client: Client) -> None:
+        """A library has the provider's address by default. A body of the application's own has none."""
+        client.is_traced = False
+        addresses = self._addresses.near(request.call, request.api)
+        for address in addresses:
+            client.platforms += self._of_urls([address.url], address.at, client)
+        if not addresses and request.form in (PLAIN, OWN_TYPE) and not self._is_given_to_a_library(request):
+            client.doubts.append(report(Code.OTHER_HOST, request))
+
+    def _is_given_to_a_library(self, request: Request) -> bool:
+        """Ruby's and PHP's clients take a plain table."""
+        document = request.call.document
+        return document.language in ("ruby", "php") and bool(self._origins.packages.paths("OpenAI", request.call))
 
     def _backends(self, options: list[Entry]) -> list[Node]:
         named = (entry for entry in options if entry.name in self._keys.provider_keys)

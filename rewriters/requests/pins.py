@@ -83,7 +83,7 @@ def pin_of(call: Node, origins: Origins, manifests: Manifests) -> Pin | None:
     for value in origins.of(call.get("callee")):
         steps = re.split(r"[.(]", value.name) if isinstance(value, External) and value.is_imported else []
         for name in dict.fromkeys(python_name("-".join(steps[:count])) for count in (2, 1) if steps):
-            for one in manifests.installed(document.family.value, name, document.path):
+            for one in manifests.installed(document.ecosystem, name, document.path):
                 if manifests.locked(one) or one.has_a_ceiling:
                     return _pin(one, manifests)
     return None
@@ -91,7 +91,7 @@ def pin_of(call: Node, origins: Origins, manifests: Manifests) -> Pin | None:
 
 def _below(call: Node, package: str, needed: str, manifests: Manifests) -> Iterator[Dependency]:
     document, wanted = call.document, version(needed)
-    installed = manifests.installed(document.family.value, package, document.path)
+    installed = manifests.installed(document.ecosystem, package, document.path)
     return (one for one in installed if wanted and manifests.stays_below(one, wanted))
 
 

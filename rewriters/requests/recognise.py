@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from registry.index import Registry
 from registry.libraries import CallForm, Libraries, bundled_libraries
+from registry.patterns import lazy_pattern
 from registry.records import record
 from rewriters.files.model_ids import IdFinder
 from rewriters.files.text_search import matcher
@@ -14,13 +15,17 @@ from rewriters.flow.flow import Flow
 from rewriters.flow.names import calls
 from rewriters.flow.reach import Path, Trail
 from rewriters.flow.values import External, is_inside, nodes
+from rewriters.languages import choose
 from rewriters.languages.document import Document, Family
 from rewriters.languages.nodes import Kind, Node
 from rewriters.manifests import Manifests
 from rewriters.requests import releases
+from rewriters.requests.addresses import Addresses
+from rewriters.requests.object_request import ObjectRequest
 from rewriters.requests.request import Request, default_root
 from rewriters.requests.sinks import Sinks
 
+_SPEAKS_OF_A_REQUEST = lazy_pattern(rb"(?i)openai|anthropic|genai|[\"'.]messages\b|\bmessages ?[:=]")
 _CODE = (Family.PYTHON, Family.JAVASCRIPT)
 
 
@@ -62,6 +67,7 @@ class Recogniser:
         self.flow = flow
         self.registry = registry
         self.libraries = libraries
+        self.addresses = Addresses(flow.project, registry.platforms, libraries)
         self.sinks = Sinks(flow.origins, libraries)
         self._by_last_name: dict[str, list[CallForm]] = defaultdict(list)
         for form in libraries.forms:
@@ -88,7 +94,10 @@ class Recogniser:
         )
         if (call, api) not in self._requests:
             form = releases.as_installed(form, api, call, self._manifests)
-            self._requests[call, api] = Request(self.flow, self.libraries, call, form, api, root)
+            if call.document.is_linked_by_name:
+                self._requests[call, api] = ObjectRequest(self.flow, self.libraries, call, form, api)
+            else:
+                self._requests[call, api] = Request(self.flow, self.libraries, call, form, api, root)
         return self._requests[call, api]
 
     def files_calling(self, maker: str) -> dict[str, set[str]]:
@@ -108,10 +117,16 @@ class Recogniser:
                 for source in filter(None, (project.source(path) for path in told if path not in project.excluded)):
                     if find(source.utf8):
                         found[source.path].add(name.rpartition(".")[2])
+        for path in project.holding("odel", Family.OTHER_CODE):
+            code = project.code(Family.OTHER_CODE)[path]
+            if choose.linked_ecosystem(path) and _SPEAKS_OF_A_REQUEST.search(code) and path not in project.excluded:
+                found[path] = set()
         return found
 
     def requests_in(self, document: Document, names: Collection[str]) -> list[Request]:
         """The requests whose last name, before any import alias, is one of `names`."""
+        if document.is_linked_by_name:
+            return list(filter(None, map(self.request, self.flow.origins.objects.requests_in(document))))
         aliases = [
             target.name for one in document.imports_with(*names) if one.form in names and (target := one.get("target"))
         ]
@@ -134,6 +149,9 @@ class Recogniser:
         return api
 
     def _recognise(self, call: Node) -> tuple[CallForm, str, Path] | None:
+        if call.document.is_linked_by_name:
+            form_of_it = self.flow.origins.objects.form_of(call)
+            return (form_of_it, form_of_it.api or self.addresses.api_of(call), ()) if form_of_it else None
         if calls.is_of_a_string(call):
             return None
         family = call.document.family

@@ -9,9 +9,12 @@ from rewriters.flow.backward.members import Members, changes_to
 from rewriters.flow.backward.positions import Position
 from rewriters.flow.backward.returns import Results
 from rewriters.flow.gaps import Gap
-from rewriters.flow.names import calls, classes, scopes, tables
+from rewriters.flow.names import calls, classes, linked_calls, scopes, tables
 from rewriters.flow.names.environment import ENVIRONMENT_OBJECTS, Outside, is_loader
+from rewriters.flow.names.fields import Field, Fields
 from rewriters.flow.names.modules import Modules
+from rewriters.flow.names.objects import Objects
+from rewriters.flow.names.packages import Packages
 from rewriters.flow.values import (
     ANY,
     External,
@@ -52,6 +55,9 @@ class Origins:
         self.project = project
         self.modules = modules
         self.outside = Outside(project)
+        self.packages = Packages(project)
+        self.fields = Fields(self.packages)
+        self.objects = Objects(self.packages, self.fields)
         self.callers = callers
         self._subclasses = subclasses
         self._members = Members(self)
@@ -104,6 +110,8 @@ class Origins:
         """The repository's functions and classes that a call may run."""
         if not stack and (found := self._callees.get(call)) is not None:
             return found
+        if call.document.is_linked_by_name:
+            return linked_calls.callees(call, self.packages)
         if calls.is_of_a_string(call):
             return []
         callee = call.get("callee")
@@ -184,6 +192,8 @@ class Origins:
     def _evaluate(self, node: Node, stack: Stack) -> Iterable[Value]:
         if node.kind in _LITERALS or node.kind is Kind.UNION:
             return [node]
+        if node.document.is_linked_by_name and (field := self.fields.at(node)):
+            return self._remember((field, node.document.ecosystem), node, partial(self._field, field, node))
         if node.kind is Kind.NAME:
             return self._name(node, stack)
         if given_back := tables.key_given_back(node, self):
@@ -202,8 +212,19 @@ class Origins:
             if node.slot == "callee" and not node.form and key in calls.OF_CONTAINERS:
                 # `options.get` is no item of `options`, and looking for one would follow all that is put there.
                 owners = tuple(one for one in owners if not is_plain_container(one))
-            return self.member(owners, key, node) or [Unknown(node)]
+            found = self.member(owners, key, node)
+            if node.document.is_linked_by_name and node.slot != "callee":  # a library's constant stands for itself
+                found = tuple(Unknown(node) if isinstance(one, External) else one for one in found)
+            return found or [Unknown(node)]
         return [Unknown(node)]
+
+    def _field(self, field: Field, read: Node) -> Iterator[Value]:
+        targets = self.fields.targets(field, read)
+        given = [value for target in targets for value in (*self.bound(target), *changes_to(target))]
+        given += (value for node in self.fields.values_given(field, read) for value in self.of(node))
+        yield from given
+        if not given or not self.fields.is_closed(field, read):
+            yield Unknown(targets[0] if targets else read)
 
     def _name(self, name: Node, stack: Stack) -> Iterator[Value]:
         if cls := classes.own_class(name):
@@ -258,7 +279,7 @@ class Origins:
         if (each := function.within(Kind.CALL, "arg")) and calls.method_name(each) in calls.EACH:
             yield from self.member(self.of(calls.receiver(each)), ANY, param) or [Unknown(param)]
             return
-        entered = bool(stack) and function in self.of(stack[-1].get("callee"), stack[:-1])
+        entered = bool(stack) and function in self.callees(stack[-1], stack[:-1])
         callers = Callers(stack[-1:]) if entered else self.callers(function)
         listed = positions.by_position(function)
         index = listed.index(param) if param in listed else None

@@ -10,7 +10,6 @@ from rewriters.languages.document import Document, Family
 from rewriters.languages.nodes import Kind, Node
 
 _LONGEST_PATH = 6
-_FOLLOWED = (Family.PYTHON, Family.JAVASCRIPT)
 
 
 @dataclass(eq=False)
@@ -63,7 +62,7 @@ class Search:
                 self.lose(node, GapKind.LIMIT)
                 return
             yield node, path, is_target
-        self.lose_in_unparsed(one for one in self._files if one.family in _FOLLOWED)
+        self.lose_in_unparsed(filter(_is_followed, self._files))
 
     def lose_in_unparsed(self, documents: Iterable[Document]) -> None:
         """A file that is over a limit may do anything with the value."""
@@ -81,7 +80,7 @@ class Search:
 
     def lose(self, node: Node, why: GapKind = GapKind.UNREAD_SYNTAX) -> None:
         gap = Gap(why, node)
-        if gap.stops_the_search or node.document.family in _FOLLOWED:
+        if gap.stops_the_search or _is_followed(node.document):
             self.reach.gaps.append(gap)
 
     def enter(self, call: Node, function: Node, param: Node, path: Path) -> None:
@@ -132,3 +131,7 @@ class Search:
                 self._add(node, as_data(way) if is_data else way, entry, trail, stored)
         else:
             self._pending.append((node, path, entry, trail, stored))
+
+
+def _is_followed(document: Document) -> bool:
+    return document.is_linked_by_name or document.family in (Family.PYTHON, Family.JAVASCRIPT)

@@ -6,6 +6,7 @@ from registry.patterns import lazy_pattern
 from rewriters.flow.backward import positions
 from rewriters.flow.backward.origins import Origins
 from rewriters.flow.forward.accessing import Accessing
+from rewriters.flow.forward.linked import Linked
 from rewriters.flow.forward.links import Links
 from rewriters.flow.forward.passing import Passing
 from rewriters.flow.forward.search import Search
@@ -35,6 +36,7 @@ class Tracer:
         self._search = Search(most_steps, MOST_FILES_NAMING_A_MODEL if is_model else MOST_FILES)
         self._storing = Storing(self._search, origins, links)
         self._accessing = Accessing(self._search, origins, self._storing)
+        self._linked = Linked(self._search, origins)
         self._passing = Passing(self._search, origins, links, self._storing)
 
     def run(self, start: Node, path: Path) -> Reach:
@@ -55,7 +57,7 @@ class Tracer:
         self._search.go(start, ())
         reach, checked = self._search.reach, 0
         for node, path, is_target in self._search.steps():
-            (self._storing.store if is_target else self._step)(node, path)
+            (self._store if is_target else self._step)(node, path)
             if any(gap.stops_the_search for gap in reach.gaps[checked:]):
                 break
             checked = len(reach.gaps)
@@ -67,7 +69,7 @@ class Tracer:
         for node, path, is_target in self._search.steps():
             given = node.parent if node.parent and node.parent.kind in (Kind.PAIR, Kind.SPREAD) else node
             if not (call := given.within(Kind.CALL, "arg")) or self._may_derive(call):
-                (self._storing.store if is_target else self._step)(node, path)
+                (self._store if is_target else self._step)(node, path)
         return self._search.reach
 
     def _may_derive(self, call: Node) -> bool:
@@ -78,7 +80,11 @@ class Tracer:
 
     def _drain(self) -> None:
         for node, path, is_target in self._search.steps():
-            (self._storing.store if is_target else self._step)(node, path)
+            (self._store if is_target else self._step)(node, path)
+
+    def _store(self, target: Node, path: Path) -> None:
+        if not (target.document.is_linked_by_name and self._linked.store(target, path)):
+            self._storing.store(target, path)
 
     def _step(self, node: Node, path: Path) -> None:
         if path:
@@ -89,6 +95,10 @@ class Tracer:
                 self._search.jump(reader, (), stored=scopes.binder(reader) is not None)
         if node.kind is Kind.MODULE:
             self._into_importers(node, path)
+            if self._is_model and node.document.family is Family.DATA:
+                self._linked.into_readers(path, node)
+            return
+        if node.document.is_linked_by_name and self._linked.leave(node, path):
             return
         if node.kind is Kind.CLASS and path:
             self._storing.into_class(node, path)

@@ -35,6 +35,13 @@ class Copy:
 
 
 @record
+class Spelled:
+    """Code that is in the file's language already, such as a library's own word for a value."""
+
+    text: str
+
+
+@record
 class JoinedText:
     """The text of a reply's content blocks, whatever else is among them."""
 
@@ -49,7 +56,9 @@ class IsOneOf:
     texts: Sequence[str]
 
 
-Value: TypeAlias = "str | bool | float | Mapping[str, Value] | list[Value] | Keep | Copy | JoinedText | IsOneOf"
+Value: TypeAlias = (
+    "str | bool | float | Mapping[str, Value] | list[Value] | Keep | Copy | Spelled | JoinedText | IsOneOf"
+)
 
 
 @record

@@ -19,6 +19,7 @@ from rewriters.languages.editing.changes import (
     Remove,
     Rename,
     SetValue,
+    Spelled,
     Value,
 )
 from rewriters.languages.editing.commas import CommaList, Sort, Token
@@ -185,7 +186,7 @@ class TextWriter:
         """`near` is the container that the item goes into, or the expression that it replaces."""
         if isinstance(item, Keep):
             return [item]
-        if isinstance(item, Copy):
+        if isinstance(item, Copy | Spelled):
             return [item.text]
         if isinstance(item, str):
             return [layout.quoted(item, layout.quote_near(near))]

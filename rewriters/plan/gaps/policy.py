@@ -10,7 +10,6 @@ from rewriters.flow.evidence import Evidence, Search, Topic
 from rewriters.flow.forward.unread import is_an_unread_default
 from rewriters.flow.gaps import Gap, GapKind
 from rewriters.flow.reach import Reach
-from rewriters.languages.document import Family
 from rewriters.languages.nodes import Node
 from rewriters.plan.dependents.old_id_index import OldIdIndex
 from rewriters.plan.draft import Draft, Use
@@ -20,6 +19,7 @@ from rewriters.plan.gaps.spelled import Spelled
 from rewriters.plan.gaps.unparsed import unparsed_parts
 from rewriters.plan.gaps.unread_files import UnreadFiles
 from rewriters.plan.gaps.untraced_requests import UntracedRequests
+from rewriters.plan.parameters.nearby_settings import is_code_known_by_name
 from rewriters.plan.parameters.rulings import Rulings
 from rewriters.requests import destinations
 from rewriters.requests.destinations import Destinations
@@ -199,7 +199,7 @@ def _doubts(gaps: Iterable[Gap]) -> Iterator[Diagnostic]:
     for gap in gaps:
         if gap.why is GapKind.UNPARSED_FILE:
             yield report(Code.FILE_UNPARSED, gap.at, trouble=gap.at.document.trouble)
-        elif gap.at.document.family is Family.OTHER_CODE and not gap.stops_the_search:
+        elif is_code_known_by_name(gap.at.document) and not gap.stops_the_search:
             yield report(Code.REQUEST_BY_NAME, gap.at)
         else:
             yield report(_CODES[gap.why], gap.at)

@@ -58,7 +58,7 @@ class UntracedRequests:
         """
         sighting = use.sighting
         is_bare = not sighting.written.prefix and not sighting.written.tag
-        if not is_bare or sighting.document.family is Family.OTHER_CODE:
+        if not is_bare:
             return []
         planned = {visit.request.site for visit in sighting.visits}
         is_lost = not planned and not is_an_unread_default(sighting.reach, self._analysis.origins)

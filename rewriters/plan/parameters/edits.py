@@ -1,5 +1,6 @@
 """Turn the steps that the rules ask for into changes to the code, and have the writers spell them."""
 
+from collections import defaultdict
 from functools import partial
 from typing import cast
 
@@ -17,7 +18,7 @@ from rewriters.languages.editing.writer import Cannot
 from rewriters.languages.nodes import Kind, Node
 from rewriters.plan.dependents import imports
 from rewriters.plan.draft import Draft, Use
-from rewriters.plan.parameters import guard_helpers
+from rewriters.plan.parameters import guard_helpers, object_edits
 from rewriters.plan.parameters.homes import homes_for, is_pure, only_tests_text, path_beside
 from rewriters.plan.parameters.rearranged import Rearranged
 from rewriters.plan.parameters.step import Guard, Step
@@ -45,6 +46,7 @@ class Editor:
         self._containers: dict[Node, Rearranged] = {}
         self._statements: dict[Node, tuple[Entry, Step]] = {}
         self._guards: dict[Node, tuple[Guard, Step]] = {}
+        self._objects: dict[Node, list[Step]] = defaultdict(list)
         self.touched: list[Touch] = []
 
     def take(self, step: Step) -> None:
@@ -52,6 +54,9 @@ class Editor:
         if step.guard:
             self._guards.setdefault(step.guard.model, (step.guard, step))
             self._draft.guarded.add((step.request.call, change.key))
+        if step.request.call.document.is_linked_by_name:
+            self._objects[step.request.call].append(step)
+            return
         if change.action is Action.ADD:
             self._add(step, _new_value(step))
         for entry in change.spots:
@@ -75,6 +80,8 @@ class Editor:
         self._draft.diagnostics.append(diagnostic)
 
     def finish(self) -> None:
+        for steps in self._objects.values():
+            object_edits.write(self._draft, steps)
         for statement, (entry, step) in self._statements.items():
             can_go = partial(_has_no_effect, origins=step.request.flow.origins)
             whole = statements.whole_statement(statement, self._statements, can_go)

@@ -11,10 +11,11 @@ from rewriters.languages.document import Family
 from rewriters.languages.editing import layout, statements
 from rewriters.languages.nodes import Kind, Node
 from rewriters.plan.draft import Use
-from rewriters.plan.parameters import guard_helpers
+from rewriters.plan.parameters import guard_helpers, object_edits
 from rewriters.plan.parameters.homes import homes_for, is_pure, path_beside
 from rewriters.plan.parameters.step import Guard, Step
 from rewriters.requests.branches import Runs, conditions_over
+from rewriters.requests.object_request import ObjectRequest
 from rewriters.requests.recognise import Visit
 from rewriters.requests.request import Request
 
@@ -90,11 +91,14 @@ def _each_name_has_one_request(askers: Askers) -> bool:
 
 def _with_a_guard(step: Step, names: tuple[str, ...]) -> Step | None:
     visit, model = step.visit, step.visit.model
-    if step.change.action is Action.ADD and (home := _existing_guard(step, names)):
+    is_an_object = isinstance(step.request, ObjectRequest)
+    if not is_an_object and step.change.action is Action.ADD and (home := _existing_guard(step, names)):
         return replace(step, home=home)
     is_whole_name = not (visit.trail.is_reworded or visit.trail.is_extended or "{}" in visit.trail.prefix)
     if not model or model.kind is Kind.STRING or not is_whole_name or step.use.sighting.written.is_url:
         return None
+    if is_an_object:
+        return object_edits.with_a_guard(step, model, names)
     if in_a_helper := _in_its_helper(step, model, names):
         return in_a_helper
     homes = _homes(step)

@@ -15,6 +15,7 @@ from rewriters.diagnostics import Location
 from rewriters.files import front_matter
 from rewriters.files.kinds import is_framework_config, is_test, record_kind
 from rewriters.flow.names import calls
+from rewriters.languages import choose
 from rewriters.languages.document import Document, Family
 from rewriters.languages.nodes import Kind, Node
 from rewriters.scan import idioms, naming
@@ -42,7 +43,11 @@ class Setting:
 def is_known_by_name(document: Document) -> bool:
     is_settings = document.language in _SETTINGS_FILES or is_framework_config(document.path)
     is_prompt_file = document.path.lower().endswith(front_matter.SUFFIXES)  # whose front matter is a request
-    return is_settings or is_prompt_file or document.family is Family.OTHER_CODE
+    return is_settings or is_prompt_file or is_code_known_by_name(document)
+
+
+def is_code_known_by_name(document: Document) -> bool:
+    return document.family is Family.OTHER_CODE and not document.is_linked_by_name
 
 
 class Nearby:
@@ -145,7 +150,7 @@ class Nearby:
             path for word in ("odel", "ODEL") for path in project.holding(word, Family.OTHER_CODE)
         ):
             source = project.source(path)
-            if source and not is_test(path) and not record_kind(path):
+            if source and not is_test(path) and not record_kind(path) and not choose.linked_ecosystem(path):
                 text = source.utf8.lower()
                 named = [maker for maker in makers if maker in text]
                 if not named or self._maker.encode() in named:

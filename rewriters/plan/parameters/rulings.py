@@ -1,4 +1,4 @@
-"""What the rules say of each request in Python or JavaScript, worked out once."""
+"""What the rules say of each request, worked out once."""
 
 from collections.abc import Sequence
 
@@ -10,6 +10,7 @@ from rewriters.analysis import Analysis
 from rewriters.languages.nodes import Node
 from rewriters.plan.draft import Use
 from rewriters.requests.entries import Entry
+from rewriters.requests.object_view import ObjectView
 from rewriters.requests.pins import Pin, package_of, pins_below
 from rewriters.requests.recognise import Visit
 from rewriters.requests.request import Request
@@ -29,7 +30,8 @@ class Rulings:
 
     def view(self, visit: Visit) -> SourceView:
         if (key := (visit.request, visit.carrier)) not in self._views:
-            self._views[key] = SourceView(visit.request, self._analysis.clients.of(visit), self._analysis.manifests)
+            view = ObjectView if visit.request.call.document.is_linked_by_name else SourceView
+            self._views[key] = view(visit.request, self._analysis.clients.of(visit), self._analysis.manifests)
         return self._views[key]
 
     def for_use(self, use: Use, visit: Visit) -> Ruling[Entry]:

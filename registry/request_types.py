@@ -1,0 +1,23 @@
+"""The types that stand for a request in the libraries of Go, Java, Kotlin, C#, Ruby, PHP and Rust."""
+
+from functools import cache
+
+from registry.libraries import CallForm, Library, forms_in
+from registry.load import read_toml
+
+PLAIN = CallForm(Library("plain-body", "a JSON body"), ())
+OWN_TYPE = CallForm(
+    Library("own-type", "the application's own type"),
+    (),
+    doubt="This request is a type of the application's own. Check what else it sends when it is serialised.",
+)
+UNKNOWN_TYPE = CallForm(
+    Library("unknown-type", "this library"),
+    (),
+    doubt="Nothing is on record for this library. Check what it sends unasked, and try one request.",
+)
+
+
+@cache
+def request_types(ecosystem: str) -> tuple[CallForm, ...]:
+    return tuple(forms_in(read_toml(f"request_types/{ecosystem}.toml")))

@@ -1,0 +1,63 @@
+"""The steps of a forward search that only the languages which are linked by name have."""
+
+from rewriters.flow.backward.origins import Origins
+from rewriters.flow.forward.search import Search
+from rewriters.flow.gaps import GapKind
+from rewriters.flow.names import calls, settings
+from rewriters.flow.names.fields import Field
+from rewriters.flow.reach import Arrival, Path
+from rewriters.languages import parts
+from rewriters.languages.nodes import Kind, Node
+
+_PLAIN_NAMES = ("model", "model_id", "model_name")
+
+
+class Linked:
+    def __init__(self, search: Search, origins: Origins) -> None:
+        self._search = search
+        self._origins = origins
+
+    def store(self, target: Node, path: Path) -> bool:
+        """Follow a value that is assigned to a field. False if the target is none."""
+        if not (field := self._origins.fields.at(target)):
+            return False
+        self._into_field(field, target, path)
+        if field.owner is None and target.kind is Kind.MEMBER and parts.wire_name(field.name) in _PLAIN_NAMES:
+            self._search.lose(target.get("object") or target)  # libraries' objects have such fields too
+        return True
+
+    def leave(self, node: Node, path: Path) -> bool:
+        """Follow a value into a request, a field or a setting. False if it goes on as it would in any language."""
+        requests = [] if path else self._origins.objects.requests_given(node)
+        self._search.reach.arrivals += (Arrival(made, ("model",), self._search.trail) for made in requests)
+        holder = node.within(Kind.PAIR, "value") or node
+        if requests:
+            self._search.reach.holders += [holder] if holder is not node else []
+        elif field := self._origins.fields.given(node):
+            self._into_field(field, holder, path)
+        elif (call := holder.within(Kind.CALL, "arg")) and call.slot == "decorator" and call.parent:
+            self._search.go(call.parent.get("target"), path, stored=True)  # as the default in `@Value` is
+        elif call and (key := settings.key_set_by(call, node)):
+            return self.into_readers((*key, *path), call)
+        elif node.within(Kind.RETURN) and not node.enclosing(Kind.FUNCTION):  # a PHP file of settings
+            stem = node.document.path.rpartition("/")[2].partition(".")[0]
+            return self.into_readers((stem, *path), node)
+        else:
+            return False
+        return True
+
+    def into_readers(self, key: Path, setting: Node) -> bool:
+        readers = list(settings.readers(key, setting, self._origins.packages, self._origins.project))
+        for reader in readers:
+            self._search.jump(reader, (), stored=reader.slot == "target")
+        return bool(readers)
+
+    def _into_field(self, field: Field, holder: Node, path: Path) -> None:
+        readers = self._origins.fields.reads(field, holder)
+        self._search.reach.gaps += readers.gaps
+        if not path and calls.method_name(holder) == "":
+            self._search.reach.holders.append(holder)
+        for reader in readers.items:
+            self._search.jump(reader, path)
+        if not readers.items and field.owner and holder.slot != "target":
+            self._search.lose(holder, GapKind.READ_BY_NAME)  # only a serialiser can read it

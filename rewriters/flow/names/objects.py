@@ -1,0 +1,213 @@
+"""An object and all that code gives it, in the languages that are linked by name. Requests are such objects there."""
+
+from dataclasses import dataclass, field
+
+from registry.libraries import CallForm
+from registry.patterns import lazy_pattern
+from registry.request_types import OWN_TYPE, PLAIN, UNKNOWN_TYPE, request_types
+from rewriters.flow.names import calls, linked_calls, scopes
+from rewriters.flow.names.fields import Field, Fields, positional_fields
+from rewriters.flow.names.packages import Packages
+from rewriters.languages import parts
+from rewriters.languages.document import Document
+from rewriters.languages.nodes import Kind, Node
+from rewriters.languages.parts import Part, Style
+
+_DEEPEST = 3
+_NAMES_THE_MODEL = lazy_pattern(rb"(?i)model(?:_?(?:name|id))?\b")
+_FINISHES = lazy_pattern(r"(?i)build|unwrap|expect|clone|to_?builder|mutate")
+_MERGES = lazy_pattern(
+    r"(?i)put_?all|set_?all|(?:deep_|reverse_)?merge!?|update|extend|array_(?:merge|replace)\w*|copy"
+)
+
+
+@dataclass
+class Built:
+    made: Node  # the literal or call that makes the object
+    parts: list[Part] = field(default_factory=list)  # in the order in which they are given
+    unseen: list[Node] = field(default_factory=list)  # code that may give it any part
+    variables: list[Node] = field(default_factory=list)  # the names that it is given, its own function's first
+
+    def named(self, *names: str) -> list[Part]:
+        return [part for part in self.parts if part.name in names and part.value]
+
+
+class Objects:
+    def __init__(self, names: Packages, fields: Fields) -> None:
+        self._names = names
+        self._fields = fields
+        self._built: dict[Node, Built] = {}
+        self._forms: dict[Node, CallForm | None] = {}
+
+    def built(self, made: Node) -> Built:
+        if made not in self._built:
+            self._built[made] = built = Built(made)
+            self._add_items(built, made)
+            self._follow(built, made, 0)
+        return self._built[made]
+
+    def _add_items(self, built: Built, made: Node) -> None:
+        cls = self.class_of(made)
+        fields = positional_fields(cls, len(made.all("arg"))) if cls and made.kind is Kind.CALL else []
+        for index, item in enumerate(made.all("item") or made.all("arg")):
+            if item.kind is Kind.PAIR and (part := parts.part_at(item)):
+                built.parts.append(part)
+            elif item.kind in (Kind.PAIR, Kind.SPREAD):
+                built.unseen.append(item)
+            elif made.kind is Kind.CALL:
+                name = parts.wire_name(fields[index].name) if index < len(fields) else f"#{index}"
+                built.parts.append(Part(name, item, made, (item.start, item.start), item, Style.ITEM))
+
+    def _follow(self, built: Built, holder: Node, depth: int) -> None:
+        """`holder` is an expression that stands for the object."""
+        parent = holder.parent
+        if not parent or depth > _DEEPEST:
+            return
+        if holder.slot == "object":
+            self._add_access(built, parent, depth)
+        elif holder.slot == "option":
+            self._follow(built, parent, depth)
+        elif parent.kind is Kind.ASSIGN and holder.slot == "value" and (target := parent.get("target")):
+            self._follow_variable(built, target, depth)
+        elif parent.kind is Kind.RETURN and (function := parent.enclosing(Kind.FUNCTION)):
+            for call in linked_calls.callers(function, self._names).items:
+                self._follow(built, call, depth + 1)
+        elif holder.slot == "arg":
+            self._follow_argument(built, holder, parent, depth)
+
+    def _follow_variable(self, built: Built, target: Node, depth: int) -> None:
+        if target in built.variables:
+            return
+        built.variables.append(target)
+        shared = self._fields.at(target)
+        for use in self._fields.reads(shared, target).items if shared else scopes.uses_of(target):
+            self._follow(built, use, depth + bool(shared))
+
+    def _follow_argument(self, built: Built, argument: Node, call: Node, depth: int) -> None:
+        functions = [one for one in linked_calls.callees(call, self._names) if one.kind is Kind.FUNCTION]
+        position = call.all("arg").index(argument)
+        for param in (one for function in functions for one in function.all("param")[position : position + 1]):
+            if target := param.get("target"):
+                self._follow_variable(built, target, depth + 1)
+        if (part := parts.part_at(call)) and part.owner is argument:
+            built.parts.append(part)
+        elif not functions and _MERGES.fullmatch(calls.method_name(call)):
+            built.unseen.append(call)
+        elif calls.method_name(call).partition("<")[0].endswith("Map"):  # a copy that can be changed
+            self._follow(built, call, depth)
+
+    def _add_access(self, built: Built, access: Node, depth: int) -> None:
+        user = access.parent
+        if not user or (access.slot not in ("callee", "target") and calls.method_name(user) != "unset"):
+            return
+        is_a_call = access.slot == "callee"
+        if access.kind is Kind.INDEX or (
+            is_a_call and (_MERGES.fullmatch(access.name) or parts.has_a_computed_key(user))
+        ):
+            built.unseen.append(user)
+        elif (part := parts.part_at(user)) and part not in built.parts:
+            built.parts.append(part)
+        if is_a_call and (user.all("arg") or _FINISHES.fullmatch(access.name)) and not _gives_a_child(user):
+            self._follow(built, user, depth)
+
+    def makers(self, expression: Node, depth: int = 0) -> list[Node]:
+        """The literals and calls that make the object which this expression stands for."""
+        expression = parts.bare(expression)
+        if depth > 2 * _DEEPEST:
+            return []
+        if expression.kind is Kind.MAP:
+            return [expression]
+        if expression.kind is Kind.CALL:
+            return self._makers_of_a_call(expression, depth)
+        if expression.kind is Kind.NAME and not self._fields.at(expression):
+            statements = filter(None, (one.within(Kind.ASSIGN, "target") for one in scopes.bindings_of(expression)))
+            values = [value for statement in statements if (value := statement.get("value"))]
+        else:
+            values = expression.all("option")
+        return [made for value in values for made in self.makers(value, depth + 1)]
+
+    def _makers_of_a_call(self, call: Node, depth: int) -> list[Node]:
+        owner = calls.receiver(call)
+        functions = [one for one in linked_calls.callees(call, self._names) if one.kind is Kind.FUNCTION]
+        if functions and functions[0].name not in calls.CONSTRUCTORS:
+            results = (
+                one for function in functions for one in function.walk((Kind.FUNCTION,)) if one.kind is Kind.RETURN
+            )
+            values = [value for result in results for value in result.all("value")]
+            found = [made for value in values for made in self.makers(value, depth + 1)]
+            return found or (self.makers(owner, depth) if owner and owner.kind is Kind.CALL else [])
+        is_a_link = bool(call.all("arg")) or bool(_FINISHES.fullmatch(calls.method_name(call)))
+        is_a_type = owner is not None and owner.kind is not Kind.CALL and not scopes.bindings_of(owner)
+        return self.makers(owner, depth) if owner and is_a_link and not is_a_type else [call]
+
+    def class_of(self, made: Node) -> Node | None:
+        """The repository's own type of the object."""
+        written = parts.written_type(made)
+        if not self._names.is_own_type(written, made.document):
+            return None
+        found = self._names.classes_named(written.rpartition(".")[2], made)
+        with_fields = [one for one in found if any(member.kind is Kind.ASSIGN for member in one.all("body"))]
+        return min(with_fields, key=lambda one: one.document is not made.document, default=None)
+
+    def requests_given(self, value: Node) -> list[Node]:
+        """What makes each request whose model this value is."""
+        part = parts.giving(value)
+        owners = [*(self.makers(part.owner) if part else ()), *filter(None, [_call_around(value)])]
+        return [
+            made
+            for made in dict.fromkeys(owners)
+            if (form := self.form_of(made)) and any(one.value is value for one in self.built(made).named(*form.model))
+        ]
+
+    def requests_in(self, document: Document) -> list[Node]:
+        words = (document.at(match.start()) for match in _NAMES_THE_MODEL.finditer(document.code.utf8))
+        holders = (one for word in words for one in (word.parent, word.parent and word.parent.parent) if one)
+        values = (part.value for part in map(parts.part_at, holders) if part and part.value)
+        return list(dict.fromkeys(made for value in values for made in self.requests_given(value)))
+
+    def form_of(self, made: Node) -> CallForm | None:
+        """None unless it makes a request."""
+        if made not in self._forms:
+            self._forms[made] = self._find_form(made) if self.makers(made) == [made] or _is_a_method(made) else None
+        return self._forms[made]
+
+    def _find_form(self, made: Node) -> CallForm | None:
+        cls = self.class_of(made)
+        written = f".{parts.written_type(made)}", f".{calls.dotted(made.get('callee')).replace('()', '')}"
+        for form in () if cls else request_types(made.document.ecosystem):
+            is_named = any(one.endswith(f".{name}") for name in form.names for one in written)
+            if is_named and any(map(made.document.holds, form.library.modules)):
+                return form
+        built = self.built(made) if self.makers(made) == [made] else Built(made)
+        models = built.named("model")
+        if not models or not built.named("messages"):
+            return None
+        if cls:
+            return OWN_TYPE if self._is_sent_as_it_is(cls, models[0]) else None
+        is_plain = models[0].is_quoted or made.document.language in ("ruby", "php") or made.text.startswith("new")
+        is_a_call = made.kind is Kind.CALL and models[0].style is Style.ITEM
+        if is_a_call and linked_calls.callees(made, self._names):
+            return None
+        return PLAIN if is_plain and not is_a_call else UNKNOWN_TYPE
+
+    def _is_sent_as_it_is(self, cls: Node, model: Part) -> bool:
+        """If code reads its model, the type only carries settings to the place that makes the request."""
+        names = (one.name for one in positional_fields(cls, 0) if parts.wire_name(one.name) == "model")
+        declared = Field(next(names, "model"), cls.name)
+        reads = (one for one in self._fields.reads(declared, cls).items if self._fields.at(one) == declared)
+        return not any(parts.giving(one) or one.within(Kind.ASSIGN, "value") for one in reads)
+
+
+def _call_around(value: Node) -> Node | None:
+    """A library's call can take the model by position."""
+    return value.within(Kind.CALL, "arg")
+
+
+def _is_a_method(made: Node) -> bool:
+    return made.kind is Kind.CALL and calls.receiver(made) is not None
+
+
+def _gives_a_child(call: Node) -> bool:
+    """As `putArray("messages")` and `get("tools")` do, where a builder's methods give the builder."""
+    name = calls.method_name(call)
+    return name.startswith(("get", "Get", "putArray", "putObject"))

@@ -1,0 +1,140 @@
+"""Turn the steps that the rules ask for into changes to a request that is an object, and have them spelled."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import cast
+
+from registry.request_types import OWN_TYPE, PLAIN, UNKNOWN_TYPE
+from registry.rules.rulebook import Action
+from rewriters.diagnostics import Code
+from rewriters.flow.names.objects import Built
+from rewriters.flow.reach import Path
+from rewriters.languages import parts
+from rewriters.languages.choose import object_writer_of
+from rewriters.languages.editing import statements
+from rewriters.languages.editing.changes import Keep, Spelled, Value
+from rewriters.languages.editing.writer import Cannot, CannotWriteError, Written
+from rewriters.languages.nodes import Kind, Node
+from rewriters.languages.writers.changes import ObjectChange, PartChange
+from rewriters.plan.draft import Draft
+from rewriters.plan.parameters.step import Guard, Step
+from rewriters.requests.object_request import ObjectRequest
+from rewriters.requests.object_view import first_item_readers
+
+_NEW_VARIABLES = ("model", "modelName", "chosenModel")
+
+
+def write(draft: Draft, steps: Sequence[Step]) -> None:
+    """Take all of one request's steps."""
+    for step in (one for one in steps if one.change.action is Action.READ_TEXT_BLOCKS):
+        readers = first_item_readers(step.request.call.document, "content")
+        draft.diagnostics += (step.report(Code.REPLY_BLOCK, node) for node in readers)
+    changing = [one for one in steps if one.change.action is not Action.READ_TEXT_BLOCKS]
+    draft.changes += (step.as_work(Code.CHANGE_BY_HAND) for step in changing)
+    written = _written(changing) if changing else []
+    if not isinstance(written, Cannot):
+        draft.edits += written
+        return
+    stuck = [step for step in changing if isinstance(_written([step]), Cannot)] or changing
+    draft.diagnostics += (step.as_work(Code.PARAMETER_NOT_WRITABLE) for step in stuck)
+
+
+def with_a_guard(step: Step, model: Node, names: tuple[str, ...]) -> Step | None:
+    """None if the language or the library has no way to write it."""
+    model = parts.bare(model)
+    variable = "" if _is_plain(model) else _free_name(model)
+    statement = statements.statement_around(model)
+    if not _is_plain(model) and (not variable or not statement or "\n" in model.text):
+        return None
+    guarded = replace(step, guard=Guard(model, names, variable))
+    return None if isinstance(_written([guarded]), Cannot) else guarded
+
+
+def _is_plain(model: Node) -> bool:
+    """Whether it only reads variables, fields and getters, and so can be written twice."""
+    reads = (Kind.NAME, Kind.MEMBER, Kind.INDEX, Kind.STRING, Kind.CONSTANT)
+    return all(one.kind in reads or (one.kind is Kind.CALL and not one.all("arg")) for one in model.walk())
+
+
+def _free_name(model: Node) -> str:
+    scope = model.enclosing(Kind.CLASS, Kind.FUNCTION) or model.document.root
+    words = (one for name in _NEW_VARIABLES for one in model.document.around(name, scope))
+    taken = {one.name for one in words if one.kind is Kind.NAME}
+    return next((name for name in _NEW_VARIABLES if name not in taken), "")
+
+
+def _written(steps: Sequence[Step]) -> Written:
+    request = cast(ObjectRequest, steps[0].request)
+    by_object: dict[Node, list[PartChange]] = defaultdict(list)
+    edits = []
+    try:
+        for step in steps:
+            for built, change in _changes(step, cast(ObjectRequest, step.request)):
+                by_object[built.made].append(change)
+    except CannotWriteError as error:
+        return error.answer
+    guard = next((step.guard for step in steps if step.guard), None)
+    for made, changes in by_object.items():
+        writer, built = object_writer_of(made.document), request.flow.origins.objects.built(made)
+        if guard and made.enclosing(Kind.FUNCTION) is not guard.model.enclosing(Kind.FUNCTION):
+            return Cannot(made, "the model is not known where this object is made")
+        model = writer.variable_text(guard.variable) if guard and guard.variable else guard.model.text if guard else ""
+        variable = next((one for one in built.variables[:1] if one.document is made.document), None)
+        is_plain = request.form is PLAIN
+        answers = [
+            writer.change_object(
+                ObjectChange(made, built.parts, changes, is_plain, variable, model, request.library.unset)
+            ),
+            *(writer.add_import(made.document, name, why) for name, why in _imports(steps).items()),
+        ]
+        for answer in answers:
+            if isinstance(answer, Cannot):
+                return answer
+            edits += answer
+    return edits
+
+
+def _changes(step: Step, request: ObjectRequest) -> Iterator[tuple[Built, PartChange]]:
+    change, models = step.change, step.guard.names if step.guard else ()
+    is_typed_by_others = request.form in (OWN_TYPE, UNKNOWN_TYPE)
+    if change.action is not Action.DROP and (is_typed_by_others or not request.paths(step.written_param)):
+        raise CannotWriteError(request.call, "its type has no such field on record")
+    if change.action is Action.ADD:
+        depth = next(one for one in range(len(step.path) - 1, -1, -1) if request.objects_at(step.path[:one]))
+        for built in request.objects_at(step.path[:depth]):
+            yield built, PartChange(None, step.path[depth], _new_value(step, depth), step.why, models)
+    for entry in change.spots:
+        if not (found := request.part_of(entry)) or not found[1].value:
+            raise CannotWriteError(entry.node, "it is not a part of the request's own object")
+        built, part = found
+        value: Value | None = None if change.action is Action.DROP else Keep(part.value or entry.node)
+        value = value if change.value is None else _new_value(step, len(step.path) - 1)
+        name = step.path[-1] if change.action is Action.RENAME else part.name
+        yield built, PartChange(part, name, value, step.why, models)
+
+
+def _new_value(step: Step, depth: int) -> Value:
+    """The value of the key at this depth of the step's path, as its library spells it."""
+    value, path = cast(Value, step.change.value), step.path
+    if step.request.form is PLAIN:
+        return _nested(path[depth + 1 :], value)
+    word = str(value.get("type") if isinstance(value, Mapping) else value)
+    key, templates = ".".join(path[: depth + 1]), step.request.library.values
+    if template := templates.get(f"{key}={word}") or templates.get(key):
+        literal = json.dumps(word if isinstance(value, Mapping) else value)
+        return Spelled(template.replace("{}", literal).replace("{Word}", word.title()).replace("{WORD}", word.upper()))
+    if isinstance(value, Mapping) or path[depth + 1 :]:
+        raise CannotWriteError(step.request.call, "the library's spelling of this value is not on record")
+    return value
+
+
+def _nested(keys: Path, value: Value) -> Value:
+    return {keys[0]: _nested(keys[1:], value)} if keys else value
+
+
+def _imports(steps: Sequence[Step]) -> dict[str, str]:
+    """Each with its reason."""
+    valued = (step for step in steps if step.change.value is not None)
+    return {name: step.why for step in valued if (name := step.request.library.imports.get(step.written_param))}

@@ -1,0 +1,138 @@
+"""A request in a language that is linked by name. It is an object there, with the parts that code gives it."""
+
+from functools import cached_property
+
+from registry.libraries import CallForm, Libraries
+from registry.patterns import lazy_pattern
+from registry.platforms import words_of
+from registry.rules.view import Given
+from rewriters.flow.flow import Flow
+from rewriters.flow.names.objects import Built
+from rewriters.flow.reach import Path
+from rewriters.flow.values import External, Unknown, Value, is_nothing
+from rewriters.languages import parts
+from rewriters.languages.nodes import Kind, Node
+from rewriters.languages.parts import Part
+from rewriters.requests import entries
+from rewriters.requests.branches import Runs, conditions_over
+from rewriters.requests.entries import Entry, Fields
+from rewriters.requests.request import Request
+
+_NUMBER = lazy_pattern(r"(\d[\d_]*\.?\d*)_?(?:[fFdDlLmM]|[uif]\d+)?")
+_LEVELS = ("none", "minimal", "low", "medium", "high", "xhigh")
+
+
+class ObjectRequest(Request):
+    """`call` is the literal or call that makes the object. Its parts go by their names on the wire."""
+
+    def __init__(self, flow: Flow, libraries: Libraries, call: Node, form: CallForm, api: str) -> None:
+        super().__init__(flow, libraries, call, form, api, ())
+        self.built = flow.origins.objects.built(call)
+        self._parts: dict[Node, tuple[Built, Part]] = {}
+
+    @cached_property
+    def by_caller(self) -> list[Request]:
+        return [self]
+
+    @cached_property
+    def later_calls(self) -> list[Node]:
+        return []
+
+    @cached_property
+    def unseen(self) -> list[Node]:
+        holders = [(), *((name,) for name in self.form.under)]
+        return [node for path in holders for node in self.fields(path).unseen]
+
+    def takes_model_at(self, path: Path) -> bool:
+        return path == ("model",)
+
+    def part_of(self, entry: Entry) -> tuple[Built, Part] | None:
+        """The part behind an entry, with the object that has it."""
+        return self._parts.get(entry.node)
+
+    def objects_at(self, path: Path) -> list[Built]:
+        if not path:
+            return [self.built]
+        objects = self.flow.origins.objects
+        values = (entry.value for entry in self.at(path) if entry.value)
+        return [objects.built(made) for value in values for made in objects.makers(value)]
+
+    def fields(self, path: Path) -> Fields:
+        if path not in self._fields:
+            self._fields[path] = fields = Fields()
+            for built in (found := self.objects_at(path)):
+                fields.absorb(self._fields_of(built), is_certain=len(found) == 1)
+            for entry in () if found else self.at(path):  # a list, or something that is made out of sight
+                fields.absorb(entries.of_value(self.flow.origins, entry.value))
+        return self._fields[path]
+
+    def _fields_of(self, built: Built) -> Fields:
+        found: list[Entry] = []
+        for part in built.parts:
+            self._parts[part.node] = built, part
+            runs = self.runs(part.node)
+            if runs is Runs.NEVER:
+                continue
+            is_beside = part.node.enclosing(Kind.FUNCTION) is built.made.enclosing(Kind.FUNCTION)
+            is_certain = is_beside and (runs is Runs.ALWAYS or not self._is_conditional(part, built))
+            if is_certain:
+                found = [entry for entry in found if entry.name != part.name]
+            if (value := self._chosen(part.value)) and not self._is_left_out(value):
+                found.append(Entry(part.name, part.node, value, is_certain))
+        fields = Fields(found, sources=[built.made])
+        for node in built.unseen:
+            spread = self._chosen(node.get("value")) if node.kind is Kind.SPREAD else None
+            inner = self.flow.origins.objects.makers(spread) if spread else []
+            for made in inner:
+                fields.absorb(self._fields_of(self.flow.origins.objects.built(made)), is_certain=len(inner) == 1)
+            is_empty = spread is not None and spread.kind is Kind.LIST and not spread.children
+            fields.unseen += [] if inner or is_empty or self.runs(node) is Runs.NEVER else [node]
+        return fields
+
+    def _is_conditional(self, part: Part, built: Built) -> bool:
+        around = (one for one in part.node.ancestors() if not one.contains(built.made))
+        is_nested = any(one.kind in (Kind.BLOCK, Kind.LOOP, Kind.CASE, Kind.FUNCTION) for one in around)
+        tests = (test for test, _ in conditions_over(part.node) if test.parent and test.parent.contains(part.node))
+        return is_nested or any(test.parent and not test.parent.contains(built.made) for test in tests)
+
+    def _chosen(self, value: Node | None) -> Node | None:
+        """The arm of a conditional that this model gets, if that can be told."""
+        while value and value.kind is Kind.CHOICE and value.get("test"):
+            possible = [one for one in value.all("option") if self.runs(one) is not Runs.NEVER]
+            if len(possible) != 1:
+                break
+            value = possible[0]
+        return value
+
+    def _is_left_out(self, value: Node) -> bool:
+        return bool(self.library.unset) and (value.text == self.library.unset or is_nothing(value))
+
+    def _given(self, entry: Entry) -> Given[Entry]:
+        constants = [self._constant(value) for value in self.flow.origins.of(entry.value) or [External("")]]
+        known = tuple(one for one in constants if one is not ...)
+        return Given(entry, known, len(known) < len(constants), entry.is_certain)
+
+    def _constant(self, value: Value) -> object:
+        if isinstance(value, Node) and value.kind is Kind.CONSTANT and (number := _NUMBER.fullmatch(value.name)):
+            amount = float(number[1].replace("_", ""))
+            return None if not amount and self.library.unset == "0" else amount
+        is_empty = isinstance(value, Node) and value.kind in (Kind.LIST, Kind.MAP) and not value.children
+        if is_empty:  # it is filled afterwards
+            return ...
+        return _level(value) or super()._constant(value)
+
+
+def _level(value: Value) -> str:
+    """The word that a library's enum stands for, as in `ReasoningEffort.LOW` and `ReasoningEffort.of("low")`."""
+    if isinstance(value, Unknown):
+        return _last_word(value.node.text)
+    if not isinstance(value, External):
+        return ""
+    arguments = [parts.bare(one) for call in value.calls[-1:] for one in call.all("arg")]
+    is_converted = len(arguments) == 1 and arguments[0].kind is Kind.STRING
+    return _last_word(f"{value.name} {arguments[0].name}" if is_converted else value.name)
+
+
+def _last_word(written: str) -> str:
+    words = words_of(written)
+    return words[-1] if {"effort", "level"} & set(words) and words[-1] in _LEVELS else ""
