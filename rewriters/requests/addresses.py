@@ -55,7 +55,14 @@ class Addresses:
             if not is_test(path) and not record_kind(path) and not project.applications.are_apart(own.path, path)
             if (source := project.source(path)) and any(self._matches(source.utf8, api))
         ]
-        return [one for document in project.documents(paths[:_MOST_FILES]) for one in self._in(document, api)]
+        found = [one for document in project.documents(paths[:_MOST_FILES]) for one in self._in(document, api)]
+        # Many APIs end in `/v1`, so such an address counts only where no other does.
+        return [one for one in found if not self._is_any_apis(one.url)] or found
+
+    def _is_any_apis(self, url: str) -> bool:
+        host = self._platforms[self._platforms.of_url(url) or GATEWAY]
+        is_listed = any(known in url for known in host.hosts)
+        return not is_listed and not any(end in url for end in self._endpoints)
 
     def _in(self, document: Document, api: str) -> Iterator[Address]:
         for match in self._matches(document.code.utf8, api):

@@ -12,6 +12,7 @@ from rewriters.flow.gaps import Gap, GapKind
 from rewriters.flow.names import calls, scopes
 from rewriters.flow.reach import Arrival, Reach
 from rewriters.flow.values import Change, External, Reordered, Value, Values, is_inside, is_nothing
+from rewriters.languages import parts
 from rewriters.languages.document import Family
 from rewriters.languages.nodes import Kind, Node
 from rewriters.requests import entries
@@ -83,6 +84,8 @@ class Sinks:
         if gap.why is GapKind.OPEN_CALLERS:
             is_kept = at.name in _AS_TEXT or self._is_never_called(at)
             return Sink.STORES if self._is_a_handler(at) else Sink.KEEPS if is_kept else None
+        if gap.why is GapKind.READ_BY_NAME and at.document.is_linked_by_name:
+            return None if self._is_beside_a_prompt(at) else Sink.STORES
         if gap.why is not GapKind.UNREAD_SYNTAX:
             return None
         is_a_key = (at.kind is Kind.INDEX and at.slot == "target") or _is_a_row_of_a_variable(at)
@@ -90,6 +93,13 @@ class Sinks:
             return Sink.KEEPS
         is_given_a_field = at.slot == "object" and at.parent is not None and at.parent.slot in ("target", "callee")
         return Sink.STORES if is_given_a_field and _all_inside(self._origins.of(at), self._names.stores) else None
+
+    def _is_beside_a_prompt(self, holder: Node) -> bool:
+        """A field that no code reads is serialised, in an answer or a saved record, unless its object is a request."""
+        objects, part = self._origins.objects, parts.part_at(holder) or parts.giving(holder)
+        makers = objects.makers(part.owner) if part else [*filter(None, [holder.parent])]
+        names = {one.name for made in makers for one in objects.built(made).parts}
+        return not makers or not names.isdisjoint([*self._libraries.signs.request_keys, "file"])
 
     def _is_never_called(self, function: Node) -> bool:
         """A library may call the methods of a class that extends one of its own."""

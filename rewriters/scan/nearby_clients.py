@@ -43,13 +43,15 @@ def platform_near(sighting: Sighting, platforms: Platforms) -> str | None:
     values = [node for node in (sighting.node, *sighting.reach.places) if node.document.family is Family.OTHER_CODE]
     statements = dict.fromkeys(map(_statement, values[:_MOST_STATEMENTS]))
     found: dict[str, Location] = {}
+    clients = bundled_sdk_signs().clients
     for statement in statements:
         memo, key = statement.document.memo, (statement, "", "linked signs")
         if key not in memo:
             memo[key] = _signs_in(_linked(statement), platforms)
         linked = dict(memo[key])
-        # A direct client that is given another address is no longer direct.
-        found |= {name: place for name, place in linked.items() if name != _DIRECT} or linked
+        # A direct client that is given another address is no longer direct. Other files may choose between clients.
+        is_a_choice = statement.document is not sighting.document and not linked.keys().isdisjoint(clients)
+        found |= linked if is_a_choice else {name: at for name, at in linked.items() if name != _DIRECT} or linked
     for kinds in ((Kind.FUNCTION,), (Kind.MODULE,)):
         around = (statement.enclosing(*kinds) for statement in statements)
         found = found or _signs_in(list(filter(None, around)), platforms)

@@ -104,7 +104,9 @@ class PlatformJudge:
         sighting.left_alone.update(visit.request.site for visit in visits)
         for visit in visits:
             client = self._clients.of(visit)
-            goes_to_its_maker = client.is_traced and not any(client.platforms) and not client.doubts
+            is_known = client.is_traced or visit.request.call.document.is_linked_by_name
+            hosts = {*client.platforms} - {None, visit.request.api.partition(".")[0]}
+            goes_to_its_maker = is_known and not hosts and not client.doubts
             if goes_to_its_maker and self._is_another_makers(visit, sighting):
                 continue  # that maker never served the old model either
             signs = (self._platforms[sign].name for sign in client.platforms if sign)
@@ -125,10 +127,17 @@ class PlatformJudge:
         if _is_passed_on(sighting):
             self._pass_over(sighting, elsewhere)
         for visit in sighting.visits:
-            for other in dict.fromkeys(sign for sign in by_visit[visit] if sign != chosen):
+            others = (sign for sign in by_visit[visit] if sign != chosen)
+            for other in dict.fromkeys(one for one in others if visit in elsewhere or self._may_serve(one, sighting)):
                 code = Code.SEVERAL_PLATFORMS if visit in elsewhere else Code.OTHER_PLATFORM
                 where = self._platforms[other].name if other else "the maker's own API"
                 sighting.diagnostics.append(report(code, visit.request, platform=where))
+
+    def _may_serve(self, platform: str | None, sighting: Sighting) -> bool:
+        """A client can be pointed at several hosts. One that never served the old model is not used with it."""
+        host = self._platforms[platform] if platform else None
+        is_open_ended = not host or host.is_gateway or host.is_local or host.uses_deployments
+        return is_open_ended or self._registry.serves(platform or "", sighting.written.name)
 
     def _spelled(self, sighting: Sighting) -> str | None:
         written, forms = sighting.written, self._registry.forms

@@ -30,6 +30,13 @@ KEEPERS = frozenset(
         "trim",
         "toLowerCase",
         "toString",
+        "ToLower",
+        "ToLowerInvariant",
+        "Trim",
+        "ToString",
+        "lowercase",
+        "to_lowercase",
+        "downcase",
         "copy",
         "clone",
         "encode",
@@ -97,6 +104,9 @@ _WRAPPERS = frozenset(
         "ref",
         "choice",
         "tqdm",
+        "ToLower",
+        "TrimSpace",
+        "strtolower",
         "values",
     ]
 )

@@ -16,6 +16,7 @@ _MOST_FILES = 200
 _LONGEST_DECLARATION = 160
 _DEFINES_A_TYPE = lazy_pattern(rb"\b(?:class|struct|record|interface|enum|type|trait|object|module)[ \t]+(\w+)")
 _QUALIFIED_WORD = lazy_pattern(r"(?:(\w+)\.)?(\w+)(?![\w.])")
+_IMPORT = lazy_pattern(r"import|package_|using_directive|use_declaration|namespace_use")
 _TEXT_IN_QUOTES = lazy_pattern(r"""(["'`]).*?\1""")
 
 
@@ -45,7 +46,8 @@ class Packages:
             paths = [one for one in self.paths(name, near) if not is_private or posixpath.dirname(one) + "/" == home]
             documents = self._project.documents(paths[:_MOST_FILES])
             words = (node for one in documents for node in one.around(name) if node.name.lstrip("@") == name)
-            self._named[key] = Found(tuple(dict.fromkeys(words)), stopped_at(near) if paths[_MOST_FILES:] else ())
+            in_code = (word for word in dict.fromkeys(words) if not _is_in_an_import(word))
+            self._named[key] = Found(tuple(in_code), stopped_at(near) if paths[_MOST_FILES:] else ())
         return self._named[key]
 
     def is_own_type(self, written: str, document: Document) -> bool:
@@ -159,6 +161,11 @@ def is_shared(target: Node) -> bool:
         return scope.kind is Kind.CLASS
     # In a script, a variable at the top is as private as one in a function.
     return target.document.language in ("go", "kotlin", "rust") or target.name.isupper()
+
+
+def _is_in_an_import(word: Node) -> bool:
+    statement = word.enclosing(Kind.FUNCTION, Kind.CLASS, Kind.ASSIGN, Kind.CALL)
+    return not statement and any(one.kind is Kind.OTHER and _IMPORT.match(one.name) for one in word.ancestors())
 
 
 def _heading(function: Node) -> str:

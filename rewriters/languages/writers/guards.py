@@ -85,7 +85,7 @@ class GuardWriter:
         scope = made.enclosing(Kind.FUNCTION) or document.root
         name = next((one for one in _NEW_VARIABLES if not any(document.offsets(one, scope))), "")
         start = code.slice(statement.outer_start, made.outer_start)
-        is_whole = all(made.contains(one.node) for one in self._change.parts)
+        is_whole = all(made.contains(one.old.node) for one in self._guarded if one.old)
         if indent is None or not name or "\n" in start or not is_whole or not _runs_once(made, statement):
             raise CannotWriteError(made, "there is no place here for a condition on the model")
         before, _, after = self._idioms.declaration.format(name=name, value="\0").partition("\0")
