@@ -56,7 +56,7 @@ class Fields:
         if shared := next(filter(packages.is_shared, bindings), None):
             return Field(name, self._names.owner_of(node if name != node.name else shared))
         is_a_variable = node.document.language == "php" and node.text.startswith("$") and "::" not in node.text
-        if bindings or is_a_variable or node.slot in ("callee", "key", "type"):
+        if bindings or is_a_variable or node.slot in ("callee", "type"):
             return None
         owners = self._owners(name, node)
         if node.document.language in ("go", "rust"):  # a bare name is never a field there
@@ -109,7 +109,7 @@ class Fields:
     def reads(self, field: Field, near: Node) -> Found[Node]:
         found = [self._names.named(name, near) for name in (field.name, f"get{_raised(field.name)}")]
         words = (word.within(Kind.CALL, "callee") or word for one in found for word in one.items)
-        readers = (word for word in words if word.slot not in ("target", "key", "type"))
+        readers = (word for word in words if word.slot not in ("target", "type"))
         gaps = tuple(gap for one in found for gap in one.gaps)
         return Found(tuple(one for one in readers if (own := self.at(one)) and own.may_be(field)), gaps)
 

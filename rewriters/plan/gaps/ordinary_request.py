@@ -9,7 +9,7 @@ from rewriters.languages.document import Document, Family
 from rewriters.languages.nodes import Kind, Node
 from rewriters.plan.draft import Use
 from rewriters.plan.parameters import by_name
-from rewriters.plan.parameters.nearby_settings import Setting, is_code_known_by_name
+from rewriters.plan.parameters.nearby_settings import Setting
 from rewriters.requests.pins import pin_of
 from rewriters.scan import naming
 from rewriters.scan.long_text import LongText
@@ -24,7 +24,8 @@ def objections(use: Use, api: str, analysis: Analysis) -> Iterator[Diagnostic]:
     rules = analysis.rulebook.applying(*use.names, api)
     if not sighting.visits:
         yield from _of_its_host(use, api, analysis)
-    if not is_code_known_by_name(sighting.document):  # those files are searched in any case
+    # Other code is searched by name in any case, unless a request was found there.
+    if sighting.document.family is not Family.OTHER_CODE or by_name.is_sent_as_an_object(use):
         yield from by_name.judge(use, by_name.NamedView(_Beside(sighting, analysis), rules, _ORDINARY), rules)
     if any("rebuilds_tool_calls" in rule.when for rule in rules):
         yield from _pinned_tool_loops(sighting, analysis)

@@ -10,6 +10,7 @@ from rewriters.flow.evidence import Evidence, Search, Topic
 from rewriters.flow.forward.unread import is_an_unread_default
 from rewriters.flow.gaps import Gap, GapKind
 from rewriters.flow.reach import Reach
+from rewriters.languages.document import Family
 from rewriters.languages.nodes import Node
 from rewriters.plan.dependents.old_id_index import OldIdIndex
 from rewriters.plan.draft import Draft, Use
@@ -19,7 +20,7 @@ from rewriters.plan.gaps.spelled import Spelled
 from rewriters.plan.gaps.unparsed import unparsed_parts
 from rewriters.plan.gaps.unread_files import UnreadFiles
 from rewriters.plan.gaps.untraced_requests import UntracedRequests
-from rewriters.plan.parameters.nearby_settings import is_code_known_by_name
+from rewriters.plan.parameters.by_name import is_sent_as_an_object
 from rewriters.plan.parameters.rulings import Rulings
 from rewriters.requests import destinations
 from rewriters.requests.destinations import Destinations
@@ -96,7 +97,7 @@ class GapPolicy:
         objections = list(self._untraced.that_may_get(use, profile.api, bool(lost), planned))
         if lost and not profile.takes_ordinary_request:
             pitfall = f"{use.new_text} {profile.pitfall}"
-            objections += (one.with_details(pitfall=pitfall) for one in _doubts(lost))
+            objections += (one.with_details(pitfall=pitfall) for one in _doubts(lost, not is_sent_as_an_object(use)))
         elif lost:
             objections += ordinary_request.objections(use, profile.api, self._analysis)
             if not objections:
@@ -195,11 +196,11 @@ def _uncovered(draft: Draft, found: Destinations) -> list[Gap]:
     return gaps
 
 
-def _doubts(gaps: Iterable[Gap]) -> Iterator[Diagnostic]:
+def _doubts(gaps: Iterable[Gap], is_known_by_name: bool = True) -> Iterator[Diagnostic]:
     for gap in gaps:
         if gap.why is GapKind.UNPARSED_FILE:
             yield report(Code.FILE_UNPARSED, gap.at, trouble=gap.at.document.trouble)
-        elif is_code_known_by_name(gap.at.document) and not gap.stops_the_search:
+        elif is_known_by_name and gap.at.document.family is Family.OTHER_CODE and not gap.stops_the_search:
             yield report(Code.REQUEST_BY_NAME, gap.at)
         else:
             yield report(_CODES[gap.why], gap.at)

@@ -64,9 +64,11 @@ class NamedView:
 
 
 def changes_near(use: Use, analysis: Analysis) -> Iterator[Diagnostic]:
-    """Say what must change in the languages whose requests are not rewritten."""
+    """Say what must change where the value was not followed to a request that can be rewritten."""
     profile = analysis.rulebook.profile(use.names[1])
     if not profile or target.platform_of(use, analysis).is_gateway:
+        return
+    if is_sent_as_an_object(use):
         return
     nearby = Nearby(use.sighting, profile.api.partition(".")[0], analysis)
     text = None if is_known_by_name(use.sighting.document) else use.sighting.text
@@ -79,6 +81,10 @@ def changes_near(use: Use, analysis: Analysis) -> Iterator[Diagnostic]:
         yield from (one for one in said if use.may_go_further or one.places != (use.sighting.location,))
     if text:
         yield from _in_text(use, text, rules)
+
+
+def is_sent_as_an_object(use: Use) -> bool:
+    return any(visit.request.call.document.is_linked_by_name for visit in use.visits_for_any_model)
 
 
 def _in_text(use: Use, text: LongText, rules: Sequence[Rule]) -> Iterator[Diagnostic]:

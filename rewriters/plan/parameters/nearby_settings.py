@@ -15,7 +15,6 @@ from rewriters.diagnostics import Location
 from rewriters.files import front_matter
 from rewriters.files.kinds import is_framework_config, is_test, record_kind
 from rewriters.flow.names import calls
-from rewriters.languages import choose
 from rewriters.languages.document import Document, Family
 from rewriters.languages.nodes import Kind, Node
 from rewriters.scan import idioms, naming
@@ -43,11 +42,7 @@ class Setting:
 def is_known_by_name(document: Document) -> bool:
     is_settings = document.language in _SETTINGS_FILES or is_framework_config(document.path)
     is_prompt_file = document.path.lower().endswith(front_matter.SUFFIXES)  # whose front matter is a request
-    return is_settings or is_prompt_file or is_code_known_by_name(document)
-
-
-def is_code_known_by_name(document: Document) -> bool:
-    return document.family is Family.OTHER_CODE and not document.is_linked_by_name
+    return is_settings or is_prompt_file or document.family is Family.OTHER_CODE
 
 
 class Nearby:
@@ -150,7 +145,7 @@ class Nearby:
             path for word in ("odel", "ODEL") for path in project.holding(word, Family.OTHER_CODE)
         ):
             source = project.source(path)
-            if source and not is_test(path) and not record_kind(path) and not choose.linked_ecosystem(path):
+            if source and not is_test(path) and not record_kind(path):
                 text = source.utf8.lower()
                 named = [maker for maker in makers if maker in text]
                 if not named or self._maker.encode() in named:
