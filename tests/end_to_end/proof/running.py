@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from tests.end_to_end.proof.standin.server import Exchange, StandIn
+from tests.end_to_end.proof.toolchains import QUIET, SEARCH_PATH
 
 FENCE = Path(__file__).parent / "fence"
 NODE_MODULES = Path(__file__).parent / "node_modules"
@@ -45,11 +46,28 @@ class Run:
 
 def run(folder, main, *args):
     command = [sys.executable, "-B"] if main.endswith(".py") else [NODE, "--require", FENCE / "fence.cjs"]
+    return _run(folder, [*command, main, *args], environment)
+
+
+def run_with(toolchain, folder, main):
+    toolchain.build(folder)
+    return _run(folder, toolchain.command(main), _environment_with_no_fence)
+
+
+def _environment_with_no_fence(stand_in):
+    """These programs read the stand-in's address from a variable. It is their proxy too, should one of them not."""
+    proxies = dict.fromkeys(["HTTPS_PROXY", "https_proxy", "HTTP_PROXY", "http_proxy"], stand_in.url)
+    java = f"-Dhttps.proxyHost=127.0.0.1 -Dhttps.proxyPort={stand_in.server_port}"
+    own = {"PATH": SEARCH_PATH, "NO_PROXY": "127.0.0.1", "no_proxy": "127.0.0.1", "JAVA_TOOL_OPTIONS": java}
+    return environment(stand_in) | proxies | own | QUIET
+
+
+def _run(folder, command, environment_for):
     with StandIn() as stand_in:
         done = subprocess.run(
-            [*command, main, *args],
+            command,
             cwd=folder,
-            env=environment(stand_in),
+            env=environment_for(stand_in),
             stdin=subprocess.DEVNULL,
             capture_output=True,
             text=True,

@@ -6,8 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from tests.end_to_end.proof.running import NODE_MODULES, compile_typescript, needs_node, needs_node_sdks, run
+from tests.end_to_end.proof.running import NODE_MODULES, compile_typescript, needs_node, needs_node_sdks, run, run_with
 from tests.end_to_end.proof.standin.wire import ANSWER, TODAY
+from tests.end_to_end.proof.toolchains import BY_SUFFIX
 from tests.helpers.command import modelbump_process
 from tests.helpers.repos import write_files
 
@@ -27,7 +28,11 @@ class Program:
 
     @property
     def is_node(self):
-        return not self.main.endswith(".py")
+        return not self.main.endswith(".py") and not self.toolchain
+
+    @property
+    def toolchain(self):
+        return BY_SUFFIX.get(Path(self.main).suffix)
 
 
 def programs():
@@ -35,10 +40,13 @@ def programs():
         for name, fields in tomllib.loads(path.read_text(encoding="utf-8")).items():
             program = Program(**fields)
             marks = [needs_node, needs_node_sdks] if program.is_node else []
+            marks += [program.toolchain.mark] if program.toolchain else []
             yield pytest.param(program, id=f"{path.stem}-{name}", marks=marks)
 
 
 def launch(folder, program, must_type_check=False):
+    if program.toolchain:
+        return run_with(program.toolchain, folder, program.main)
     if not program.main.endswith(".ts"):
         return run(folder, program.main)
     compiled = compile_typescript(folder, program.main)
