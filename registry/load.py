@@ -1,12 +1,13 @@
 """Read the bundled data."""
 
 import csv
-import tomllib
 from collections.abc import Iterator
 from datetime import date
 from functools import cache
 from pathlib import Path
 from typing import Any
+
+import rtoml
 
 from registry.index import Registry
 from registry.model import Confidence, Model, Status
@@ -16,7 +17,7 @@ DATA = Path(__file__).parent / "data"
 
 
 def read_toml(name: str) -> dict[str, Any]:
-    return tomllib.loads((DATA / name).read_text(encoding="utf-8"))
+    return rtoml.loads((DATA / name).read_text(encoding="utf-8"))
 
 
 def frozen(table: dict[str, Any]) -> dict[str, Any]:
@@ -30,7 +31,7 @@ def bundled_registry() -> Registry:
 
 
 def read_registry(folder: Path) -> Registry:
-    table = tomllib.loads((folder / "platforms.toml").read_text(encoding="utf-8"))
+    table = rtoml.loads((folder / "platforms.toml").read_text(encoding="utf-8"))
     platforms = Platforms(Platform(id=key, **frozen(values)) for key, values in table["platforms"].items())
     models = (model for path in sorted((folder / "models").glob("*.csv")) for model in _read_models(path))
     return Registry(models, platforms, IdForms(**frozen(table["ids"])), table["as_of"])
