@@ -184,8 +184,10 @@ def _chooses(reference: Node, is_sent: bool, analysis: Analysis) -> bool:
     if is_sent:
         return True
     pair = outer.within(Kind.PAIR, "value")
-    if pair and any(analysis.finder.find(text.encode()) for text in analysis.origins.texts(pair.get("key") or pair)):
-        return False  # a table from one model to another
+    keys = analysis.origins.texts(pair.get("key") or pair) if pair else []
+    is_a_snapshot = any(text.startswith(f"{key}-20") for key in keys for text in analysis.origins.texts(reference))
+    if is_a_snapshot or any(analysis.finder.find(key.encode()) for key in keys):
+        return False  # a table from one model to another, where a key such as `o3` is too short to be known alone
     if outer.within(Kind.LIST, "item"):
         return any(map(naming.is_tried_in_turn, naming.names_above(reference)[:2]))
     return not any(map(naming.is_not_sent, naming.own_names(reference)[:1]))

@@ -44,9 +44,7 @@ class Repointing:
         for use, references in named:
             name = self._declare(use, references)
             for reference in references.chosen:
-                row = reference.within(Kind.PAIR, "value")
-                if not (row and self._alias_target(row)):  # the old alias goes on meaning the old model
-                    self._repoint(use, reference, name)
+                self._repoint(use, reference, name)
             for reference in references.others:
                 if is_test(reference.document.path):
                     self._in_a_test(use, references, reference, name)

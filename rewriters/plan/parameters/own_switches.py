@@ -129,11 +129,14 @@ class OwnSwitches:
         prefixes, owner = calls.positional(test)[0], calls.receiver(test)
         if prefixes.kind not in (Kind.STRING, Kind.LIST) or not owner:
             return
+        rulings = (self._rulings.for_use(use, visit) for visit in use.visits)
+        # The branch that it leaves asks for something that the new model lacks, so the test decides more than spelling.
+        decides_a_feature = any(one.concern is Concern.REJECTED for ruling in rulings for one in ruling.objections)
         use.joined += (test,)
         draft.widened.add(test)
         draft.prefixes.setdefault(test, {})[generation_of(_sent(use))] = use
-        if not self._only_chooses_parameters(use, test):
-            draft.report(use, Code.LIST_EXTENDED, test)
+        if decides_a_feature or not self._only_chooses_parameters(use, test):
+            draft.report(use, Code.LIST_EXTENDED, test, *(visit.request for visit in use.visits))
 
     def _write_prefixes(self, draft: Draft) -> None:
         why = "The models that pass this test get the parameters that the new one takes."
