@@ -1,8 +1,10 @@
 """How a program in Go, Java, Rust, C#, Ruby, PHP or shell is built and started."""
 
+import fcntl
 import os
 import shutil
 import subprocess
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,15 +12,21 @@ import pytest
 
 # `.ci/run` puts the .NET SDK here, and compilers keep what they have built, so that an SDK is compiled once.
 TOOLS = Path(__file__).parent / ".tools"
-SEARCH_PATH = os.pathsep.join([os.environ.get("PATH", ""), str(TOOLS / "dotnet/bin"), str(TOOLS / "dotnet/lib/dotnet")])
+SEARCH_PATH = os.pathsep.join([os.environ.get("PATH", ""), str(TOOLS / "dotnet/lib/dotnet")])
+ARE_REQUIRED = bool(os.environ.get("MODELBUMP_REQUIRE_TOOLCHAINS"))
 QUIET = {
     "DOTNET_CLI_TELEMETRY_OPTOUT": "1",
     "DOTNET_CLI_WORKLOAD_UPDATE_NOTIFY_DISABLE": "1",
     "DOTNET_EnableDiagnostics": "0",
+    "DOTNET_GENERATE_ASPNET_CERTIFICATE": "false",
+    "DOTNET_LTTNG": "0",
     "DOTNET_NOLOGO": "1",
+    "DOTNET_SKIP_WORKLOAD_INTEGRITY_CHECK": "1",
     "DOTNET_SYSTEM_GLOBALIZATION_INVARIANT": "1",
     "MSBUILDDISABLENODEREUSE": "1",
 }
+# Read before a test is given an empty home, since compilers keep their settings and their packages in the real one.
+BUILD_ENV = os.environ | QUIET | {"PATH": SEARCH_PATH, "GOFLAGS": "-mod=mod", "CARGO_TARGET_DIR": str(TOOLS / "cargo")}
 
 
 @dataclass(frozen=True)
@@ -26,23 +34,37 @@ class Toolchain:
     needs: tuple[str, ...]  # programs on the PATH
     start: tuple[str, ...]
     builds: tuple[tuple[str, ...], ...] = ()
+    shares_its_output: bool = False
+
+    @property
+    def missing(self):
+        return " and ".join(name for name in self.needs if not shutil.which(name, path=SEARCH_PATH))
 
     @property
     def mark(self):
-        missing = [name for name in self.needs if not shutil.which(name, path=SEARCH_PATH)]
-        return pytest.mark.skipif(bool(missing), reason=f"{' and '.join(missing)} is not installed")
+        return pytest.mark.skipif(bool(self.missing) and not ARE_REQUIRED, reason=f"{self.missing} is not installed")
 
     def build(self, folder):
         """Only a build may reach a package registry. It fails the test if the program does not compile."""
-        env = (
-            os.environ | QUIET | {"PATH": SEARCH_PATH, "GOFLAGS": "-mod=mod", "CARGO_TARGET_DIR": str(TOOLS / "cargo")}
-        )
-        for command in self.builds:
-            done = subprocess.run(command, cwd=folder, env=env, capture_output=True, text=True, timeout=1200)
-            assert done.returncode == 0, f"{' '.join(command)}\n{done.stdout}{done.stderr}"
+        assert not self.missing, f"{self.missing} is not installed"
+        with _built_alone(folder) if self.shares_its_output else nullcontext():
+            for command in self.builds:
+                done = subprocess.run(command, cwd=folder, env=BUILD_ENV, capture_output=True, text=True, timeout=1200)
+                assert done.returncode == 0, f"{' '.join(command)}\n{done.stdout}{done.stderr}"
 
     def command(self, main):
         return [word.replace("{main}", main) for word in self.start]
+
+
+@contextmanager
+def _built_alone(folder):
+    """Cargo takes every program called `app` for the same one, and builds it again only if its files are newer."""
+    TOOLS.mkdir(exist_ok=True)
+    with (TOOLS / "build.lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        for source in folder.rglob("*.rs"):
+            source.touch()
+        yield
 
 
 MAVEN = Toolchain(
@@ -55,7 +77,10 @@ BY_SUFFIX = {
     ".java": MAVEN,
     ".kt": MAVEN,
     ".rs": Toolchain(
-        ("cargo",), ("./bin/app",), (("cargo", "install", "--quiet", "--debug", "--path", ".", "--root", "."),)
+        ("cargo",),
+        ("./bin/app",),
+        (("cargo", "install", "--quiet", "--debug", "--path", ".", "--root", "."),),
+        shares_its_output=True,
     ),
     ".cs": Toolchain(
         ("dotnet",),
