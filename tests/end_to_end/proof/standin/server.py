@@ -68,11 +68,16 @@ class _Handler(BaseHTTPRequestHandler):
         raise Refusal(f"There is no endpoint {path}", 404)
 
     def _body(self):
-        data = self.rfile.read(int(self.headers["content-length"]))
+        length = self.headers["content-length"]
+        data = self.rfile.read(int(length)) if length else b"".join(iter(self._chunk, b""))
         if self.headers.get_content_maintype() != "multipart":
             return json.loads(data)
         form = email.message_from_bytes(f"Content-Type: {self.headers['content-type']}\r\n\r\n".encode() + data)
         return {part.get_param("name", header="content-disposition"): part.get_payload() for part in form.get_payload()}
+
+    def _chunk(self):
+        """.NET's `PostAsJsonAsync` sends its body in chunks."""
+        return self.rfile.read(int(self.rfile.readline(), 16) + 2)[:-2]
 
     def _send(self, status, reply):
         streaming = isinstance(reply, Stream)
