@@ -36,6 +36,9 @@ class Library:
     language: str = ""  # empty for both
     modules: tuple[str, ...] = ()
     package: str = ""
+    # Other packages that bring this one in, and share its version numbers. They count where the package itself is not
+    # declared, and `*` stands for any text: `brought_by = ["org.springframework.ai:spring-ai-*openai*"]`.
+    brought_by: tuple[str, ...] = ()
     platform: str = ""
     since: Mapping[str, str] = field(default_factory=dict)
     since_is_for_types: bool = False
