@@ -6,11 +6,7 @@ from registry.libraries import CallForm, Library, forms_in
 from registry.load import read_toml
 
 PLAIN = CallForm(Library("plain-body", "a JSON body"), ())
-OWN_TYPE = CallForm(
-    Library("own-type", "the application's own type"),
-    (),
-    doubt="This request is a type of the application's own. Check what else it sends when it is serialised.",
-)
+OWN_TYPE = CallForm(Library("own-type", "the application's own type"), ())
 UNKNOWN_TYPE = CallForm(
     Library("unknown-type", "this library"),
     (),

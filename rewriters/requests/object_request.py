@@ -5,6 +5,7 @@ from functools import cached_property
 from registry.libraries import CallForm, Libraries
 from registry.patterns import lazy_pattern
 from registry.platforms import words_of
+from registry.request_types import UNKNOWN_TYPE
 from registry.rules.view import Given
 from rewriters.flow.flow import Flow
 from rewriters.flow.names.objects import Built
@@ -46,6 +47,9 @@ class ObjectRequest(Request):
     def takes_model_at(self, path: Path) -> bool:
         return path == ("model",)
 
+    def can_add(self) -> bool:
+        return self.form is not UNKNOWN_TYPE
+
     def part_of(self, entry: Entry) -> tuple[Built, Part] | None:
         """The part behind an entry, with the object that has it."""
         return self._parts.get(entry.node)
@@ -61,7 +65,9 @@ class ObjectRequest(Request):
         if path not in self._fields:
             self._fields[path] = fields = Fields()
             for built in (found := self.objects_at(path)):
-                fields.absorb(self._fields_of(built), is_certain=len(found) == 1)
+                own = self._fields_of(built)
+                fields.absorb(own, is_certain=len(found) == 1)
+                fields.containers += own.containers
             for entry in () if found else self.at(path):  # a list, or something that is made out of sight
                 fields.absorb(entries.of_value(self.flow.origins, entry.value))
         return self._fields[path]
@@ -101,7 +107,7 @@ class ObjectRequest(Request):
             possible = [one for one in value.all("option") if self.runs(one) is not Runs.NEVER]
             if len(possible) != 1:
                 break
-            value = possible[0]
+            value = possible[0].get("option") if _is_only_a_value(possible[0]) else possible[0]
         return value
 
     def _is_left_out(self, value: Node) -> bool:
@@ -120,6 +126,10 @@ class ObjectRequest(Request):
         if is_empty:  # it is filled afterwards
             return ...
         return _level(value) or super()._constant(value)
+
+
+def _is_only_a_value(arm: Node) -> bool:
+    return arm.kind is Kind.BLOCK and len(arm.children) == 1
 
 
 def _level(value: Value) -> str:

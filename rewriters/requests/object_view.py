@@ -4,16 +4,17 @@ Its reply is not followed. What the rules ask about that is answered from the wo
 """
 
 import re
+from typing import cast
 
 from registry.patterns import lazy_pattern
 from registry.platforms import words_of
-from registry.request_types import OWN_TYPE, UNKNOWN_TYPE
 from registry.rules.view import Truth, strongest
 from rewriters.flow.values import nodes
 from rewriters.languages.document import Document
 from rewriters.languages.nodes import Kind, Node
 from rewriters.manifests import Manifests
 from rewriters.requests.client import Client
+from rewriters.requests.object_request import ObjectRequest
 from rewriters.requests.request import Request
 from rewriters.requests.view import SourceView
 
@@ -33,7 +34,7 @@ class ObjectView(SourceView):
         }
 
     def can_send(self, name: str) -> bool:
-        return self._request.form not in (OWN_TYPE, UNKNOWN_TYPE) and super().can_send(name)
+        return cast(ObjectRequest, self._request).can_add() and super().can_send(name)
 
     def has_unseen_messages(self) -> bool:
         return False

@@ -9,6 +9,7 @@ from registry.index import Registry
 from registry.libraries import CallForm, Libraries, bundled_libraries
 from registry.patterns import lazy_pattern
 from registry.records import record
+from registry.request_types import OWN_TYPE
 from rewriters.files.model_ids import IdFinder
 from rewriters.files.text_search import matcher
 from rewriters.flow.flow import Flow
@@ -22,6 +23,7 @@ from rewriters.manifests import Manifests
 from rewriters.requests import releases
 from rewriters.requests.addresses import Addresses
 from rewriters.requests.object_request import ObjectRequest
+from rewriters.requests.own_type_request import OwnTypeRequest
 from rewriters.requests.request import Request, default_root
 from rewriters.requests.sinks import Sinks
 
@@ -95,7 +97,8 @@ class Recogniser:
         if (call, api) not in self._requests:
             form = releases.as_installed(form, api, call, self._manifests)
             if call.document.is_linked_by_name:
-                self._requests[call, api] = ObjectRequest(self.flow, self.libraries, call, form, api)
+                kind = OwnTypeRequest if form is OWN_TYPE else ObjectRequest
+                self._requests[call, api] = kind(self.flow, self.libraries, call, form, api)
             else:
                 self._requests[call, api] = Request(self.flow, self.libraries, call, form, api, root)
         return self._requests[call, api]

@@ -54,10 +54,12 @@ class Linked:
 
     def _into_field(self, field: Field, holder: Node, path: Path) -> None:
         readers = self._origins.fields.reads(field, holder)
+        requests = [] if path else self._origins.objects.types_given(field, holder)
+        self._search.reach.arrivals += (Arrival(cls, ("model",), self._search.trail) for cls in requests)
         self._search.reach.gaps += readers.gaps
         if not path and calls.method_name(holder) == "":
             self._search.reach.holders.append(holder)
         for reader in readers.items:
             self._search.jump(reader, path)
-        if not readers.items and field.owner and holder.slot != "target":
+        if not readers.items and not requests and field.owner and holder.slot != "target":
             self._search.lose(holder, GapKind.READ_BY_NAME)  # only a serialiser can read it

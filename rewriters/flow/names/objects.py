@@ -1,6 +1,7 @@
 """An object and all that code gives it, in the languages that are linked by name. Requests are such objects there."""
 
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
 
 from registry.libraries import CallForm
 from registry.patterns import lazy_pattern
@@ -8,12 +9,13 @@ from registry.request_types import OWN_TYPE, PLAIN, UNKNOWN_TYPE, request_types
 from rewriters.flow.names import calls, linked_calls, scopes
 from rewriters.flow.names.fields import Field, Fields, positional_fields
 from rewriters.flow.names.packages import Packages
-from rewriters.languages import parts
+from rewriters.languages import parts, wire_types
 from rewriters.languages.document import Document
 from rewriters.languages.nodes import Kind, Node
 from rewriters.languages.parts import Part, Style
 
 _DEEPEST = 3
+_FILLED_IN_MANY_WAYS = ("java", "csharp")  # by constructors, builders and setters, so the type itself is the request
 _NAMES_THE_MODEL = lazy_pattern(rb"(?i)model(?:_?(?:name|id))?\b")
 _FINISHES = lazy_pattern(r"(?i)build|unwrap|expect|clone|to_?builder|mutate")
 _MERGES = lazy_pattern(
@@ -42,9 +44,26 @@ class Objects:
     def built(self, made: Node) -> Built:
         if made not in self._built:
             self._built[made] = built = Built(made)
+            if made.kind is Kind.CLASS:
+                built.parts += self._parts_of_a_type(made)
+                return built
             self._add_items(built, made)
             self._follow(built, made, 0)
+            if cls := self.class_of(made):
+                on_the_wire = {parts.wire_name(one.name): one.wire for one in wire_types.fields_of(cls)}
+                built.parts = [
+                    replace(one, name=on_the_wire[one.name]) for one in built.parts if one.name in on_the_wire
+                ]
         return self._built[made]
+
+    def _parts_of_a_type(self, cls: Node) -> Iterator[Part]:
+        """Each field that any code sets stands for all that it can be given."""
+        for one in wire_types.fields_of(cls):
+            target, shared = one.declaration.get("target"), Field(one.name, cls.name)
+            is_set = one.value or self._fields.targets(shared, cls)[1:] or any(self._fields.values_given(shared, cls))
+            if target and is_set:
+                value = one.value if one.is_computed else target
+                yield Part(one.wire, one.declaration, cls, (target.start, target.end), value, Style.STATEMENT)
 
     def _add_items(self, built: Built, made: Node) -> None:
         cls = self.class_of(made)
@@ -142,12 +161,38 @@ class Objects:
 
     def class_of(self, made: Node) -> Node | None:
         """The repository's own type of the object."""
+        if made.kind is Kind.CLASS:
+            return made
         written = parts.written_type(made)
+        if written == "Self" and (cls := made.enclosing(Kind.CLASS)):
+            written = cls.name
         if not self._names.is_own_type(written, made.document):
             return None
-        found = self._names.classes_named(written.rpartition(".")[2], made)
-        with_fields = [one for one in found if any(member.kind is Kind.ASSIGN for member in one.all("body"))]
-        return min(with_fields, key=lambda one: one.document is not made.document, default=None)
+        return self._class_named(written.rpartition(".")[2], made)
+
+    def _class_named(self, name: str, near: Node) -> Node | None:
+        with_fields = filter(wire_types.fields_of, self._names.classes_named(name, near))
+        return min(with_fields, key=lambda one: one.document is not near.document, default=None)
+
+    def literals_of(self, cls: Node) -> list[Node]:
+        """All that make an object of this type."""
+        words = (
+            node
+            for name in (cls.name, "Self")
+            for document in self._documents_naming(cls)
+            for node in document.around(name)
+        )
+        made = (word.within(Kind.CALL, "callee") or word for word in words)
+        return [one for one in dict.fromkeys(made) if one.kind in (Kind.MAP, Kind.CALL) and self.class_of(one) is cls]
+
+    def _documents_naming(self, cls: Node) -> Iterator[Document]:
+        return self._names.project.documents(self._names.paths(cls.name, cls))
+
+    def types_given(self, field: Field, near: Node) -> list[Node]:
+        """The types that are requests as a whole, and whose model this field is."""
+        owners = (one.enclosing(Kind.CLASS) for one in self._names.declarations(field.name, near))
+        requests = (cls for cls in owners if cls and field.owner in (None, cls.name) and self.form_of(cls))
+        return [cls for cls in requests if any(one.written_key == field.name for one in self.built(cls).named("model"))]
 
     def requests_given(self, value: Node) -> list[Node]:
         """What makes each request whose model this value is."""
@@ -160,21 +205,28 @@ class Objects:
         ]
 
     def requests_in(self, document: Document) -> list[Node]:
-        words = (document.at(match.start()) for match in _NAMES_THE_MODEL.finditer(document.code.utf8))
+        words = [document.at(match.start()) for match in _NAMES_THE_MODEL.finditer(document.code.utf8)]
+        types = (cls for word in words if word.slot == "target" and (cls := word.enclosing(Kind.CLASS)))
         holders = (one for word in words for one in (word.parent, word.parent and word.parent.parent) if one)
         values = (part.value for part in map(parts.part_at, holders) if part and part.value)
-        return list(dict.fromkeys(made for value in values for made in self.requests_given(value)))
+        made = (one for value in values for one in self.requests_given(value))
+        return list(dict.fromkeys([*made, *filter(self.form_of, types)]))
 
     def form_of(self, made: Node) -> CallForm | None:
         """None unless it makes a request."""
-        if made not in self._forms:
+        if made not in self._forms and made.kind is Kind.CLASS:
+            is_a_request = made.document.language in _FILLED_IN_MANY_WAYS and self._is_sent_as_it_is(made)
+            self._forms[made] = OWN_TYPE if is_a_request else None
+        elif made not in self._forms:
             self._forms[made] = self._find_form(made) if self.makers(made) == [made] or _is_a_method(made) else None
         return self._forms[made]
 
     def _find_form(self, made: Node) -> CallForm | None:
-        cls = self.class_of(made)
+        if cls := self.class_of(made):
+            is_a_request = made.document.language not in _FILLED_IN_MANY_WAYS and self._is_sent_as_it_is(cls)
+            return OWN_TYPE if is_a_request and self.makers(made) == [made] else None
         written = f".{parts.written_type(made)}", f".{calls.dotted(made.get('callee')).replace('()', '')}"
-        for form in () if cls else request_types(made.document.ecosystem):
+        for form in request_types(made.document.ecosystem):
             is_named = any(one.endswith(f".{name}") for name in form.names for one in written)
             if is_named and any(map(made.document.holds, form.library.modules)):
                 return form
@@ -182,20 +234,21 @@ class Objects:
         models = built.named("model")
         if not models or not built.named("messages"):
             return None
-        if cls:
-            return OWN_TYPE if self._is_sent_as_it_is(cls, models[0]) else None
         is_plain = models[0].is_quoted or made.document.language in ("ruby", "php") or made.text.startswith("new")
         is_a_call = made.kind is Kind.CALL and models[0].style is Style.ITEM
         if is_a_call and linked_calls.callees(made, self._names):
             return None
         return PLAIN if is_plain and not is_a_call else UNKNOWN_TYPE
 
-    def _is_sent_as_it_is(self, cls: Node, model: Part) -> bool:
-        """If code reads its model, the type only carries settings to the place that makes the request."""
-        names = (one.name for one in positional_fields(cls, 0) if parts.wire_name(one.name) == "model")
-        declared = Field(next(names, "model"), cls.name)
+    def _is_sent_as_it_is(self, cls: Node) -> bool:
+        """If code hands its model on, the type only carries settings to the place that makes the request."""
+        fields = {one.wire: one for one in wire_types.fields_of(cls)}
+        if "model" not in fields or "messages" not in fields or cls.document.language in ("ruby", "php"):
+            return False
+        declared = Field(fields["model"].name, cls.name)
         reads = (one for one in self._fields.reads(declared, cls).items if self._fields.at(one) == declared)
-        return not any(parts.giving(one) or one.within(Kind.ASSIGN, "value") for one in reads)
+        handed_on = (one for one in reads if not cls.contains(one))
+        return not any(parts.giving(one) or one.within(Kind.ASSIGN, "value") for one in handed_on)
 
 
 def _call_around(value: Node) -> Node | None:

@@ -22,14 +22,14 @@ _TEXT_IN_QUOTES = lazy_pattern(r"""(["'`]).*?\1""")
 
 class Packages:
     def __init__(self, project: Project) -> None:
-        self._project = project
+        self.project = project
         self._named: dict[tuple[str, str, str], Found[Node]] = {}
         self._own_types = cache(self._find_own_types)
 
     def paths(self, word: str, near: Node) -> list[str]:
         """The files of an application that hold a word. From a settings file, those of every linked language."""
-        document, are_apart = near.document, self._project.applications.are_apart
-        ecosystems = ((path, choose.linked_ecosystem(path)) for path in self._project.holding(word, Family.OTHER_CODE))
+        document, are_apart = near.document, self.project.applications.are_apart
+        ecosystems = ((path, choose.linked_ecosystem(path)) for path in self.project.holding(word, Family.OTHER_CODE))
         return [
             path
             for path, ecosystem in ecosystems
@@ -41,10 +41,10 @@ class Packages:
         """Each variable, member and key that is spelled so. Go keeps a name in lower case to its folder."""
         document = near.document
         is_private = document.language == "go" and not name[:1].isupper()
-        home = posixpath.dirname(document.path) + "/" if is_private else self._project.applications.of(document.path)
+        home = posixpath.dirname(document.path) + "/" if is_private else self.project.applications.of(document.path)
         if (key := (name, document.ecosystem, home)) not in self._named:
             paths = [one for one in self.paths(name, near) if not is_private or posixpath.dirname(one) + "/" == home]
-            documents = self._project.documents(paths[:_MOST_FILES])
+            documents = self.project.documents(paths[:_MOST_FILES])
             words = (node for one in documents for node in one.around(name) if node.name.lstrip("@") == name)
             in_code = (word for word in dict.fromkeys(words) if not _is_in_an_import(word))
             self._named[key] = Found(tuple(in_code), stopped_at(near) if paths[_MOST_FILES:] else ())
@@ -61,7 +61,7 @@ class Packages:
             word = re.escape(package)
             line = re.search(rf'(?m)^(?:import)?\s*(?:{word}\s+"([^"]+)"|"([^"]+/{word})")', document.code.text)
             imported = line[1] or line[2] if line else ""
-            modules = ((path, self._project.source(path)) for path in self._project.paths if path.endswith("go.mod"))
+            modules = ((path, self.project.source(path)) for path in self.project.paths if path.endswith("go.mod"))
             names = ((path, re.search(r"(?m)^module\s+(\S+)", one.text)) for path, one in modules if one)
             inside = (
                 posixpath.dirname(path) + imported.removeprefix(name[1])
@@ -144,7 +144,7 @@ class Packages:
         return cls.name if cls else ""
 
     def _find_own_types(self, ecosystem: str) -> frozenset[str]:
-        files = self._project.code(Family.OTHER_CODE)
+        files = self.project.code(Family.OTHER_CODE)
         own = (code for path, code in files.items() if choose.linked_ecosystem(path) == ecosystem)
         return frozenset(name.decode() for code in own for name in _DEFINES_A_TYPE.findall(code))
 

@@ -28,3 +28,4 @@ class ObjectChange:
     variable: Node | None = None  # the name that its own function gives it
     model: str = ""  # the code that a guard tests
     unset: str = ""  # the value that keeps a field from being sent
+    new_parts_go_first: bool = False

@@ -39,10 +39,14 @@ class ObjectWriter(TextWriter):
         line, code = self.idioms.import_line.format(name), document.code
         start = re.escape(self.idioms.import_line.partition("{")[0]).encode()
         found = list(re.finditer(rb"(?m)^%s[^\r\n]*" % start, code.utf8))
-        if not self.idioms.import_line or not found:
+        if not self.idioms.import_line:
             raise CannotWriteError(document.root, "there is no place here for an import")
         if self._is_imported(document, name):
             return []
+        if not found:
+            package = re.search(rb"(?m)^package [^\r\n]*\s*", code.utf8)
+            first = package.end() if package else 0
+            return [document.edit(first, first, line + code.newline_at(first) * 2, why)]
         later = next((one for one in found if one[0].decode(errors="replace") > line), None)
         if later:
             return [document.edit(later.start(), later.start(), line + code.newline_at(later.start()), why)]
@@ -89,8 +93,8 @@ class ObjectWriter(TextWriter):
             ends_its_line = document.code.slice(last.end, layout.end_of_line(last)).lstrip().startswith(("//", "#"))
             end = layout.end_of_line(last) if ends_its_line and "\n" in text else last.end
             edits.append(document.edit(end, end, text, new.why))
-        elif (rest := layout.items_of(sample.owner)[-1]).kind is not Kind.PAIR and rest.start > last.start:
-            indent = layout.indent_of(rest)  # defaults and blocks stay last
+        elif rest := _item_that_follows(change, sample, last):
+            indent = layout.indent_of(rest)
             gap = " " if indent is None else document.code.newline_at(rest.start) + indent
             edits.append(document.edit(rest.outer_start, rest.outer_start, f"{text},{gap}", new.why))
         else:
@@ -111,7 +115,8 @@ class ObjectWriter(TextWriter):
 
     def sample(self, change: ObjectChange) -> Part:
         """The part that a new one is spelled like, and stands beside: the model's, if that has a key."""
-        written = [one for one in change.parts if one.value and one.value is not one.node]
+        given = [one for one in change.parts if one.value]
+        written = [one for one in given if one.value is not one.node or one.style is Style.ITEM]
         first = next((one for one in written if one.name.startswith("model")), next(iter(written), None))
         if not first:
             raise CannotWriteError(change.made, "the object has no named part to put another beside")
@@ -165,6 +170,14 @@ class ObjectWriter(TextWriter):
 
     def _declaration(self, name: str, value: str, statement: Node) -> str:
         return self.idioms.declaration.format(name=name, value=value)
+
+
+def _item_that_follows(change: ObjectChange, sample: Part, last: Node) -> Node | None:
+    """None if a new item can simply go last. Defaults and blocks stay there."""
+    first, final = layout.items_of(sample.owner)[0], layout.items_of(sample.owner)[-1]
+    if change.new_parts_go_first:
+        return first
+    return final if final.kind is not Kind.PAIR and final.start > last.start else None
 
 
 def _stand_together(part: Part, sample: Part) -> bool:

@@ -55,7 +55,7 @@ class Editor:
             self._guards.setdefault(step.guard.model, (step.guard, step))
             self._draft.guarded.add((step.request.call, change.key))
         if step.request.call.document.is_linked_by_name:
-            self._objects[step.request.call].append(step)
+            self._objects[next(iter(step.request.fields(()).containers), step.request.call)].append(step)
             return
         if change.action is Action.ADD:
             self._add(step, _new_value(step))

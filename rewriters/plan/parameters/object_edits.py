@@ -10,7 +10,6 @@ from registry.request_types import OWN_TYPE, PLAIN, UNKNOWN_TYPE
 from registry.rules.rulebook import Action
 from rewriters.diagnostics import Code
 from rewriters.flow.names.objects import Built
-from rewriters.flow.reach import Path
 from rewriters.languages import parts
 from rewriters.languages.choose import object_writer_of
 from rewriters.languages.editing import statements
@@ -19,7 +18,8 @@ from rewriters.languages.editing.writer import Cannot, CannotWriteError, Written
 from rewriters.languages.nodes import Kind, Node
 from rewriters.languages.writers.changes import ObjectChange, PartChange
 from rewriters.plan.draft import Draft
-from rewriters.plan.parameters.step import Guard, Step
+from rewriters.plan.parameters import own_type_edits
+from rewriters.plan.parameters.step import Guard, Step, nested
 from rewriters.requests.object_request import ObjectRequest
 from rewriters.requests.object_view import first_item_readers
 
@@ -27,7 +27,7 @@ _NEW_VARIABLES = ("model", "modelName", "chosenModel")
 
 
 def write(draft: Draft, steps: Sequence[Step]) -> None:
-    """Take all of one request's steps."""
+    """Take all of one request's steps, or those of all the requests that have one of the application's own types."""
     for step in (one for one in steps if one.change.action is Action.READ_TEXT_BLOCKS):
         readers = first_item_readers(step.request.call.document, "content")
         draft.diagnostics += (step.report(Code.REPLY_BLOCK, node) for node in readers)
@@ -67,6 +67,8 @@ def _free_name(model: Node) -> str:
 
 def _written(steps: Sequence[Step]) -> Written:
     request = cast(ObjectRequest, steps[0].request)
+    if request.form is OWN_TYPE:
+        return own_type_edits.written(steps)
     by_object: dict[Node, list[PartChange]] = defaultdict(list)
     edits = []
     try:
@@ -98,8 +100,7 @@ def _written(steps: Sequence[Step]) -> Written:
 
 def _changes(step: Step, request: ObjectRequest) -> Iterator[tuple[Built, PartChange]]:
     change, models = step.change, step.guard.names if step.guard else ()
-    is_typed_by_others = request.form in (OWN_TYPE, UNKNOWN_TYPE)
-    if change.action is not Action.DROP and (is_typed_by_others or not request.paths(step.written_param)):
+    if change.action is not Action.DROP and (request.form is UNKNOWN_TYPE or not request.paths(step.written_param)):
         raise CannotWriteError(request.call, "its type has no such field on record")
     if change.action is Action.ADD:
         depth = next(one for one in range(len(step.path) - 1, -1, -1) if request.objects_at(step.path[:one]))
@@ -119,7 +120,7 @@ def _new_value(step: Step, depth: int) -> Value:
     """The value of the key at this depth of the step's path, as its library spells it."""
     value, path = cast(Value, step.change.value), step.path
     if step.request.form is PLAIN:
-        return _nested(path[depth + 1 :], value)
+        return nested(path[depth + 1 :], value)
     word = str(value.get("type") if isinstance(value, Mapping) else value)
     key, templates = ".".join(path[: depth + 1]), step.request.library.values
     if template := templates.get(f"{key}={word}") or templates.get(key):
@@ -128,10 +129,6 @@ def _new_value(step: Step, depth: int) -> Value:
     if isinstance(value, Mapping) or path[depth + 1 :]:
         raise CannotWriteError(step.request.call, "the library's spelling of this value is not on record")
     return value
-
-
-def _nested(keys: Path, value: Value) -> Value:
-    return {keys[0]: _nested(keys[1:], value)} if keys else value
 
 
 def _imports(steps: Sequence[Step]) -> dict[str, str]:

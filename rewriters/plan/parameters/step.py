@@ -5,6 +5,7 @@ from registry.rules.ruling import Change
 from rewriters.diagnostics import Code, Diagnostic, Rank, report
 from rewriters.diagnostics.diagnostic import Located
 from rewriters.flow.reach import Path
+from rewriters.languages.editing.changes import Value
 from rewriters.languages.nodes import Node
 from rewriters.plan.draft import Use
 from rewriters.plan.parameters import diagnosing
@@ -71,3 +72,8 @@ class Step:
         paths = self.request.paths(name) if name else []
         steps = paths[0][len(self.request.root) :] if paths else (name,)
         return ".".join(step for step in steps if not step.startswith("#")) or name
+
+
+def nested(keys: Path, value: Value) -> Value:
+    """The value inside a table for each key."""
+    return {keys[0]: nested(keys[1:], value)} if keys else value
