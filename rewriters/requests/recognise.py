@@ -129,7 +129,7 @@ class Recogniser:
     def requests_in(self, document: Document, names: Collection[str]) -> list[Request]:
         """The requests whose last name, before any import alias, is one of `names`."""
         if document.is_linked_by_name:
-            return list(filter(None, map(self.request, self.flow.origins.objects.requests_in(document))))
+            return list(filter(None, map(self.request, self.flow.origins.request_objects.requests_in(document))))
         aliases = [
             target.name for one in document.imports_with(*names) if one.form in names and (target := one.get("target"))
         ]
@@ -153,7 +153,7 @@ class Recogniser:
 
     def _recognise(self, call: Node) -> tuple[CallForm, str, Path] | None:
         if call.document.is_linked_by_name:
-            form_of_it = self.flow.origins.objects.form_of(call)
+            form_of_it = self.flow.origins.request_objects.form_of(call)
             return (form_of_it, form_of_it.api or self.addresses.api_of(call), ()) if form_of_it else None
         if calls.is_of_a_string(call):
             return None

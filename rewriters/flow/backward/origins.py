@@ -15,6 +15,7 @@ from rewriters.flow.names.fields import Field, Fields
 from rewriters.flow.names.modules import Modules
 from rewriters.flow.names.objects import Objects
 from rewriters.flow.names.packages import Packages
+from rewriters.flow.names.request_objects import RequestObjects
 from rewriters.flow.values import (
     ANY,
     External,
@@ -58,6 +59,7 @@ class Origins:
         self.packages = Packages(project)
         self.fields = Fields(self.packages)
         self.objects = Objects(self.packages, self.fields)
+        self.request_objects = RequestObjects(self.packages, self.fields, self.objects)
         self.callers = callers
         self._subclasses = subclasses
         self._members = Members(self)

@@ -28,7 +28,7 @@ class Linked:
 
     def leave(self, node: Node, path: Path) -> bool:
         """Follow a value into a request, a field or a setting. False if it goes on as it would in any language."""
-        requests = [] if path else self._origins.objects.requests_given(node)
+        requests = [] if path else self._origins.request_objects.requests_given(node)
         self._search.reach.arrivals += (Arrival(made, ("model",), self._search.trail) for made in requests)
         holder = node.within(Kind.PAIR, "value") or node
         if requests:
@@ -54,7 +54,7 @@ class Linked:
 
     def _into_field(self, field: Field, holder: Node, path: Path) -> None:
         readers = self._origins.fields.reads(field, holder)
-        requests = [] if path else self._origins.objects.types_given(field, holder)
+        requests = [] if path else self._origins.request_objects.types_given(field, holder)
         self._search.reach.arrivals += (Arrival(cls, ("model",), self._search.trail) for cls in requests)
         self._search.reach.gaps += readers.gaps
         if not path and calls.method_name(holder) == "":

@@ -1,0 +1,102 @@
+"""Tell which objects are requests, in the languages that are linked by name."""
+
+from registry.libraries import CallForm
+from registry.patterns import lazy_pattern
+from registry.request_types import OWN_TYPE, PLAIN, UNKNOWN_TYPE, request_types
+from rewriters.flow.names import calls, linked_calls
+from rewriters.flow.names.fields import Field, Fields
+from rewriters.flow.names.objects import Built, Objects
+from rewriters.flow.names.packages import Packages
+from rewriters.languages import parts, wire_types
+from rewriters.languages.document import Document
+from rewriters.languages.nodes import Kind, Node
+from rewriters.languages.parts import Style
+
+_FILLED_IN_MANY_WAYS = ("java", "csharp")  # by constructors, builders and setters, so the type itself is the request
+_NAMES_THE_MODEL = lazy_pattern(rb"(?i)model(?:_?(?:name|id))?\b")
+
+
+class RequestObjects:
+    def __init__(self, names: Packages, fields: Fields, objects: Objects) -> None:
+        self._names = names
+        self._fields = fields
+        self._objects = objects
+        self._forms: dict[Node, CallForm | None] = {}
+
+    def types_given(self, field: Field, near: Node) -> list[Node]:
+        """The types that are requests as a whole, and whose model this field is."""
+        owners = (one.enclosing(Kind.CLASS) for one in self._names.declarations(field.name, near))
+        requests = (cls for cls in owners if cls and field.owner in (None, cls.name) and self.form_of(cls))
+        return [
+            cls
+            for cls in requests
+            if any(one.written_key == field.name for one in self._objects.built(cls).named("model"))
+        ]
+
+    def requests_given(self, value: Node) -> list[Node]:
+        """What makes each request whose model this value is."""
+        part = parts.giving(value)
+        owners = [*(self._objects.makers(part.owner) if part else ()), *filter(None, [_call_around(value)])]
+        return [
+            made
+            for made in dict.fromkeys(owners)
+            if (form := self.form_of(made))
+            and any(one.value is value for one in self._objects.built(made).named(*form.model))
+        ]
+
+    def requests_in(self, document: Document) -> list[Node]:
+        words = [document.at(match.start()) for match in _NAMES_THE_MODEL.finditer(document.code.utf8)]
+        types = (cls for word in words if word.slot == "target" and (cls := word.enclosing(Kind.CLASS)))
+        holders = (one for word in words for one in (word.parent, word.parent and word.parent.parent) if one)
+        values = (part.value for part in map(parts.part_at, holders) if part and part.value)
+        made = (one for value in values for one in self.requests_given(value))
+        return list(dict.fromkeys([*made, *filter(self.form_of, types)]))
+
+    def form_of(self, made: Node) -> CallForm | None:
+        """None unless it makes a request."""
+        if made not in self._forms and made.kind is Kind.CLASS:
+            is_a_request = made.document.language in _FILLED_IN_MANY_WAYS and self._is_sent_as_it_is(made)
+            self._forms[made] = OWN_TYPE if is_a_request else None
+        elif made not in self._forms:
+            self._forms[made] = (
+                self._find_form(made) if self._objects.makers(made) == [made] or _is_a_method(made) else None
+            )
+        return self._forms[made]
+
+    def _find_form(self, made: Node) -> CallForm | None:
+        if cls := self._objects.class_of(made):
+            is_a_request = made.document.language not in _FILLED_IN_MANY_WAYS and self._is_sent_as_it_is(cls)
+            return OWN_TYPE if is_a_request and self._objects.makers(made) == [made] else None
+        written = f".{parts.written_type(made)}", f".{calls.dotted(made.get('callee')).replace('()', '')}"
+        for form in request_types(made.document.ecosystem):
+            is_named = any(one.endswith(f".{name}") for name in form.names for one in written)
+            if is_named and any(map(made.document.holds, form.library.modules)):
+                return form
+        built = self._objects.built(made) if self._objects.makers(made) == [made] else Built(made)
+        models = built.named("model")
+        if not models or not built.named("messages"):
+            return None
+        is_plain = models[0].is_quoted or made.document.language in ("ruby", "php") or made.text.startswith("new")
+        is_a_call = made.kind is Kind.CALL and models[0].style is Style.ITEM
+        if is_a_call and linked_calls.callees(made, self._names):
+            return None
+        return PLAIN if is_plain and not is_a_call else UNKNOWN_TYPE
+
+    def _is_sent_as_it_is(self, cls: Node) -> bool:
+        """If code hands its model on, the type only carries settings to the place that makes the request."""
+        fields = {one.wire: one for one in wire_types.fields_of(cls)}
+        if "model" not in fields or "messages" not in fields or cls.document.language in ("ruby", "php"):
+            return False
+        declared = Field(fields["model"].name, cls.name)
+        reads = (one for one in self._fields.reads(declared, cls).items if self._fields.at(one) == declared)
+        handed_on = (one for one in reads if not cls.contains(one))
+        return not any(parts.giving(one) or one.within(Kind.ASSIGN, "value") for one in handed_on)
+
+
+def _call_around(value: Node) -> Node | None:
+    """A library's call can take the model by position."""
+    return value.within(Kind.CALL, "arg")
+
+
+def _is_a_method(made: Node) -> bool:
+    return made.kind is Kind.CALL and calls.receiver(made) is not None
