@@ -1,17 +1,19 @@
 """One declared dependency, and the versions that its range allows."""
 
 import re
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
-from packaging.version import InvalidVersion, Version
+from packaging.version import Version
 
 from registry.records import record
+from rewriters.manifests.versions import ordered, release, version
 
 if TYPE_CHECKING:
     from packaging.ranges import VersionRange
 
-_NUMBER = r"\d{1,18}(?:\.\d{1,18})*"
 _HIGHEST = Version("999!0")
+# In the other ecosystems, libraries stay in pre-release for long, and gain fields on the way.
+_WITH_SETTLED_PRE_RELEASES = ("python", "javascript")
 
 
 def python_name(written: str) -> str:
@@ -19,22 +21,18 @@ def python_name(written: str) -> str:
     return re.sub(r"[-_.]+", "-", written.lower())
 
 
-def version(text: str) -> Version | None:
-    try:
-        return Version(text)
-    except InvalidVersion:
-        return None
+class Written(NamedTuple):
+    """A piece of text in a manifest, and where it stands."""
 
-
-def release(text: str) -> Version | None:
-    """The numbers that a version begins with, in any ecosystem: a pre-release has its release's interface."""
-    match = re.match(rf"v?({_NUMBER})", text)
-    return Version(match[1]) if match else None
+    text: str
+    path: str
+    start: int
+    end: int
 
 
 @record
 class Dependency:
-    ecosystem: str  # "python", "javascript" or "go"
+    ecosystem: str  # as in `Document.ecosystem`
     name: str
     range: str
     path: str
@@ -42,6 +40,8 @@ class Dependency:
     line: int  # 0 when only a lock file names it
     alias: str = ""  # the name that it is installed under, when that is not its own
     is_direct: bool = True  # False for a constraint, or for what only another dependency needs
+    # Where the range can be edited, which may be a property in another file. Python's and npm's follow the name.
+    range_at: Written | None = None
 
     @property
     def _versions(self) -> "VersionRange":
@@ -49,23 +49,26 @@ class Dependency:
 
         return read_range(self.range, self.ecosystem)
 
+    def version_of(self, text: str) -> Version | None:
+        """One of its versions, for comparing. In Python and npm, a pre-release has its release's interface."""
+        return release(text) if self.ecosystem in _WITH_SETTLED_PRE_RELEASES else ordered(text)
+
     def allows(self, locked: str) -> bool:
-        found = version(locked) if self.ecosystem == "python" else release(locked)
+        found = version(locked) if self.ecosystem == "python" else self.version_of(locked)
         return found is not None and self._versions.contains(found, prereleases=True)
 
     def stays_below(self, needed: Version) -> bool:
-        return self._versions.is_disjoint(_from(needed))
+        return self._versions.is_disjoint(self._from(needed))
 
     def is_at_least(self, needed: Version) -> bool:
-        return self._versions.is_subset(_from(needed))
+        return self._versions.is_subset(self._from(needed))
 
     @property
     def has_a_ceiling(self) -> bool:
         return self.stays_below(_HIGHEST)
 
+    def _from(self, lowest: Version) -> "VersionRange":
+        from rewriters.manifests.ranges import read_range
 
-def _from(lowest: Version) -> "VersionRange":
-    """A pre-release has its release's interface."""
-    from rewriters.manifests.ranges import read_range
-
-    return read_range(f">={lowest.base_version}.dev0", "python")
+        is_settled = self.ecosystem in _WITH_SETTLED_PRE_RELEASES
+        return read_range(f">={lowest.base_version}.dev0" if is_settled else f">={lowest}", "python")

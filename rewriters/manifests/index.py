@@ -1,26 +1,39 @@
 """Every manifest of one repository, read on demand."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from fnmatch import fnmatchcase
 from functools import cached_property
+from typing import NamedTuple
 
 from packaging.version import Version
 
 from rewriters.files.kinds import is_test
-from rewriters.manifests.dependency import Dependency, release
+from rewriters.manifests.dependency import Dependency
+from rewriters.manifests.files import Files
 from rewriters.manifests.locks import LOCKS, parsed_json
 from rewriters.manifests.readers import pip_installs, reader_for, script_dependencies
 from rewriters.project import Project
 from rewriters.results import Skipped
 from rewriters.source import Source
 
+# A project there may use the packages of the other projects that it refers to.
+_PASSING_PACKAGES_ON = ("maven", "nuget")
+
+
+class Locked(NamedTuple):
+    version: Version
+    path: str
+    written: str
+
 
 class Manifests:
     def __init__(self, project: Project) -> None:
         self._project = project
+        self._files = Files(project)
         self._read: dict[str, list[Dependency]] = {}
         self._own: dict[str, tuple[list[Dependency], bool]] = {}
-        self._locked: dict[Dependency, tuple[Version, str] | None] = {}
+        self._locked: dict[Dependency, Locked | None] = {}
         self._opened_locks: dict[str, Source] = {}
         self._broken: dict[str, bool] = {}
 
@@ -40,7 +53,9 @@ class Manifests:
         return [Skipped(path, reason) for path, is_broken in sorted(self._broken.items()) if is_broken]
 
     def _is_broken(self, source: Source) -> bool:
-        is_bad_json = source.path.endswith((".json", "Pipfile.lock")) and parsed_json(source.text) is None
+        is_bad_json = (
+            source.path.endswith((".json", "Pipfile.lock", "composer.lock")) and parsed_json(source.text) is None
+        )
         if source.path in self._opened_locks:
             return is_bad_json
         may_be_broken = is_bad_json or source.path.endswith((".toml", "Pipfile", ".yml", ".yaml"))
@@ -50,25 +65,38 @@ class Manifests:
         if path not in self._read:
             reader = reader_for(path)
             source = self._project.source(path) if reader else None
-            self._read[path] = list(reader(source)) if reader and source else []
+            self._read[path] = list(reader(source, self._files)) if reader and source else []
         return self._read[path]
 
     def declared(self, ecosystem: str, name: str, user: str) -> list[Dependency]:
         """The declarations nearest to the file that imports the package by this name."""
         own, is_isolated = self._inside(user)
         manifests = () if is_isolated else self._above(user)
-        named = _named((one for path in manifests for one in self.in_file(path)), ecosystem, name)
-        nearest = max((len(self._homes[one.path]) for one in named), default=0)
-        return [*(one for one in named if len(self._homes[one.path]) == nearest), *_named(own, ecosystem, name)]
+        named = [(path, one) for path in manifests for one in _named(self.in_file(path), ecosystem, name)]
+        depth = max((len(self._homes[path]) for path, _ in named), default=0)
+        nearest = [one for path, one in named if len(self._homes[path]) == depth]
+        if ecosystem == "go" and len(nearest) > 1 and (source := self._project.source(user)):
+            nearest = _imported_by(source, nearest)
+        return [*nearest, *_named(own, ecosystem, name)]
 
-    def installed(self, ecosystem: str, name: str, user: str) -> list[Dependency]:
-        """As `declared`, or else the lock file's entry for a package that only other packages ask for."""
+    def installed(self, ecosystem: str, name: str, user: str, brought_by: Sequence[str] = ()) -> list[Dependency]:
+        """As `declared`. Failing that, what brings the package in: one of `brought_by`, a lock file, or a project."""
         if (declared := self.declared(ecosystem, name, user)) or self._inside(user)[1]:
             return declared
+        if bringing := [one for pattern in brought_by for one in self.declared(ecosystem, pattern, user)]:
+            return list(dict.fromkeys(bringing))
         for path in sorted(self._above(user), key=lambda path: -len(self._homes[path])):
             if self.locked(indirect := Dependency(ecosystem, name, "", path, 0, 0, is_direct=False)):
                 return [indirect]
-        return []
+        return self._of_other_projects(ecosystem, (name, *brought_by), user)
+
+    def _of_other_projects(self, ecosystem: str, names: Sequence[str], user: str) -> list[Dependency]:
+        """Which projects it refers to is not read, so they count only if all of the repository's agree."""
+        if ecosystem not in _PASSING_PACKAGES_ON or not self._above(user):
+            return []
+        found = (one for path in self._homes for name in names for one in _named(self.in_file(path), ecosystem, name))
+        distinct = list(dict.fromkeys(found))
+        return distinct if len({one.range for one in distinct}) == 1 else []
 
     def _above(self, user: str) -> list[str]:
         return [path for path, home in self._homes.items() if user.startswith(home)]
@@ -82,36 +110,51 @@ class Manifests:
             self._own[user] = (script or installs, script is not None)
         return self._own[user]
 
-    def locked(self, dependency: Dependency) -> tuple[Version, str] | None:
+    def locked(self, dependency: Dependency) -> Locked | None:
         """The version that a lock file holds it at, and that file. A lock outside the range is stale."""
         if dependency not in self._locked:
             self._locked[dependency] = self._find_lock(dependency)
         return self._locked[dependency]
 
-    def _find_lock(self, dependency: Dependency) -> tuple[Version, str] | None:
+    def _find_lock(self, dependency: Dependency) -> Locked | None:
         folders = _home(dependency.path).split("/")[:-1]
         for depth in range(len(folders), -1, -1):
             for name, read in LOCKS[dependency.ecosystem].items():
                 if source := self._project.lock_file("/".join([*folders[:depth], name])):
                     self._opened_locks[source.path] = source
                     written = read(re.sub(r"\r\n?", "\n", source.text), dependency, "/".join(folders[depth:]))
-                    if allowed := [one for text in written if (one := release(text)) and dependency.allows(text)]:
-                        return max(allowed), source.path
+                    allowed = ((dependency.version_of(text), text) for text in written if dependency.allows(text))
+                    if found := [Locked(one, source.path, text.removeprefix("v")) for one, text in allowed if one]:
+                        return max(found)
         return None
 
     def stays_below(self, dependency: Dependency, needed: Version) -> bool:
         if locked := self.locked(dependency):
-            return locked[0] < needed
+            return locked.version < needed
         return dependency.stays_below(needed)
 
     def is_at_least(self, dependency: Dependency, needed: Version) -> bool:
         if locked := self.locked(dependency):
-            return locked[0] >= needed
+            return locked.version >= needed
         return dependency.is_at_least(needed)
 
 
 def _named(dependencies: Iterable[Dependency], ecosystem: str, name: str) -> list[Dependency]:
-    return [one for one in dependencies if (one.ecosystem, one.name, one.alias) == (ecosystem, name, "")]
+    """`*` in the name stands for any text."""
+    wanted = _compared(name, ecosystem)
+    own = (one for one in dependencies if one.ecosystem == ecosystem and not one.alias)
+    return [one for one in own if fnmatchcase(_compared(one.name, ecosystem), wanted)]
+
+
+def _compared(name: str, ecosystem: str) -> str:
+    """A Go module keeps its identity through the major versions in its path. NuGet ignores case."""
+    return re.sub(r"/v\d+$", "", name) if ecosystem == "go" else name.lower() if ecosystem == "nuget" else name
+
+
+def _imported_by(source: Source, majors: list[Dependency]) -> list[Dependency]:
+    """A Go module may require two major versions of another. Each file says which it means."""
+    imported = [one for one in majors if re.search(rf'"{re.escape(one.name)}(?:"|/(?!v\d+["/]))', source.text)]
+    return imported or majors
 
 
 def _home(manifest: str) -> str:

@@ -18,6 +18,7 @@ _YARN_ENTRY = lazy_pattern(r'(?m)^([^\s#].*):[ \t]*\n(?:[ \t].*\n)*?  version:? 
 _YAML_KEY = lazy_pattern(r"""(?m)^( *)(?:'([^'\n]+)'|"([^"\n]+)"|([^\s:#'"][^:\n]*)):(?:[ \t]+(.*))?$""")
 # Nearly all of a pnpm lock: what each package needs, at any depth.
 _PNPM_PACKAGES = lazy_pattern(r"(?m)^(?:packages|snapshots):.*+(?:\n++ .*+)*+")
+_NAME_AND_VERSION = r"""(?im)^name *= *["']{}["'](?:\s|#.*)+version *= *["']([^"']+)"""
 _PNPM_FIELDS = ("dependencies", "devDependencies", "optionalDependencies")
 
 
@@ -83,7 +84,7 @@ def _python_packages(text: str, dependency: Dependency, member: str) -> Iterator
     """uv, Poetry, PDM and pylock.toml share one shape. It is searched as text, since parsing so much TOML is slow."""
     if not member or re.search(rf'(?m)^source = \{{ *(?:editable|virtual) = "{re.escape(member)}"', text):
         name = "[-_.]+".join(map(re.escape, dependency.name.split("-")))
-        yield from re.findall(rf"""(?im)^name *= *["']{name}["'](?:\s|#.*)+version *= *["']([^"']+)""", text)
+        yield from re.findall(_NAME_AND_VERSION.format(name), text)
 
 
 def _pipenv(text: str, dependency: Dependency, member: str) -> Iterator[str]:
@@ -91,6 +92,38 @@ def _pipenv(text: str, dependency: Dependency, member: str) -> Iterator[str]:
     for group in data.values() if isinstance(data, dict) else ():
         if isinstance(pinned := _dig(group, dependency.name, "version"), str):
             yield pinned.lstrip("=")
+
+
+def _gradle(text: str, dependency: Dependency, member: str) -> Iterator[str]:
+    yield from re.findall(rf"(?m)^{re.escape(dependency.name)}:([^=\s]+)", "" if member else text)
+
+
+def _cargo(text: str, dependency: Dependency, member: str) -> Iterator[str]:
+    """Two major versions of a crate may be in it, and the range tells them apart."""
+    yield from re.findall(_NAME_AND_VERSION.format(re.escape(dependency.name)), text)
+
+
+def _nuget(text: str, dependency: Dependency, member: str) -> Iterator[str]:
+    """Each target framework has its own list."""
+    frameworks = None if member else _dig(parsed_json(text), "dependencies")
+    for packages in frameworks.values() if isinstance(frameworks, dict) else ():
+        for name, entry in packages.items() if isinstance(packages, dict) else ():
+            if name.lower() == dependency.name.lower() and isinstance(resolved := _dig(entry, "resolved"), str):
+                yield resolved
+
+
+def _bundler(text: str, dependency: Dependency, member: str) -> Iterator[str]:
+    """A gem's platform follows its version, after a hyphen."""
+    if not member or re.search(rf"(?m)^  remote: {re.escape(member)}/? *$", text):
+        yield from re.findall(rf"(?m)^    {re.escape(dependency.name)} \((\d[^)-]*)", text)
+
+
+def _composer(text: str, dependency: Dependency, member: str) -> Iterator[str]:
+    data = None if member else parsed_json(text)
+    for packages in (_dig(data, "packages"), _dig(data, "packages-dev")):
+        for entry in packages if isinstance(packages, list) else ():
+            if _dig(entry, "name") == dependency.name and isinstance(held := _dig(entry, "version"), str):
+                yield held
 
 
 LOCKS: dict[str, dict[str, Lock]] = {
@@ -109,6 +142,11 @@ LOCKS: dict[str, dict[str, Lock]] = {
         "bun.lock": _bun,
     },
     "go": {},  # go.mod names exact versions
+    "maven": {"gradle.lockfile": _gradle},
+    "cargo": {"Cargo.lock": _cargo},
+    "nuget": {"packages.lock.json": _nuget},
+    "rubygems": {"Gemfile.lock": _bundler, "gems.locked": _bundler},
+    "composer": {"composer.lock": _composer},
 }
 
 _REFRESH = {
@@ -122,9 +160,16 @@ _REFRESH = {
     "yarn.lock": "yarn install",
     "pnpm-lock.yaml": "pnpm install",
     "bun.lock": "bun install",
+    "go.sum": "go mod tidy",
+    "modules.txt": "go mod vendor",
+    "gradle.lockfile": "gradle dependencies --write-locks",
+    "Cargo.lock": "cargo update -p {}",
+    "packages.lock.json": "dotnet restore --force-evaluate",
+    **dict.fromkeys(["Gemfile.lock", "gems.locked"], "bundle update --conservative {}"),
+    "composer.lock": "composer update --with-dependencies {}",
 }
 
 
-def refresh_command(lock_path: str) -> str:
+def refresh_command(lock_path: str, package: str) -> str:
     """The command that brings a lock file in line with its manifest."""
-    return _REFRESH[lock_path.rpartition("/")[2]]
+    return _REFRESH[lock_path.rpartition("/")[2]].format(package)

@@ -1,14 +1,16 @@
-"""Read each kind of manifest into dependencies. A broken file gives what can still be read."""
+"""Choose a manifest's reader, and read those of Python and npm. A broken file gives what can still be read."""
 
 import posixpath
 import re
 from collections.abc import Callable, Iterator
+from importlib import import_module
 
 from registry.patterns import lazy_pattern
 from rewriters.files.select import is_requirements_file
 from rewriters.languages import choose
 from rewriters.languages.nodes import Kind, Node
 from rewriters.manifests.dependency import Dependency, python_name
+from rewriters.manifests.files import Files
 from rewriters.source import Source
 
 Reader = Callable[[Source], Iterator[Dependency]]
@@ -40,11 +42,14 @@ _QUOTED = lazy_pattern(rb""""([^"\n]*)"|'([^'\n]*)'""")
 _NODE_ALIAS = lazy_pattern(r"npm:(@?[A-Za-z][^@]*)(?:@(.*))?")
 
 
-def reader_for(path: str) -> Reader | None:
+def reader_for(path: str) -> Callable[[Source, Files], Iterator[Dependency]] | None:
     name = path.rpartition("/")[2]
-    if is_requirements_file(path):
-        return _requirements
-    return _BY_NAME.get(name) or (pip_installs if name[-3:] != ".py" and _DOCKERFILE.fullmatch(name) else None)
+    if name in _FORMATS or name.endswith(_SUFFIXES):
+        module = _FORMATS.get(name) or next(_FORMATS[one] for one in _SUFFIXES if name.endswith(one))
+        return lambda source, files: import_module(f"rewriters.manifests.formats.{module}").read(source, files)
+    read = _requirements if is_requirements_file(path) else _BY_NAME.get(name)
+    read = read or (pip_installs if name[-3:] != ".py" and _DOCKERFILE.fullmatch(name) else None)
+    return (lambda source, _: read(source)) if read else None
 
 
 def pip_installs(source: Source) -> Iterator[Dependency]:
@@ -154,24 +159,6 @@ def _node_package(source: Source) -> Iterator[Dependency]:
                     yield Dependency("javascript", pair.name, value.name.removeprefix("npm:"), *place)
 
 
-def _go_module(source: Source) -> Iterator[Dependency]:
-    block = b""
-    for line in re.finditer(rb"[^\r\n]+", source.utf8):
-        code, _, comment = line[0].partition(b"//")
-        words = list(re.finditer(rb'[()]|[^\s"()]+', code))
-        if not words:
-            continue
-        directive, rest = (block, words) if block else (words[0][0], words[1:])
-        if rest and rest[0][0] == b"(":
-            block, rest = directive, rest[1:]
-        if words[-1][0] == b")":
-            block = b""
-        if directive == b"require" and len(rest) >= 2 and rest[1][0].startswith(b"v"):
-            place = _place(source, line.start() + rest[0].start())
-            is_direct = not re.match(rb"\s*indirect\s*(?:;|$)", comment)
-            yield Dependency("go", rest[0][0].decode(), rest[1][0].decode(), *place, is_direct=is_direct)
-
-
 _BY_NAME: dict[str, Reader] = {
     "pyproject.toml": _python_project,
     "Pipfile": _python_project,
@@ -180,5 +167,15 @@ _BY_NAME: dict[str, Reader] = {
     "environment.yml": _conda_environment,
     "environment.yaml": _conda_environment,
     "package.json": _node_package,
-    "go.mod": _go_module,
 }
+# The modules in `formats`, by a file's name or else its suffix.
+_FORMATS = {
+    "go.mod": "go",
+    "pom.xml": "maven",
+    **dict.fromkeys([".gradle", ".gradle.kts"], "gradle"),
+    "Cargo.toml": "cargo",
+    **dict.fromkeys([".csproj", "packages.config"], "nuget"),
+    **dict.fromkeys(["Gemfile", "gems.rb", ".gemspec"], "rubygems"),
+    "composer.json": "composer",
+}
+_SUFFIXES = tuple(one for one in _FORMATS if one.startswith("."))

@@ -7,12 +7,14 @@ from packaging.version import Version
 
 from registry.libraries import bundled_libraries
 from registry.records import record
+from registry.request_types import request_types
 from rewriters.diagnostics import Location
 from rewriters.flow.backward.origins import Origins
 from rewriters.flow.values import External
 from rewriters.languages.nodes import Node
 from rewriters.manifests import Dependency, Manifests, version
 from rewriters.manifests.dependency import python_name
+from rewriters.manifests.versions import rank
 from rewriters.requests.request import Request
 
 
@@ -49,7 +51,7 @@ def pins_of_its_family(call: Node, package: str, needed: str, manifests: Manifes
     """Find the pins of other packages that this release cannot be installed beside."""
     holders: dict[str, str] = {}
     for release, lowest in bundled_libraries().held_by.get(package, {}).items():
-        holders |= lowest if Version(release) <= Version(needed) else {}
+        holders |= lowest if rank(release) <= rank(needed) else {}
     return [
         _pin(one, manifests, lowest)
         for holder, lowest in holders.items()
@@ -89,14 +91,32 @@ def pin_of(call: Node, origins: Origins, manifests: Manifests) -> Pin | None:
     return None
 
 
+def installed_for(call: Node, package: str, manifests: Manifests) -> list[Dependency]:
+    """Find what decides the release of a package that this code runs on."""
+    document = call.document
+    forms = request_types(document.ecosystem) if document.is_linked_by_name else ()
+    brought_by = dict.fromkeys(
+        name for one in forms if one.library.package == package for name in one.library.brought_by
+    )
+    return manifests.installed(document.ecosystem, package, document.path, tuple(brought_by))
+
+
+def is_known_to_reach(call: Node, package: str, needed: str, manifests: Manifests) -> bool:
+    """Whether every release that the manifests allow is this one or later. It is false if they name none."""
+    installed = installed_for(call, package, manifests)
+    return bool(installed) and all(manifests.is_at_least(one, rank(needed)) for one in installed)
+
+
 def _below(call: Node, package: str, needed: str, manifests: Manifests) -> Iterator[Dependency]:
-    document, wanted = call.document, version(needed)
-    installed = manifests.installed(document.ecosystem, package, document.path)
-    return (one for one in installed if wanted and manifests.stays_below(one, wanted))
+    for one in installed_for(call, package, manifests):
+        if (wanted := one.version_of(needed)) and manifests.stays_below(one, wanted):
+            yield one
 
 
 def _pin(dependency: Dependency, manifests: Manifests, needed: str = "") -> Pin:
     locked = manifests.locked(dependency)
-    held = f"{locked[0]} by {locked[1]}" if locked else dependency.range.removeprefix("==")
-    location = Location(locked[1], 1) if locked and not dependency.line else Location(dependency.path, dependency.line)
+    held = f"{locked.written} by {locked.path}" if locked else dependency.range.removeprefix("==").removeprefix("v")
+    location = (
+        Location(locked.path, 1) if locked and not dependency.line else Location(dependency.path, dependency.line)
+    )
     return Pin(dependency, held, location, needed)

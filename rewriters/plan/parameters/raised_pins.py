@@ -8,9 +8,9 @@ from rewriters.analysis import Analysis
 from rewriters.diagnostics import Code, Location, report
 from rewriters.diagnostics.remedies import YES, RemedyKind
 from rewriters.manifests import Dependency
-from rewriters.manifests.dependency import release
 from rewriters.manifests.locks import refresh_command
 from rewriters.manifests.raising import raised
+from rewriters.manifests.versions import rank, release
 from rewriters.plan.draft import Draft
 from rewriters.requests.pins import Pin, package_of, pins_of_its_family
 from rewriters.requests.request import Request
@@ -19,7 +19,9 @@ from rewriters.source import Edit
 
 def can_be_raised(pin: Pin, request: Request, analysis: Analysis) -> bool:
     """A framework's packages move together, and its next major version is a migration of its own."""
-    library, manifests, needed = request.library, analysis.manifests, Version(pin.needed)
+    if request.call.document.is_linked_by_name:
+        return False
+    library, manifests, needed = request.library, analysis.manifests, rank(pin.needed)
     is_its_own = pin.package in (package_of(request)[0], library.implies.get("package"))
     is_a_framework = bool(library.family or library.providers or library.needs)
     held = release(pin.version.lstrip("^~<>= "))
@@ -50,7 +52,7 @@ def write(drafts: Sequence[Draft], analysis: Analysis) -> None:
             draft.edits.append(edit)
         draft.report(draft.uses[0], Code.PIN_RAISED, pin, package=pin.package, version=pin.version, needed=str(needed))
         if locked := analysis.manifests.locked(dependency):
-            refresh = report(Code.REFRESH_LOCK, Location(locked[1], 1), command=refresh_command(locked[1]))
+            refresh = report(Code.REFRESH_LOCK, Location(locked[1], 1), command=refresh_command(locked[1], pin.package))
             draft.diagnostics.append(refresh)
 
 

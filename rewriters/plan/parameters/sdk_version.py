@@ -4,14 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from packaging.version import Version
-
 from registry.rules.rulebook import Action, Rule
 from registry.rules.ruling import Concern, Objection
 from rewriters.analysis import Analysis
 from rewriters.diagnostics import Code, Diagnostic, Rank, report
 from rewriters.diagnostics.remedies import UPGRADE, RemedyKind
 from rewriters.manifests import Manifests
+from rewriters.manifests.versions import rank
 from rewriters.plan.draft import Draft, Use
 from rewriters.plan.parameters import diagnosing
 from rewriters.plan.parameters.pinned_spelling import is_plain_once_raised, pins_lacking, spelled_for_its_pin
@@ -87,10 +86,10 @@ def _naming_the_pin(shortfalls: Sequence[_Shortfall]) -> Diagnostic:
     places = [*(one.pin.location for one in shortfalls), *(one.visit.request.location for one in shortfalls)]
     targets = [one.use.new_text or "" for one in shortfalls]
     package, held = shortfalls[0].pin.package, shortfalls[0].pin.version
-    needed = max((one.pin.needed for one in shortfalls), key=Version)
+    needed = max((one.pin.needed for one in shortfalls), key=rank)
     if params := [one.param for one in shortfalls if one.param]:
-        rank = Rank.BLOCKER if any(one.fails for one in shortfalls) else Rank.DOUBT
-        said = report(Code.SDK_TOO_OLD, *places, rank=rank, target=targets, param=params)
+        weight = Rank.BLOCKER if any(one.fails for one in shortfalls) else Rank.DOUBT
+        said = report(Code.SDK_TOO_OLD, *places, rank=weight, target=targets, param=params)
         return said.with_details(package=package, version=held, needed=needed)
     upgrade = f"{package} (held at {held}) to {needed} or later"
     return report(Code.SDK_MAY_BE_OLD, *places, target=targets, upgrade=upgrade)

@@ -53,7 +53,7 @@ def manifests(folder, files, save=str.encode):
         ("javascript", "^4.0.0-beta.12", "4.2", "3 5"),
         ("javascript", "next-13", "1 20", ""),
         ("javascript", "github:acme/sdk#v1.2.0", "9", ""),
-        ("go", "v0.0.0-20240101120000-0a1b2c3d4e5f", "0", "0.1"),
+        ("go", "v0.0.0-20240101120000-0a1b2c3d4e5f", "v0.0.0-20240101120000-0a1b2c3d4e5f", "0 0.1"),
         ("go", "v2.1.0+incompatible", "2.1", "2.2"),
     ],
 )
@@ -241,7 +241,7 @@ LOCKED = [
 def test_lock_files(tmp_path, path, text, lock, locked, save):
     found = manifests(tmp_path, {path: text, lock: locked}, save)
     (dependency,) = found.in_file(path)
-    assert found.locked(dependency) == (Version("2.5.0"), lock)
+    assert found.locked(dependency)[:2] == (Version("2.5.0"), lock)
     assert found.stays_below(dependency, Version("3")) and found.is_at_least(dependency, Version("2.5"))
 
 
