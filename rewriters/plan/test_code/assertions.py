@@ -9,9 +9,13 @@ from rewriters.languages.nodes import Kind, Node
 from rewriters.plan.draft import Draft, Use
 from rewriters.scan.conditions import tests_on
 
-_ASSERTS = lazy_pattern(r"(?i)(?:^|\.)_*(?:assert|expect\b|should|verify\()")
+_ASSERTS = lazy_pattern(r"(?i)(?:^|\.)_*(?:assert|expect\b|should|verify\(|require\.)")
 _BUILDS_AN_EXPECTATION = frozenset(["call", "dict", "list", "set", "sorted", "tuple", "dumps", "stringify", "snapshot"])
-_CASE = lazy_pattern(r"[Tt]est|(?:it|Fact|Theory)\b")
+# The matchers of NUnit, Hamcrest and RSpec, and the makers of plain lists and tables.
+_MATCHER = lazy_pattern(
+    r"(?i)(?:not_?)?(?:eq|eql|equal_?to|is|be|contains?(?:string)?|include|match|hash_including|(?:list|map|set)?of)"
+)
+_CASE = lazy_pattern(r"[Tt]est|(?:it|specify|Fact|Theory|ParameterizedTest|tokio\.test)\b")
 _STATEMENT_LISTS = (Kind.BLOCK, Kind.MODULE, Kind.FUNCTION, Kind.CLASS)
 
 
@@ -38,7 +42,7 @@ def is_expected(spot: Node) -> bool:
         return False
     while spot is not assertion and (above := spot.parent):
         is_argument = above.kind is Kind.CALL and spot.slot == "arg"
-        if is_argument and not _is_assertion(above) and calls.method_name(above) not in _BUILDS_AN_EXPECTATION:
+        if is_argument and not _is_assertion(above) and not _builds_an_expectation(above):
             return bool(tests_on(spot))
         if spot.slot == "object" and spot.kind is not Kind.CALL:
             return bool(tests_on(spot))
@@ -46,6 +50,11 @@ def is_expected(spot: Node) -> bool:
             return False
         spot = above
     return True
+
+
+def _builds_an_expectation(call: Node) -> bool:
+    name = calls.method_name(call)
+    return name in _BUILDS_AN_EXPECTATION or (call.document.is_linked_by_name and bool(_MATCHER.fullmatch(name)))
 
 
 def builds_what_is_expected(spot: Node, held: Container[Node]) -> bool:
@@ -65,10 +74,10 @@ def is_set_up_for(check: Node, literal: Node) -> bool:
     is_shared = name == "conftest.py" and check.document.path.startswith(folder)
     if literal.kind is not Kind.STRING or not (is_shared or literal.document is check.document):
         return False
-    return any(is_given(spot) and not any(map(_is_a_case, spot.ancestors())) for spot in spots_of(literal))
+    return any(is_given(spot) and not any(map(is_a_case, spot.ancestors())) for spot in spots_of(literal))
 
 
-def _is_a_case(function: Node) -> bool:
+def is_a_case(function: Node) -> bool:
     if function.kind is not Kind.FUNCTION:
         return False
     call = function.within(Kind.CALL, "arg")
@@ -118,7 +127,10 @@ def is_edited(spot: Node, draft: Draft) -> bool:
 
 def _is_assertion(node: Node) -> bool:
     if node.kind is Kind.CALL:
-        return bool(_ASSERTS.search(calls.dotted(node)))
+        is_a_stub = calls.dotted(node).startswith("stub_request") and calls.method_name(node) == "with"
+        return is_a_stub or bool(_ASSERTS.search(calls.dotted(node)))
+    if node.kind is Kind.OTHER and node.name == "infix_expression":  # Kotest's `shouldBe`
+        return any(one.kind is Kind.NAME and one.name.startswith("should") for one in node.children)
     return node.kind is Kind.COMPARE or (node.kind is Kind.OTHER and node.name == "assert_statement")
 
 

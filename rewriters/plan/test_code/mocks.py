@@ -16,6 +16,7 @@ from rewriters.plan.test_code.test_files import Suite, names_any, stems_of
 from rewriters.requests.request import Request
 
 _MOCKS = lazy_pattern(rb"(?i)mock|patch|fake|stub|spy|respx|nock|\.fn\(")
+_NAMES_A_REQUEST = lazy_pattern(r"(?i)req|body|payload|captured|sent|received")
 
 
 def doubts(draft: Draft, rulings: Rulings, suite: Suite) -> Iterator[Diagnostic]:
@@ -63,10 +64,18 @@ def _counting_on(test: Document, request: Request, keys: set[str]) -> Iterator[N
 
 def _reads_a_parameter(word: Node) -> bool:
     """In Python a request is a dict, so an attribute of that name is the application's own."""
+    if word.document.is_linked_by_name:
+        is_of_a_request = word.kind is Kind.MEMBER and _NAMES_A_REQUEST.search(calls.dotted(word.get("object")))
+        is_a_key = word.kind is Kind.STRING and not word.within(Kind.PAIR, "key")
+        return bool((is_of_a_request or is_a_key) and assertions.assertion_of(word)) or _is_an_expected_key(word)
     if word.kind is not Kind.STRING:
         return word.kind is Kind.MEMBER and word.document.family is Family.JAVASCRIPT and word.slot != "target"
     call = word.within(Kind.CALL, "arg")
     return bool(word.within(Kind.MEMBER, "key") or (call and calls.is_getter(call))) or assertions.is_expected(word)
+
+
+def _is_an_expected_key(word: Node) -> bool:
+    return word.kind is Kind.STRING and assertions.is_expected(word)
 
 
 def _takes_only_its_keywords(function: Node, request: Request) -> bool:
