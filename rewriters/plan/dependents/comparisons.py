@@ -13,6 +13,7 @@ from rewriters.plan.dependents.contents import pattern_of
 from rewriters.plan.dependents.old_id_index import OldIdIndex
 from rewriters.plan.draft import Draft, Use
 from rewriters.plan.test_code import assertions
+from rewriters.plan.test_code.expected_defaults import is_in_a_linked_test
 from rewriters.results import Role
 from rewriters.scan.conditions import Test, replaces_its_match, table_keyed_by, tests_on
 from rewriters.scan.sighting import Sighting
@@ -85,6 +86,8 @@ class Comparisons:
         if _is_an_upgrade(test, value, old):
             return  # stored values still have the old ID, and the new one needs no upgrade
         other = self._old_ids.at.get(value)
+        if other and is_in_a_linked_test(other) and other.written.text == use.old_text:
+            return  # `ExpectedDefaults` settles these
         is_written_here = test.how == "==" and value.name == old and test.node.contains(value)
         if is_written_here and other and other.role is not Role.USE:
             self._move_along(use, test, other, old)
