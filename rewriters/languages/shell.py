@@ -13,6 +13,13 @@ _HOLES = ("expansion", "simple_expansion", "command_substitution")
 _PLAIN = lazy_pattern(rb"""[^$"'`]+""")
 _FLAG = lazy_pattern(rb"--?([A-Za-z][\w-]*)(=?)")
 _PRINTER = lazy_pattern(r"echo|printf|print|die|usage|(?:log|print)_?\w*|info|warn(?:ing)?|error")
+_HEREDOC = lazy_pattern(rb"(?s)(?<!<)<<-?[ \t]*(\w+)[^\n]*\n.*?\n\t*\1\r?$", re.M)
+_INDENTED_HOLE = lazy_pattern(rb"(?m)^[ \t](?=[ \t]*\$)")
+
+
+def _hide_indents(code: bytes) -> bytes:
+    """The grammar misses an expansion that only white space comes before in a heredoc's line."""
+    return _HEREDOC.sub(lambda heredoc: _INDENTED_HOLE.sub(b".", heredoc[0]), code)
 
 
 def _word(syntax: Syntax, code: bytes) -> Node:
@@ -80,8 +87,14 @@ def _command(syntax: Syntax, code: bytes) -> Node:
     title, words = part(syntax, "name"), syntax.children_by_field_name("argument")
     if _PRINTER.fullmatch(text(title, code)) and _is_shown(syntax) and not _gives_a_result(syntax, words, code):
         return Node(Kind.PROSE, syntax)
+    if text(title, code) == ":":  # which does nothing but work out its words
+        return Node(Kind.OTHER, syntax, "null_statement", body=words)
     known = {title, *words}
-    others = [one for one in named(syntax) if one not in known]
+    others: list[Node | Syntax] = [one for one in named(syntax) if one not in known]
+    if text(title, code) == "read" and words and words[-1].type == "word":
+        word = words.pop()
+        typed = Node(Kind.OTHER, (word.end_byte, word.end_byte), "input")
+        others.append(Node(Kind.ASSIGN, word, form="update", target=g.name(word, code), value=typed))
     if text(title, code) == "echo" and _gives_a_result(syntax, words, code):
         return Node(Kind.RETURN, syntax, value=words)
     return Node(Kind.CALL, syntax, callee=g.name(title, code), arg=_arguments(words, code), body=others)
@@ -137,6 +150,26 @@ def _test(syntax: Syntax, code: bytes) -> Node:
     return g.operation(syntax, "==" if operator == "=" else operator, part(syntax, "left"), part(syntax, "right"))
 
 
+def _if(syntax: Syntax, code: bytes) -> Node:
+    """Read as other languages have it: a test, a block, and then the other clauses."""
+    then = next((one for one in syntax.children if one.type == "then"), None)
+    tests = [one for one in named(syntax) if then and one.end_byte <= then.start_byte]
+    clauses = c.children(syntax, "elif_clause", "else_clause")
+    body = [one for one in named(syntax) if one not in tests and one not in clauses]
+    if len(tests) != 1 or not body:
+        return g.other(syntax, code)
+    block = Node(Kind.BLOCK, c.between(body[0], body[-1]), body=body)
+    return Node(Kind.OTHER, syntax, syntax.type, body=[*tests, block, *clauses])
+
+
+def _list(syntax: Syntax, code: bytes) -> Node:
+    """Only tests that are joined by `||` or `&&` have a value."""
+    sides = named(syntax)
+    if len(sides) == 2 and sides[1].type == "test_command":
+        return g.operation(syntax, text(syntax.children[1], code), *sides)
+    return g.other(syntax, code)
+
+
 SHELL = Grammar(
     "shell",
     Family.OTHER_CODE,
@@ -159,11 +192,15 @@ SHELL = Grammar(
         **dict.fromkeys(["declaration_command", "command_substitution"], g.only),
         "variable_assignment": _assignment,
         "binary_expression": _test,
+        "test_command": g.only,
+        "list": _list,
+        **dict.fromkeys(["if_statement", "elif_clause"], _if),
         "function_definition": lambda s, code: c.function(s, g.name(part(s, "name"), code), [], part(s, "body")),
-        **dict.fromkeys(["compound_statement", "do_group"], g.holder(Kind.BLOCK, "body")),
+        **dict.fromkeys(["compound_statement", "do_group", "else_clause"], g.holder(Kind.BLOCK, "body")),
         "for_statement": _loop,
         "while_statement": g.holder(Kind.LOOP, "body"),
         "case_statement": lambda s, code: Node(Kind.SWITCH, s, test=part(s, "value"), case=c.children(s, "case_item")),
         "case_item": _case,
     },
+    mask=_hide_indents,
 )

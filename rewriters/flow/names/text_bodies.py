@@ -1,0 +1,89 @@
+"""Find the JSON texts that may be the bodies of requests, in any language."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from registry.patterns import lazy_pattern
+from rewriters.flow.names import calls, scopes
+from rewriters.languages.document import Document, Family
+from rewriters.languages.json_text import placeholders
+from rewriters.languages.json_text.characters import characters_of, whole_text
+from rewriters.languages.json_text.read import Text, TextNode, read_object
+from rewriters.languages.nodes import Kind, Node
+
+_KEY = lazy_pattern(rb'(?:model|contents)[\\"]*\s*:|\$model\s*[,}]')
+_QUOTES = lazy_pattern(r"(?i)dumps|stringify|quote|json_encode|serialize|(?:json_?)?escape(?:_?json)?")
+_CHANGES_A_TEXT = lazy_pattern(
+    r"(?i)loads|parse\w*|json_decode|unmarshal|from_?(?:str|json)|read(?:tree|value)|deserialize.*|jsonobject|jq"
+)
+_LONGEST = 50_000
+_FURTHEST_FILLER = 4
+
+
+def bodies_in(document: Document) -> list[TextNode]:
+    if "text bodies" not in document.memo:
+        is_code = document.family is not Family.DATA
+        nodes = (document.at(match.start()) for match in _KEY.finditer(document.code.utf8) if is_code)
+        strings = (one for one in nodes if one.kind is Kind.STRING and one.slot != "key")
+        texts = (one for one in dict.fromkeys(map(whole_text, strings)) if one.end - one.start < _LONGEST)
+        document.memo["text bodies"] = list(filter(None, map(_read, texts)))
+    bodies: list[TextNode] = document.memo["text bodies"]
+    return bodies
+
+
+def body_at(document: Document, offset: int) -> TextNode | None:
+    return next((body for body in bodies_in(document) if body.start <= offset < body.end), None)
+
+
+def model_of(body: Node) -> Node | None:
+    """Without a call that only makes JSON of it."""
+    value = next((item.get("value") for item in body.children if item.name == "model"), None)
+    is_quoted = value is not None and value.kind is Kind.CALL and _QUOTES.fullmatch(calls.method_name(value))
+    return value.get("arg") if value and is_quoted else value
+
+
+def bodies_given(value: Node) -> list[TextNode]:
+    """Those whose model this expression is."""
+    around = islice(value.ancestors(), _FURTHEST_FILLER)
+    if not any(
+        one.kind is Kind.TEMPLATE or isinstance(one, TextNode) or placeholders.fills_a_text(one) for one in around
+    ):
+        return []  # which saves reading the file's other strings
+    return [body for body in bodies_in(value.document) if model_of(body) is value]
+
+
+def later_changes(body: TextNode) -> Iterator[Node]:
+    """Code that parses the text or adds to it, and so may give it any part."""
+    made = body.written_in.filler or body.written_in.expression
+    statement = made.enclosing(Kind.ASSIGN, Kind.FUNCTION)
+    target = statement.get("target") if statement and statement.kind is Kind.ASSIGN else None
+    is_only_built = statement is not None and "curl " not in statement.text and "://" not in statement.text
+    for place in (made, *(scopes.uses_of(target) if target and is_only_built else ())):
+        if place.document.language == "shell":
+            yield from _changes_in_shell(place) if place is not made else ()
+        elif (call := place.within(Kind.CALL, "arg")) and _CHANGES_A_TEXT.fullmatch(calls.method_name(call)):
+            yield call
+        elif place is not made and (joined := place.within(Kind.TEMPLATE)) and joined.within(Kind.ASSIGN):
+            yield joined
+
+
+def _changes_in_shell(use: Node) -> list[Node]:
+    """As in `body=$(echo "$body" | jq '.seed = 1')`. A jq that comes after curl reads the reply."""
+    statement = next((one for one in use.ancestors() if one.slot == "body" and one.kind is Kind.ASSIGN), None)
+    return [statement] if statement and "curl " not in statement.text and "jq " in statement.text else []
+
+
+def _read(expression: Node) -> TextNode | None:
+    given = _only_use(expression) or expression
+    characters, filler = characters_of(expression), placeholders.filler_of(given)
+    if filler:
+        characters = placeholders.filled(characters, given, filler)
+    return read_object(Text(expression, characters, filler, placeholders.is_jq(filler)))
+
+
+def _only_use(expression: Node) -> Node | None:
+    """A format is often kept in a constant."""
+    statement = expression.within(Kind.ASSIGN, "value")
+    target = statement.get("target") if statement else None
+    uses = scopes.uses_of(target) if target else []
+    return uses[0] if len(uses) == 1 else None

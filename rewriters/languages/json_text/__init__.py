@@ -1,0 +1,1 @@
+"""JSON that is written inside the strings of another language."""
