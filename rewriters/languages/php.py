@@ -45,7 +45,8 @@ def _call(syntax: Syntax, code: bytes) -> Node:
     if text(title, code) == "define" and len(arguments) == 2 and not method:
         constant = g.quoted(arguments[0], code)
         return Node(Kind.ASSIGN, syntax, target=Node(Kind.NAME, constant, constant.name), value=arguments[1])
-    if text(title, code) == "json_encode" and len(arguments) == 1:
+    is_a_function = syntax.type == "function_call_expression"
+    if is_a_function and arguments and text(title, code).lstrip("\\") in ("json_encode", "array_filter"):
         return c.wrapper(syntax, arguments[0])
     callee = method or part(syntax, "function") or title
     return Node(Kind.CALL, syntax, callee=callee, arg=arguments, body=g.child(syntax, "anonymous_class"))
@@ -69,6 +70,11 @@ def _binary(syntax: Syntax, code: bytes) -> Node:
 
 def _conditional(syntax: Syntax, code: bytes) -> Node:
     return g.ternary(syntax, code) if part(syntax, "body") else c.fallback(syntax, *named(syntax))
+
+
+def _unary(syntax: Syntax, code: bytes) -> Node:
+    is_a_negation = text(syntax, code).startswith("!")
+    return Node(Kind.OTHER, syntax, "not_operator" if is_a_negation else syntax.type, body=named(syntax))
 
 
 def _field(syntax: Syntax, code: bytes) -> Node:
@@ -129,6 +135,8 @@ PHP = Grammar(
         **dict.fromkeys(["class_constant_access_expression", "scoped_property_access_expression"], _constant),
         "subscript_expression": _subscript,
         "binary_expression": _binary,
+        "unary_op_expression": _unary,
+        "unset_statement": lambda s, code: Node(Kind.CALL, s, callee=g.name(s.children[0], code), arg=named(s)),
         "conditional_expression": _conditional,
         **dict.fromkeys(["const_element", "property_element"], _field),
         "enum_case": lambda s, code: g.pair(s, g.label(part(s, "name"), code), part(s, "value"), "member"),

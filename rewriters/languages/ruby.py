@@ -7,6 +7,11 @@ from rewriters.languages.grammar import Grammar, Syntax, named, part, text
 from rewriters.languages.nodes import SPACED, Kind, Node, string
 
 _PARAMETER_FORMS = {"splat_parameter": "*", "hash_splat_parameter": "**"}
+_KEYWORDS = ("pair", "hash_splat_argument")
+_CONVERSIONS = (
+    *("freeze", "dup", "deep_dup", "presence", "compact", "to_s", "to_sym", "to_json"),
+    *("stringify_keys", "symbolize_keys", "with_indifferent_access"),
+)
 
 
 def _string(syntax: Syntax, code: bytes) -> Node:
@@ -36,15 +41,35 @@ def _pair(syntax: Syntax, code: bytes) -> Node:
 def _call(syntax: Syntax, code: bytes) -> Node:
     owner, title, block = part(syntax, "receiver"), part(syntax, "method"), part(syntax, "block")
     arguments, name = named(part(syntax, "arguments")), text(title, code)
+    if name.startswith("with_") and arguments and all(one.type in _KEYWORDS for one in arguments):
+        # The keywords of a link such as `with_params` are one table.
+        return Node(Kind.CALL, syntax, callee=c.method(owner, title, code), arg=_keywords(syntax, arguments))
     callee = owner if name == "new" and owner else c.method(owner, title, code)
-    if owner and not arguments and not block and name in ("freeze", "to_s", "to_json", "presence", "dup", "to_sym"):
+    if owner and not arguments and not block and name in _CONVERSIONS:
         return c.wrapper(syntax, owner)
+    if text(owner, code) in ("JSON", "Oj") and name in ("generate", "dump") and arguments:
+        is_a_table = all(one.type in _KEYWORDS for one in arguments)
+        return c.wrapper(syntax, _keywords(syntax, arguments) if is_a_table else arguments[0])
     if name == "fetch" and block and arguments:
         lookup = Node(Kind.CALL, (syntax.start_byte, block.start_byte), callee=callee, arg=arguments)
         return c.fallback(syntax, lookup, part(block, "body"))
     if syntax.parent and syntax.parent.type.endswith("assignment") and part(syntax.parent, "left") == syntax:
         return Node(Kind.MEMBER, syntax, name, object=owner)
     return Node(Kind.CALL, syntax, callee=callee, arg=[*arguments, block])
+
+
+def _keywords(call: Syntax, arguments: list[Syntax]) -> Node:
+    return Node(Kind.MAP, part(call, "arguments") or call, item=arguments)
+
+
+def _unless(syntax: Syntax, code: bytes) -> Node:
+    test, options = part(syntax, "condition"), [part(syntax, "consequence", "body"), part(syntax, "alternative")]
+    return Node(Kind.CHOICE, syntax, test=test and Node(Kind.OTHER, test, "not_operator", body=test), option=options)
+
+
+def _unary(syntax: Syntax, code: bytes) -> Node:
+    is_a_negation = text(part(syntax, "operator"), code) in ("!", "not")
+    return Node(Kind.OTHER, syntax, "not_operator" if is_a_negation else syntax.type, body=named(syntax))
 
 
 def _parameter(syntax: Syntax, code: bytes) -> Node:
@@ -107,7 +132,9 @@ RUBY = Grammar(
         "scope_resolution": c.member("scope", "name"),
         "element_reference": _subscript,
         "binary": g.binary,
-        **dict.fromkeys(["conditional", "if", "unless", "elsif", "if_modifier", "unless_modifier"], g.ternary),
+        **dict.fromkeys(["conditional", "if", "elsif", "if_modifier"], g.ternary),
+        **dict.fromkeys(["unless", "unless_modifier"], _unless),
+        "unary": _unary,
         **dict.fromkeys(["assignment", "operator_assignment"], _assignment),
         **dict.fromkeys(["method", "singleton_method", "block", "do_block"], _function),
         **dict.fromkeys(["class", "module"], _class),

@@ -10,7 +10,12 @@ from rewriters.languages.grammar import Grammar, Syntax, named, part, text
 from rewriters.languages.nodes import TESTS, WRAPPER, Kind, Node, string
 
 _CONSTRUCTORS = ("Some", "Ok", "String::from", "Cow::Borrowed", "Cow::from", "Box::new", "Arc::from")
-_CONVERSIONS = ("to_string", "to_owned", "into", "as_str", "clone", "as_deref", "as_ref", "ok", "unwrap", "iter")
+_SERIALISERS = ("serde_json::to_string", "serde_json::to_vec")
+_CONVERSIONS = (
+    *("to_string", "to_owned", "into", "as_str", "as_deref", "as_ref", "as_object_mut", "clone", "cloned", "iter"),
+    *("ok", "ok_or", "ok_or_else", "unwrap", "unwrap_or_default", "expect", "context", "with_context", "map_err"),
+)
+_IN_A_CHAIN = (".", "::", "default")
 _TEST_MARK = lazy_pattern(r"#\[(?:cfg\((?:all\()?test\b|(?:\w+::)*(?:rs)?test\b)")
 _DEFAULT = lazy_pattern(rb'\bdefault(?:_value(?:_t)?)?\s*=\s*(?:String::from\()?("([^"]*)")')
 _HOLE = lazy_pattern(rb"\{(\w*)\}")
@@ -29,7 +34,7 @@ def _call(syntax: Syntax, code: bytes) -> Node:
     if owner and name in ("unwrap_or", "unwrap_or_else", "or", "or_else") and arguments:
         default = part(arguments[0], "body") if arguments[0].type == "closure_expression" else arguments[0]
         return c.fallback(syntax, owner, default)
-    if (owner and name in _CONVERSIONS) or (name in _CONSTRUCTORS and len(arguments) == 1):
+    if (owner and name in _CONVERSIONS) or (name in (*_CONSTRUCTORS, *_SERIALISERS) and len(arguments) == 1):
         return c.wrapper(syntax, owner or arguments[0])
     return Node(Kind.CALL, syntax, callee=callee, arg=arguments)
 
@@ -53,11 +58,26 @@ def _tokens(run: list[Syntax], code: bytes) -> Node | Syntax:
     if len(run) > 2 and text(run[1], code) in (":", "=", "=>"):
         key = _string(head, code) if "string" in head.type else g.label(head, code)
         return c.entry(span, key, _tokens(run[2:], code))
-    if len(run) == 4 and run[1].type == "." and text(run[2], code) in _CONVERSIONS:
-        return Node(Kind.CHOICE, span, form=WRAPPER, option=head)
+    if text(head, code) in ("&", "*", "%", "?"):  # `tracing` marks a field's format with the last two
+        return _tokens(run[1:], code)
+    if not all(one.type in _IN_A_CHAIN or one.is_named for one in run):
+        return Node(Kind.OTHER, span, body=run)
+    if text(run[-1], code).startswith("(") and run[-2].type != "!":
+        return _called_in_tokens(run, code)
     if len(run) > 2 and run[-2].type in (".", "::"):
         return Node(Kind.MEMBER, span, text(run[-1], code), object=_tokens(run[:-2], code))
-    return _tokens(run[1:], code) if head.type == "&" else Node(Kind.OTHER, span, body=run)
+    return Node(Kind.OTHER, span, body=run)
+
+
+def _called_in_tokens(run: list[Syntax], code: bytes) -> Node:
+    span, name = c.between(run[0], run[-1]), text(run[-2], code)
+    arguments = [_tokens(one, code) for one in _runs(run[-1])]
+    owner = _tokens(run[:-3], code) if len(run) > 3 and run[-3].type == "." else None
+    if owner and name in _CONVERSIONS:
+        return Node(Kind.CHOICE, span, form=WRAPPER, option=owner)
+    if owner and name == "unwrap_or":
+        return Node(Kind.CHOICE, span, form="fallback", option=[owner, *arguments])
+    return Node(Kind.CALL, span, callee=_tokens(run[:-1], code), arg=arguments)
 
 
 def _token_tree(syntax: Syntax, code: bytes) -> Node:
@@ -78,10 +98,31 @@ def _macro(syntax: Syntax, code: bytes) -> Node | Syntax:
         holes = [Node(Kind.NAME, hole.span(), hole[1].decode()) for hole in _HOLE.finditer(code, start, end)]
         if len(arguments) == 1:
             return g.template(syntax, code, start, end, holes)
+        return _formatted(syntax, arguments, (start, end), code)
     if name == "matches" and tree and arguments:
         labels = [one for one in c.children(tree, "string_literal") if one.start_byte >= arguments[0].end_byte]
         return Node(Kind.COMPARE, syntax, "==", operand=[arguments[0], *labels])
     return Node(Kind.CALL, syntax, callee=title, arg=arguments)
+
+
+def _formatted(syntax: Syntax, arguments: list[Node | Syntax], pattern: tuple[int, int], code: bytes) -> Node:
+    """A node's parts go by their positions, so only a pattern that ends in its one hole can be a template."""
+    start, end = pattern
+    is_a_prefix = code.count(b"{", start, end) == 1 and code.endswith(b"{}", start, end) and len(arguments) == 2
+    if is_a_prefix:
+        prefix = string((start, end - 2), code, start, end - 2)
+        return Node(Kind.TEMPLATE, syntax, form="interpolated", part=[prefix, arguments[1]])
+    return Node(Kind.CALL, syntax, callee=part(syntax, "macro"), arg=arguments)
+
+
+def _rest_of_a_struct(syntax: Syntax, code: bytes) -> Node:
+    """`..Default::default()` gives no field a value."""
+    is_empty = text(syntax, code).endswith("::default()")
+    return Node(Kind.SPREAD, syntax, value=c.listed(syntax, []) if is_empty else named(syntax))
+
+
+def _unary(syntax: Syntax, code: bytes) -> Node | Syntax:
+    return g.first(syntax, code) if text(syntax, code).startswith("*") else g.other(syntax, code)
 
 
 def _attribute(syntax: Syntax, code: bytes) -> Node:
@@ -165,7 +206,8 @@ RUST = Grammar(
         "field_initializer_list": g.holder(Kind.MAP, "item"),
         "field_initializer": lambda s, code: g.pair(s, g.label(part(s, "field"), code), part(s, "value")),
         "shorthand_field_initializer": lambda s, code: Node(Kind.PAIR, s, text(s, code), "shorthand", value=named(s)),
-        "base_field_initializer": g.holder(Kind.SPREAD, "value"),
+        "base_field_initializer": _rest_of_a_struct,
+        "unary_expression": _unary,
         **dict.fromkeys(["array_expression", "tuple_expression"], _array),
         "field_expression": c.member("value", "field"),
         "scoped_identifier": _path,

@@ -1,23 +1,23 @@
 """Work out which branches of a program run when a request is given one particular model."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Sequence
 from enum import Enum, auto
 
 from registry.patterns import lazy_pattern
-from registry.rules.view import Truth
+from registry.rules.view import Truth, strongest
 from rewriters.flow.backward.origins import Origins
-from rewriters.flow.names import calls, scopes
+from rewriters.flow.names import calls, linked_calls, scopes
 from rewriters.flow.values import nodes
 from rewriters.languages import parts
 from rewriters.languages.nodes import Kind, Node
+from rewriters.requests.conditions import conditions_over
 
 _DEEPEST = 6
 _LONGEST_PATTERN = 200
-_LEAVING = ("raise_statement", "throw_statement", "continue_statement")
-_KEEPS_AN_ID = frozenset(["lower", "casefold", "strip", "toLowerCase", "trim", "toString"])
+_KEEPS_AN_ID = lazy_pattern(r"(?i)(?:to_?)?lower(?:_?case|Invariant)?|casefold|downcase|strip|trim|toString")
 _GENERATION = lazy_pattern(r"([a-z]+)-(\d+)")
-_CONVERTERS = frozenset(["str", "String"])
+_CONVERTERS = frozenset(["str", "String", "strtolower", "trim", "lower", "ToLower", "TrimSpace"])
 _TEXT_TESTS = {
     "startswith": str.startswith,
     "endswith": str.endswith,
@@ -25,12 +25,16 @@ _TEXT_TESTS = {
     "has": str.__contains__,
     "contains": str.__contains__,
     "hasprefix": str.startswith,
-    "startwith?": str.startswith,
+    "hassuffix": str.endswith,
+    "include": str.__contains__,
+    "startwith": str.startswith,
+    "endwith": str.endswith,
     "strstartswith": str.startswith,
+    "strendswith": str.endswith,
     "strcontains": str.__contains__,
 }
-
-Condition = tuple[Node, bool]  # a test, and how it must come out
+_TESTS_OF_MEMBERSHIP = ("includes", "has", "include", "contains")
+_TESTS_OF_A_PATTERN = ("test", "match", "pregmatch")
 
 
 class Runs(Enum):
@@ -46,9 +50,19 @@ class Branches:
 
     A fix keeps the outcome of a test for equality or membership, so such a test also passes for `former_text`.
     The model counts as a member of the `joined` lists, and passes the `joined` tests of its start.
+    `ids` spells the ID of a library's model object that the request is given, as in `model.modelId`.
     """
 
-    def __init__(self, origins: Origins, model: Node, text: str, former_text: str, joined: tuple[Node, ...]) -> None:
+    def __init__(
+        self,
+        origins: Origins,
+        model: Node,
+        text: str,
+        former_text: str,
+        joined: tuple[Node, ...],
+        ids: Sequence[str] = (),
+    ) -> None:
+        self._ids = ids
         self.lists_without_it: dict[Node, None] = {}  # those that it was tested against, in order
         self._joined = joined
         self._origins = origins
@@ -84,6 +98,10 @@ class Branches:
     def _truth(self, test: Node, depth: int) -> Truth:
         if depth > _DEEPEST:
             return None
+        if test.slot == "case" and test.parent:
+            return self._is_the_arm_taken(test, test.parent, depth)
+        if test.kind is Kind.BLOCK and (result := test.get("option")):
+            return self._truth(result, depth)
         if test.kind is Kind.CONSTANT:
             return {"true": True, "false": False}.get(test.name.lower())
         if test.kind is Kind.OTHER and (test.name == "not_operator" or test.text.startswith("!")) and test.children:
@@ -92,6 +110,8 @@ class Branches:
             decisive = test.form == "fallback"  # true for `or`, and false for `and`
             truths = [self._truth(one, depth) for one in test.children]
             return decisive if decisive in truths else None if None in truths else not decisive
+        if test.kind is Kind.SWITCH and (arms := self._arms_that_may_run(test, depth)):
+            return _only([self._truth(arm.get("option") or arm, depth + 1) for arm in arms])
         if test.kind is Kind.COMPARE:
             return self._compared(test)
         if test.kind is Kind.CALL:
@@ -103,6 +123,24 @@ class Branches:
         self._look_for_the_model(test.children)
         return None
 
+    def _arms_that_may_run(self, switch: Node, depth: int) -> list[Node]:
+        arms = switch.all("case") if switch.document.is_linked_by_name else []
+        has_values = all(arm.get("option") for arm in arms)
+        return [arm for arm in arms if has_values and self._is_the_arm_taken(arm, switch, depth) is not False]
+
+    def _is_the_arm_taken(self, arm: Node, switch: Node, depth: int) -> Truth:
+        """An arm with no label is the default, wherever it stands."""
+        rivals = (one for one in switch.all("case") if _labels(one) and (one.start < arm.start or not _labels(arm)))
+        is_taken_by_another = strongest([self._fits(one, switch, depth) for one in rivals])
+        fits = self._fits(arm, switch, depth) if _labels(arm) else True
+        return _negated(strongest([is_taken_by_another, _negated(fits)]))
+
+    def _fits(self, arm: Node, switch: Node, depth: int) -> Truth:
+        subject = switch.get("test")
+        if not subject or subject.name == "true":
+            return strongest([self._truth(label, depth + 1) for label in _labels(arm)])
+        return strongest([self._equal(subject, label, subject) for label in _labels(arm)])
+
     def _compared(self, test: Node) -> Truth:
         left, right = test.children[0], test.children[-1]
         truth: Truth = None
@@ -110,39 +148,65 @@ class Branches:
             truth = self._is_among(right)
         elif self._holds_the_model(right) and test.name.endswith("in"):
             truth = _only([part in self._text for part in self._texts(left)])
+        elif left.kind is Kind.CALL and calls.method_name(left) in ("strpos", "stripos"):
+            truth = self._is_found_at(left, right)
         else:
-            truth = self._equal(left, right, test)
+            truth = strongest([self._equal(left, other, test) for other in test.children[1:]])
         return _negated(truth) if test.name.startswith(("!", "not")) else truth
+
+    def _is_found_at(self, search: Node, position: Node) -> Truth:
+        """PHP's `strpos` gives `false` for a text that is missing, and `0` for one at the start."""
+        arguments = calls.positional(search)
+        if len(arguments) != 2 or not self._holds_the_model(arguments[0]):
+            self._look_for_the_model(arguments)
+            return None
+        wanted = {"0": 0, "false": -1}.get(position.name.lower())
+        return None if wanted is None else _only([self._text.find(one) == wanted for one in self._texts(arguments[1])])
 
     def _equal(self, left: Node, right: Node, test: Node) -> Truth:
         if other := right if self._holds_the_model(left) else left if self._holds_the_model(right) else None:
+            if other.kind is Kind.PATTERN:  # Ruby's `=~` and `when`
+                return _matches(other.name, self._text)
             return _only([text in self._equal_texts for text in self._texts(other)])
         self._look_for_the_model(test.children)
         return None
 
     def _called(self, call: Node, depth: int) -> Truth:
-        name = calls.method_name(call).lower().replace("_", "")
+        name = calls.method_name(call).lower().replace("_", "").rstrip("?")
         owner, arguments = calls.receiver(call), calls.positional(call)
-        if len(arguments) == 2 and call.document.is_linked_by_name:  # as in `strings.HasPrefix(model, "gpt")`
-            owner, *arguments = arguments
+        is_linked = call.document.is_linked_by_name
+        if is_linked and arguments[1:] and not (owner and self._holds_the_model(owner)):
+            owner, *arguments = arguments  # as in `strings.HasPrefix(model, "gpt")`
+        if owner and arguments and name in ("in", "inarray") and self._holds_the_model(owner):
+            return self._is_among(arguments[0])
         if owner and name == "equals" and len(arguments) == 1:
             return self._equal(owner, arguments[0], call)
-        if owner and name in _TEXT_TESTS and len(arguments) == 1:
+        if owner and name in _TEXT_TESTS and (len(arguments) == 1 or (arguments and call.document.language == "ruby")):
             if self._holds_the_model(owner):
-                parts = self._items(arguments[0]) or self._texts(arguments[0])
-                passes = any(_TEXT_TESTS[name](self._text, part) for part in parts)
-                if name == "startswith" and not passes and self._names_an_earlier_generation(parts):
+                given = [self._items(one) or self._texts(one) for one in arguments]
+                texts = [text for own in given for text in own] if all(given) else []
+                passes = any(_TEXT_TESTS[name](self._text, text) for text in texts)
+                if name == "startswith" and not passes and self._names_an_earlier_generation(texts):
                     if call in self._joined:
                         return True
                     self.lists_without_it[call] = None
-                return passes if parts else None
-            if name in ("includes", "has") and self._holds_the_model(arguments[0]):
+                return passes if texts else None
+            if name in _TESTS_OF_MEMBERSHIP and self._holds_the_model(arguments[0]):
                 return self._is_among(owner)
-        if owner and name == "test" and arguments and self._holds_the_model(arguments[0]):
-            return _only([_matches(one.name, self._text) for one in nodes(self._origins.of(owner), Kind.PATTERN)])
+        if owner and arguments and name in (_TESTS_OF_A_PATTERN if is_linked else ("test",)):
+            for pattern, subject in ((owner, arguments[0]), (arguments[0], owner)):
+                if self._holds_the_model(subject):
+                    return _only([_matches(one, self._text) for one in self._patterns(pattern)])
         self._look_for_the_model([*arguments, *filter(None, [owner])])
-        functions = nodes(self._origins.of(call.get("callee")), Kind.FUNCTION)
+        called = linked_calls.callees(call, self._origins.packages) if is_linked else []
+        functions = nodes(tuple(called) or self._origins.of(call.get("callee")), Kind.FUNCTION)
         return self._returned(functions[0], depth + 1) if len(functions) == 1 else None
+
+    def _patterns(self, node: Node) -> list[str]:
+        """PHP writes a pattern in a string, between two delimiters."""
+        if node.document.language == "php":
+            return [text[1:].rpartition(text[0])[0] for text in self._texts(node) if text]
+        return [one.name for one in nodes(self._origins.of(node), Kind.PATTERN)]
 
     def _names_an_earlier_generation(self, prefixes: list[str]) -> bool:
         """Such a test is the application's switch for newer models, written before this one came."""
@@ -190,11 +254,20 @@ class Branches:
             return False
         wanted = set(self._origins.of(self._model))
         is_it = bool(wanted) and wanted <= set(self._origins.of(node))
-        is_it |= node.document.is_linked_by_name and node.text == parts.bare(self._model).text
+        is_it |= node.text in self._ids
+        if node.document.is_linked_by_name:
+            is_it |= node.text == parts.bare(self._model).text or self._is_read_from_the_request(node)
         if not is_it and (value := _only_value_of(node)) and _without_tidying(value) is not value:
             return self._holds_the_model(value)
         self._has_met_the_model |= is_it
         return is_it
+
+    def _is_read_from_the_request(self, node: Node) -> bool:
+        """As in `request.model` and `body["model"]`."""
+        given, owner, objects = parts.giving(self._model), node.get("object"), self._origins.objects
+        if not given or not owner or node.kind is not Kind.MEMBER or parts.wire_name(node.name) != given.name:
+            return False
+        return bool(makers := objects.makers(owner)) and makers == objects.makers(given.owner)
 
     def _look_for_the_model(self, pieces: list[Node]) -> None:
         """A test that cannot be worked out still has to be known for one about the model."""
@@ -210,51 +283,17 @@ def generation_of(model: str) -> str:
     return match[0] if match else ""
 
 
-def conditions_over(node: Node) -> Iterator[Condition]:
-    """The tests in its own function that decide whether this runs."""
-    child = node
-    for parent in node.ancestors():
-        if parent.kind is Kind.FUNCTION:
-            return
-        if parent.kind is Kind.CHOICE and child.slot == "option":
-            yield from _of_a_choice(parent, child)
-        elif parent.name in ("if_statement", "elif_clause") and parent.kind is Kind.OTHER:
-            yield from _of_an_if(parent, child)
-        elif parent.kind is Kind.SWITCH and child.kind is Kind.CASE:
-            yield parent, True
-        elif parent.kind is Kind.BLOCK:
-            earlier = (one for one in parent.children if one.end <= child.start and one.name == "if_statement")
-            yield from ((one.children[0], False) for one in earlier if _leaves(one))
-        child = parent
-
-
-def _of_a_choice(choice: Node, option: Node) -> Iterator[Condition]:
-    first = choice.all("option")[0]
-    if test := choice.get("test"):
-        yield test, option is first
-
-
-def _of_an_if(statement: Node, part: Node) -> Iterator[Condition]:
-    test, *branches = statement.children
-    if part is not test:
-        yield test, part is branches[0]
-        earlier = (one for one in branches[1:] if one.name == "elif_clause" and one.end <= part.start)
-        yield from ((one.children[0], False) for one in earlier)
-
-
-def _leaves(statement: Node) -> bool:
-    """Whether the first branch of an `if` ends by returning or raising."""
-    branch = statement.children[1] if statement.children[1:] else None
-    last = branch.children[-1] if branch and branch.kind is Kind.BLOCK and branch.children else branch
-    return last is not None and (last.kind is Kind.RETURN or last.name in _LEAVING)
+def _labels(arm: Node) -> list[Node]:
+    return [label for label in arm.all("operand") if label.text != "_"]
 
 
 def _without_tidying(node: Node) -> Node:
     """An ID has no capitals and no spaces, so lowering or trimming it changes nothing."""
+    node = parts.bare(node)
     if node.kind is not Kind.CALL:
         return node
     name, owner, arguments = calls.method_name(node), calls.receiver(node), calls.positional(node)
-    if owner and name in _KEEPS_AN_ID and not arguments:
+    if owner and _KEEPS_AN_ID.fullmatch(name) and not arguments:
         return _without_tidying(owner)
     return _without_tidying(arguments[0]) if name in _CONVERTERS and len(arguments) == 1 else node
 
