@@ -25,7 +25,8 @@ class Sdk:
     text_methods: tuple[str, ...] = ()
     text_keys: tuple[str, ...] = ()
     typed: str = ""
-    typed_is_recent: bool = False  # older releases lack the type
+    package: str = ""
+    typed_since: str = ""  # older releases of the package lack the type
 
 
 @record

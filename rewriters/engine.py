@@ -16,6 +16,7 @@ from registry.load import bundled_registry
 from registry.model import Model, Severity
 from registry.successors import ChoiceError, Selector, Targets, respell
 from rewriters.answers import check_answers
+from rewriters.languages.tidying.joining import tidied
 from rewriters.options import Choices, InputError, Options, Progress
 from rewriters.plan.draft import Draft, Use
 from rewriters.plan.optional.ignore import IGNORE_FILE, ignore_file, ignoring
@@ -220,6 +221,7 @@ class Survey:
             skipped=tuple(skipped[path] for path in sorted(skipped)),
             sources={path: source for path, source in sources.items() if source},
             new_files=frozenset([IGNORE_FILE] if is_new else []),
+            tidied=tidied,
         )
 
 

@@ -1,7 +1,7 @@
 """What the engine hands over: findings, the fixes for them, and the plan that holds both."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import field
 from datetime import date
 from enum import StrEnum
@@ -193,13 +193,16 @@ class Plan:
         default_factory=dict, repr=False
     )  # each file with a finding, an edit or a diagnostic
     new_files: frozenset[str] = frozenset()  # edited by a fix, and not there yet
+    # Adds what a file needs for whichever edits are accepted, such as Go's alignment.
+    tidied: Callable[[Source, Sequence[Edit]], Sequence[Edit]] | None = field(default=None, repr=False, compare=False)
 
     def changes(self, fixes: Iterable[Fix]) -> list[Change]:
         """The files that `fixes` change. Previews, patches and commits all come from here."""
         by_path: dict[str, list[Edit]] = defaultdict(list)
         for edit in dict.fromkeys(edit for fix in fixes for edit in fix.edits):
             by_path[edit.path].append(edit)
-        return [
-            Change(self.sources[path], self.sources[path].apply(edits), tuple(sorted(edits)))
-            for path, edits in by_path.items()
-        ]
+        return [self._change(self.sources[path], edits) for path, edits in by_path.items()]
+
+    def _change(self, source: Source, edits: Sequence[Edit]) -> Change:
+        edits = self.tidied(source, edits) if self.tidied else edits
+        return Change(source, source.apply(edits), tuple(sorted(edits)))

@@ -108,7 +108,7 @@ def _plan_and_commit(job: Job, checkout: Checkout) -> Outcome:
     delivery = None
     try:
         outcome = checkout.commit(plan, chosen.fixes, job.finish.branch, job.finish.switch)
-        made = (edit for fix in outcome.draft.fixes for edit in fix.edits)
+        made = (edit for change in plan.changes(outcome.draft.fixes) for edit in change.edits)
         passed_over = Renumbering(plan, made).fixes(passed_over)
         forget_made(plan, outcome.draft.fixes)
         chosen.warn_of_half_made(but=outcome.draft.fixes)
@@ -197,7 +197,7 @@ def _file_edits(job: Job, *, include_env: bool, written: bool) -> tuple[Chosen, 
     plan = chosen.plan
     left_out = dict.fromkeys(filter(is_left_out, plan.sources), _ENV_LEFT_OUT)
     made = [trimmed for fix in chosen.fixes if (trimmed := without(fix, left_out)).edits]
-    after = Renumbering(plan, (edit for fix in made for edit in fix.edits if written))
+    after = Renumbering(plan, (edit for change in plan.changes(made) for edit in change.edits if written))
     work, width = work_left(after.plan, after.fixes(chosen.fixes), left_out), console.width(aside=not written)
     summary = edit_summary(plan, after.fixes(made), after.fixes(chosen.passed_over), work, written=written, width=width)
     return chosen, made, summary

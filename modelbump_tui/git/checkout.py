@@ -170,7 +170,7 @@ class Checkout:
         """Its lines are numbered as they will be on the branch, which is where its reader will look."""
         obstacles, edited = self._obstacles(plan, tree, own), [change.after.path for change in own]
         draft = make_draft(plan, fixes, obstacles, edited)
-        made = (edit for fix in draft.fixes for edit in fix.edits if edit.path not in obstacles)
+        made = (edit for change in plan.changes(draft.fixes) for edit in change.edits if edit.path not in obstacles)
         after = Renumbering(plan, made)
         return draft if after.plan is plan else make_draft(after.plan, after.fixes(fixes), obstacles, edited)
 

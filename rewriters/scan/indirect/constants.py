@@ -13,6 +13,7 @@ from rewriters.files.text_search import matcher
 from rewriters.flow.names import calls
 from rewriters.languages.document import Document, Family
 from rewriters.languages.nodes import Kind, Node
+from rewriters.requests.pins import is_known_to_reach
 from rewriters.scan.indirect.constant_origins import origin_of, owner_of
 from rewriters.scan.sighting import Sighting, stand_in
 
@@ -70,7 +71,7 @@ class Constants:
                 is_hosted = not registry.platforms[found[0].platform].makes
                 written = replace(written, platform=found[0].platform if is_hosted else host or written.platform)
                 sighting = stand_in(self._with_accessor(node), written)
-                _frame(sighting, node, origin.sdk or Sdk(), _keeps_import(node, nodes))
+                _frame(sighting, node, origin.sdk or Sdk(), self._analysis)
                 yield sighting
 
     def _with_accessor(self, constant: Node) -> Node:
@@ -86,17 +87,7 @@ def _is_read(node: Node) -> bool:
     return is_a_name and node.slot not in ("callee", "target", "type", "base", "body")
 
 
-def _keeps_import(node: Node, constants: list[Node]) -> bool:
-    """Go refuses an import that loses its last use."""
-    document, owner = node.document, owner_of(node)
-    if document.language != "go":
-        return True
-    dots = (one + len(owner) for one in document.offsets(owner) if not document.is_comment(one))
-    members = (document.at(dot + 1) for dot in dots if document.code.utf8.startswith(b".", dot))
-    return any(one.kind is not Kind.STRING and one not in constants for one in members)
-
-
-def _frame(sighting: Sighting, constant: Node, sdk: Sdk, keeps_import: bool) -> None:
+def _frame(sighting: Sighting, constant: Node, sdk: Sdk, analysis: Analysis) -> None:
     """A string takes the constant's place, since the pinned SDK may have none for the new model."""
     node = sighting.node
     call, pair = node.within(Kind.CALL, "arg"), node.within(Kind.PAIR, "value")
@@ -110,12 +101,13 @@ def _frame(sighting: Sighting, constant: Node, sdk: Sdk, keeps_import: bool) -> 
     is_more_than_a_value = node is constant and (sdk.is_object or node.within(Kind.MEMBER, "object"))
     if is_more_than_a_value or (node.kind is Kind.NAME and not takes_text and not sdk.is_text and sdk.imported):
         sighting.diagnostics.append(report(Code.CONSTANT_AS_CODE, sighting))
-    elif (takes_text or sdk.is_text) and keeps_import:
+    elif takes_text or sdk.is_text:
         sighting.frame = ('"', '"')
     elif sdk.typed:
         before, _, after = sdk.typed.replace("{owner}", node.text.rpartition(".")[0]).partition("{id}")
         sighting.frame = (before, after)
-        sighting.diagnostics += [report(Code.CONSTANT_REPLACED, sighting)] if sdk.typed_is_recent else []
+        if sdk.typed_since and not is_known_to_reach(node, sdk.package, sdk.typed_since, analysis.manifests):
+            sighting.diagnostics.append(report(Code.CONSTANT_REPLACED, sighting))
     else:
         sighting.frame = ('"', '"')
         sighting.diagnostics.append(report(Code.CONSTANT_REPLACED, sighting))
