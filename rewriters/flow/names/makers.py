@@ -1,0 +1,38 @@
+"""What makes an object that is kept in a variable or a field, in the languages that are linked by name."""
+
+from rewriters.flow.names import linked_calls, scopes
+from rewriters.flow.names.fields import Fields
+from rewriters.flow.names.packages import Packages
+from rewriters.languages import parts
+from rewriters.languages.nodes import Kind, Node
+
+_DEEPEST = 5
+
+
+def all_makers(expression: Node, names: Packages, fields: Fields, depth: int = 0) -> list[Node]:
+    """The literals and library calls behind an expression. Empty unless every one of them is in sight."""
+    expression = parts.bare(expression)
+    callees = linked_calls.callees(expression, names) if expression.kind is Kind.CALL else []
+    if expression.kind in (Kind.MAP, Kind.CALL) and not callees:
+        return [expression]
+    values = _results_of(callees) if callees else _values_of(expression, fields)
+    given = (one for one in values if one.text != "null") if depth < _DEEPEST else ()
+    found = [all_makers(one, names, fields, depth + 1) for one in given]
+    return list(dict.fromkeys(made for one in found for made in one)) if all(found) else []
+
+
+def _results_of(functions: list[Node]) -> list[Node]:
+    inside = (node for one in functions if one.kind is Kind.FUNCTION for node in one.walk((Kind.FUNCTION,)))
+    return [value for node in inside if node.kind is Kind.RETURN for value in node.all("value")]
+
+
+def _values_of(expression: Node, fields: Fields) -> list[Node]:
+    if expression.kind is Kind.CHOICE:
+        return expression.all("option")
+    field = fields.at(expression)
+    targets = fields.targets(field, expression) if field else scopes.bindings_of(expression)
+    statements = [target.within(Kind.ASSIGN, "target") for target in targets]
+    if not all(statements) or (not field and expression.kind is not Kind.NAME):
+        return []
+    given = fields.values_given(field, expression) if field else ()
+    return [*given, *(value for one in statements if one and (value := one.get("value")))]
