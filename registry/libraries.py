@@ -213,6 +213,7 @@ class SinkNames:
 class Libraries:
     forms: tuple[CallForm, ...]
     apis: Mapping[str, Spellings]
+    bodies: Mapping[str, list[str]]
     tokenizer_calls: frozenset[str]
     lookup_packages: tuple[str, ...]
     lookup_words: frozenset[str]
@@ -248,6 +249,7 @@ def bundled_libraries() -> Libraries:
     return Libraries(
         tuple(forms_in(table)),
         table["api"],
+        table["bodies"],
         frozenset(lookups["tokenizer"]),
         tuple(lookups["packages"]),
         frozenset(lookups["words"]),

@@ -9,9 +9,11 @@ from registry.rules.rulebook import Action
 from registry.spelling import WELL_FORMED_ID
 from rewriters.analysis import Analysis
 from rewriters.diagnostics import Code, Diagnostic, Location, report
+from rewriters.flow.names import text_bodies
 from rewriters.languages import limits
 from rewriters.languages.choose import parse, parse_whole
 from rewriters.languages.document import Document
+from rewriters.languages.json_text.read import TextNode
 from rewriters.languages.nodes import Kind, Node
 from rewriters.plan.draft import Draft, Use, blocking_on_fault
 from rewriters.plan.parameters.rulings import Rulings
@@ -172,5 +174,7 @@ def _find_again(call: Node, shifts: dict[str, _Shift], after: Analysis) -> Node 
     document, shift = after.project.document(call.document.path), shifts.get(call.document.path)
     end = call.document.to_file(call.end - 1)
     offset = document.from_file(shift.after_insertions(end) if shift else end) if document else None
+    if document and offset is not None and isinstance(call, TextNode):
+        return text_bodies.body_at(document, offset)
     found = document.at(offset) if document and offset is not None else None
     return found if found and found.kind is call.kind else None

@@ -8,6 +8,9 @@ from registry.patterns import lazy_pattern
 from registry.platforms import GATEWAY, Platforms, words_of
 from registry.records import record
 from rewriters.files.kinds import is_test, record_kind
+from rewriters.flow.names import model_urls
+from rewriters.flow.names.objects import Built
+from rewriters.flow.names.plain_bodies import apis_by_address
 from rewriters.languages.document import Document, Family
 from rewriters.languages.nodes import Kind, Node
 from rewriters.project import Project
@@ -29,14 +32,13 @@ class Addresses:
         self._platforms = platforms
         self._endpoints = {end: api for form in libraries.forms for end, api in form.endpoints.items()}
 
-    def api_of(self, made: Node) -> str:
+    def api_of(self, built: Built) -> str:
         """The one API whose path the code around it spells, or else the one maker that its file is named after."""
+        made = built.made
+        if not built.named("model") and (urls := model_urls.urls_beside(made)):
+            return urls[0].api
         for scope in _scopes(made):
-            code = made.document.code.slice(scope.start, scope.end)
-            # A client often has the start of the path in its base address.
-            paths = ((end, end[1:] if end.count("/") > 1 else end, api) for end, api in self._endpoints.items())
-            apis = {api for _, path, api in paths if path in code and _has_messages(api)}
-            if apis:
+            if apis := apis_by_address(built, made.document.code.slice(scope.start, scope.end)):
                 return apis.pop() if len(apis) == 1 else ""
         words = words_of(made.document.path.rpartition("/")[2])
         makers = {self._platforms.maker_of(f"{word}-") or word for word in (*words, "".join(words[:2]))}
@@ -51,7 +53,7 @@ class Addresses:
         project, own = self._project, made.document
         paths = [
             path
-            for path in project.holding("http", Family.OTHER_CODE, Family.DATA)
+            for path in project.holding("http", own.family, Family.DATA)
             if not is_test(path) and not record_kind(path) and not project.applications.are_apart(own.path, path)
             if (source := project.source(path)) and any(self._matches(source.utf8, api))
         ]
@@ -85,7 +87,10 @@ class Addresses:
 
 
 def _scopes(made: Node) -> list[Node]:
-    return [*filter(None, [made.enclosing(Kind.FUNCTION)]), made.document.root]
+    """A script has its requests one after another, each in a command of its own."""
+    commands = (one for one in made.ancestors() if one.within(Kind.MODULE) or one.within(Kind.BLOCK))
+    command = next(commands, None) if made.document.language == "shell" else None
+    return [*filter(None, [command, made.enclosing(Kind.FUNCTION)]), made.document.root]
 
 
 def _has_messages(api: str) -> bool:

@@ -61,7 +61,7 @@ class Clients:
         return " ".join(imported) or calls.method_name(call)
 
     def _judge(self, request: Request, call: Node, client: Client) -> None:
-        if call.document.is_linked_by_name:
+        if request.is_an_object:
             self._judge_by_addresses(request, client)
             return
         if request.form.endpoints:

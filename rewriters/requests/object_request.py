@@ -26,6 +26,8 @@ _LEVELS = ("none", "minimal", "low", "medium", "high", "xhigh")
 class ObjectRequest(Request):
     """`call` is the literal or call that makes the object. Its parts go by their names on the wire."""
 
+    is_an_object = True
+
     def __init__(self, flow: Flow, libraries: Libraries, call: Node, form: CallForm, api: str) -> None:
         super().__init__(flow, libraries, call, form, api, ())
         self.built = flow.origins.objects.built(call)
@@ -49,6 +51,9 @@ class ObjectRequest(Request):
 
     def can_add(self) -> bool:
         return self.form is not UNKNOWN_TYPE
+
+    def key_for(self, name: str) -> str:
+        return name
 
     def part_of(self, entry: Entry) -> tuple[Built, Part] | None:
         """The part behind an entry, with the object that has it."""
@@ -87,13 +92,16 @@ class ObjectRequest(Request):
                 found.append(Entry(part.name, part.node, value, is_certain))
         fields = Fields(found, sources=[built.made])
         for node in built.unseen:
-            spread = self._chosen(node.get("value")) if node.kind is Kind.SPREAD else None
+            spread = self._spread(node) if node.kind is Kind.SPREAD else None
             inner = self.flow.origins.objects.makers(spread) if spread else []
             for made in inner:
                 fields.absorb(self._fields_of(self.flow.origins.objects.built(made)), is_certain=len(inner) == 1)
-            is_empty = spread is not None and spread.kind is Kind.LIST and not spread.children
+            is_empty = spread is not None and spread.kind in (Kind.LIST, Kind.CHOICE) and not spread.children
             fields.unseen += [] if inner or is_empty or self.runs(node) is Runs.NEVER else [node]
         return fields
+
+    def _spread(self, spread: Node) -> Node | None:
+        return self._chosen(spread.get("value"))
 
     def _is_conditional(self, part: Part, built: Built) -> bool:
         around = (one for one in part.node.ancestors() if not one.contains(built.made))

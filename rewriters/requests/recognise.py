@@ -9,25 +9,27 @@ from registry.index import Registry
 from registry.libraries import CallForm, Libraries, bundled_libraries
 from registry.patterns import lazy_pattern
 from registry.records import record
-from registry.request_types import OWN_TYPE
+from registry.request_types import OWN_TYPE, PLAIN
 from rewriters.files.model_ids import IdFinder
 from rewriters.files.text_search import matcher
 from rewriters.flow.flow import Flow
 from rewriters.flow.names import calls
 from rewriters.flow.reach import Path, Trail
 from rewriters.flow.values import External, is_inside, nodes
-from rewriters.languages import choose
 from rewriters.languages.document import Document, Family
+from rewriters.languages.json_text.read import TextNode
 from rewriters.languages.nodes import Kind, Node
 from rewriters.manifests import Manifests
 from rewriters.requests import releases
 from rewriters.requests.addresses import Addresses
 from rewriters.requests.object_request import ObjectRequest
 from rewriters.requests.own_type_request import OwnTypeRequest
+from rewriters.requests.plain_request import PlainRequest
 from rewriters.requests.request import Request, default_root
 from rewriters.requests.sinks import Sinks
+from rewriters.requests.text_request import TextRequest
 
-_SPEAKS_OF_A_REQUEST = lazy_pattern(rb"(?i)openai|anthropic|genai|[\"'.]messages\b|\bmessages ?[:=]")
+_SPEAKS_OF_A_REQUEST = lazy_pattern(rb"(?i)openai|anthropic|genai|generateContent|[\"'.]messages\b|\bmessages ?[:=]")
 _CODE = (Family.PYTHON, Family.JAVASCRIPT)
 
 
@@ -96,8 +98,9 @@ class Recogniser:
         )
         if (call, api) not in self._requests:
             form = releases.as_installed(form, api, call, self._manifests)
-            if call.document.is_linked_by_name:
-                kind = OwnTypeRequest if form is OWN_TYPE else ObjectRequest
+            if _is_an_object(call):
+                plain = TextRequest if isinstance(call, TextNode) else PlainRequest
+                kind = OwnTypeRequest if form is OWN_TYPE else plain if form is PLAIN else ObjectRequest
                 self._requests[call, api] = kind(self.flow, self.libraries, call, form, api)
             else:
                 self._requests[call, api] = Request(self.flow, self.libraries, call, form, api, root)
@@ -122,14 +125,19 @@ class Recogniser:
                         found[source.path].add(name.rpartition(".")[2])
         for path in project.holding("odel", Family.OTHER_CODE):
             code = project.code(Family.OTHER_CODE)[path]
-            if choose.linked_ecosystem(path) and _SPEAKS_OF_A_REQUEST.search(code) and path not in project.excluded:
+            if _SPEAKS_OF_A_REQUEST.search(code) and path not in project.excluded:
                 found[path] = set()
         return found
 
     def requests_in(self, document: Document, names: Collection[str]) -> list[Request]:
         """The requests whose last name, before any import alias, is one of `names`."""
-        if document.is_linked_by_name:
-            return list(filter(None, map(self.request, self.flow.origins.request_objects.requests_in(document))))
+        if document.family is Family.OTHER_CODE:
+            objects = self.flow.origins.request_objects
+            made = [
+                *(objects.requests_in(document) if document.is_linked_by_name else ()),
+                *objects.plain.requests_in(document),
+            ]
+            return list(filter(None, map(self.request, dict.fromkeys(made))))
         aliases = [
             target.name for one in document.imports_with(*names) if one.form in names and (target := one.get("target"))
         ]
@@ -152,9 +160,13 @@ class Recogniser:
         return api
 
     def _recognise(self, call: Node) -> tuple[CallForm, str, Path] | None:
-        if call.document.is_linked_by_name:
+        if _is_an_object(call):
             form_of_it = self.flow.origins.request_objects.form_of(call)
-            return (form_of_it, form_of_it.api or self.addresses.api_of(call), ()) if form_of_it else None
+            return (
+                (form_of_it, form_of_it.api or self.addresses.api_of(self.flow.origins.objects.built(call)), ())
+                if form_of_it
+                else None
+            )
         if calls.is_of_a_string(call):
             return None
         family = call.document.family
@@ -209,6 +221,10 @@ class Recogniser:
         # With no address to go by, the body shows that it is a request, and its model shows to which API.
         is_a_body = set(form.body_keys) <= {entry.name for entry in probe.fields(root).entries}
         return (form, "", root) if is_a_body else None
+
+
+def _is_an_object(made: Node) -> bool:
+    return made.document.is_linked_by_name or isinstance(made, TextNode)
 
 
 def urls_of(flow: Flow, call: Node) -> list[str]:

@@ -25,6 +25,8 @@ _TRUTH = {"true": True, "false": False}
 
 
 class Request:
+    is_an_object = False  # made of parts, and no call that is followed to its client and its reply
+
     def __init__(self, flow: Flow, libraries: Libraries, call: Node, form: CallForm, api: str, root: Path) -> None:
         self.flow = flow
         self.libraries = libraries

@@ -5,7 +5,7 @@ import re
 from registry.patterns import lazy_pattern
 from registry.platforms import words_of
 from rewriters.diagnostics import Code, report
-from rewriters.flow.names import calls
+from rewriters.flow.names import calls, text_bodies
 from rewriters.languages.document import Family
 from rewriters.languages.nodes import Kind, Node
 from rewriters.requests.recognise import Recogniser
@@ -77,6 +77,8 @@ def judge(sighting: Sighting, recogniser: Recogniser) -> Verdict:
     place = _Place(sighting)
     if place.is_a_remark() or place.is_shown():
         return _FOR_PEOPLE
+    if verdict := _in_a_body(place, recogniser):
+        return verdict
     if _NAME_LIST.fullmatch(sighting.node.name) and any(map(naming.names_a_model, place.names)):
         sighting.names = place.names
         if any(map(naming.is_offered, place.names)):
@@ -159,6 +161,18 @@ class _Place:
         call = self.call
         is_named_so = any(not _COMMAND_WORDS.isdisjoint(words_of(name)) for name in self.names[:1])
         return is_named_so or (call is not None and bool(_RUNNING_CALL.fullmatch(calls.method_name(call))))
+
+
+def _in_a_body(place: _Place, recogniser: Recogniser) -> Verdict | None:
+    """The model of a request that is JSON text is a value like any other."""
+    sighting = place.sighting
+    body = text_bodies.body_at(sighting.document, sighting.start)
+    model = text_bodies.model_of(body) if body else None
+    if not body or not model or model.inner != sighting.outer or place.is_sought() or not recogniser.request(body):
+        return None
+    sighting.node, sighting.names = model, ["model"]
+    follow(sighting, recogniser)
+    return Role.USE, f"reaches the request at {body.place}"
 
 
 def _in_an_expression(place: _Place, recogniser: Recogniser) -> Verdict | None:

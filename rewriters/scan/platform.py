@@ -104,7 +104,7 @@ class PlatformJudge:
         sighting.left_alone.update(visit.request.site for visit in visits)
         for visit in visits:
             client = self._clients.of(visit)
-            is_known = client.is_traced or visit.request.call.document.is_linked_by_name
+            is_known = client.is_traced or visit.request.is_an_object
             hosts = {*client.platforms} - {None, visit.request.api.partition(".")[0]}
             goes_to_its_maker = is_known and not hosts and not client.doubts
             if goes_to_its_maker and self._is_another_makers(visit, sighting):

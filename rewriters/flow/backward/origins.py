@@ -9,7 +9,7 @@ from rewriters.flow.backward.members import Members, changes_to
 from rewriters.flow.backward.positions import Position
 from rewriters.flow.backward.returns import Results
 from rewriters.flow.gaps import Gap
-from rewriters.flow.names import calls, classes, linked_calls, scopes, tables
+from rewriters.flow.names import calls, classes, linked_calls, scopes, shell_names, tables
 from rewriters.flow.names.environment import ENVIRONMENT_OBJECTS, Outside, is_loader
 from rewriters.flow.names.fields import Field, Fields
 from rewriters.flow.names.modules import Modules
@@ -229,7 +229,11 @@ class Origins:
             yield Unknown(targets[0] if targets else read)
 
     def _name(self, name: Node, stack: Stack) -> Iterator[Value]:
-        if cls := classes.own_class(name):
+        is_inherited = shell_names.may_be_inherited(name)
+        yield from self._members.environment(name.name, name) if is_inherited else ()
+        if arguments := shell_names.arguments_for(name):
+            yield from (value for argument in arguments for value in self.of(argument))
+        elif cls := classes.own_class(name):
             yield Instance(cls)
         elif name.name == "super" and (cls := name.enclosing(Kind.CLASS)):
             yield from (value for base in cls.all("base") for value in self.of(base))
@@ -238,7 +242,7 @@ class Origins:
                 yield from self.bound(binding, stack)
                 yield from self._remember((binding, "changes"), name, partial(changes_to, binding))
             yield from self._members.starred(name.document.root, name.name, name, bindings)
-        else:
+        elif not is_inherited:
             yield from self._members.starred(name.document.root, name.name, name) or [
                 External(name.name, is_imported=False)
             ]

@@ -11,9 +11,9 @@ from rewriters.flow.forward.links import Links
 from rewriters.flow.forward.passing import Passing
 from rewriters.flow.forward.search import Search
 from rewriters.flow.forward.storing import Storing
-from rewriters.flow.names import calls, scopes, tables
+from rewriters.flow.names import calls, scopes, shell_names, tables
 from rewriters.flow.names.environment import variable_set_by
-from rewriters.flow.reach import MOST_FILES, MOST_FILES_NAMING_A_MODEL, Attribute, Path, Reach, Trail
+from rewriters.flow.reach import MOST_FILES, MOST_FILES_NAMING_A_MODEL, Arrival, Attribute, Path, Reach, Trail
 from rewriters.flow.values import ANY, is_a_sentence
 from rewriters.languages.document import Family
 from rewriters.languages.nodes import Kind, Node
@@ -98,6 +98,12 @@ class Tracer:
             if self._is_model and node.document.family is Family.DATA:
                 self._linked.into_readers(path, node)
             return
+        if not path and self._is_model and self._into_plain_bodies(node):
+            return
+        if readers := list(shell_names.readers_of(node)):
+            for reader in readers:
+                self._search.jump(reader, path)
+            return
         if node.document.is_linked_by_name and self._linked.leave(node, path):
             return
         if node.kind is Kind.CLASS and path:
@@ -106,6 +112,11 @@ class Tracer:
             self._search.go(node.get("target"), path, stored=True)
         if node.parent:
             self._leave(node, node.parent, path)
+
+    def _into_plain_bodies(self, node: Node) -> bool:
+        bodies = self._origins.request_objects.plain.given(node)
+        self._search.reach.arrivals += (Arrival(body, ("model",), self._search.trail) for body in bodies)
+        return bool(bodies)
 
     def _into_importers(self, module: Node, path: Path) -> None:
         files = self._links.importing_files(module, path, self._search.most_files)

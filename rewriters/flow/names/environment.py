@@ -7,7 +7,7 @@ from functools import cached_property
 
 from registry.patterns import lazy_pattern
 from rewriters.files.kinds import is_test, record_kind
-from rewriters.flow.names import calls
+from rewriters.flow.names import calls, shell_names
 from rewriters.languages.document import Document, Family
 from rewriters.languages.nodes import Kind, Node
 from rewriters.project import Project
@@ -69,7 +69,8 @@ class Outside:
     def beside(self, node: Node, others: Iterable[Node]) -> list[Node]:
         """Those that are not in another application."""
         are_apart = self._project.applications.are_apart
-        return [other for other in others if not are_apart(node.document.path, other.document.path)]
+        near = (other for other in others if not are_apart(node.document.path, other.document.path))
+        return [other for other in near if not shell_names.are_strangers(node.document, other.document)]
 
     def _find_definitions(self, variable: str) -> Iterator[Node]:
         paths = self._project.holding(variable, Family.DATA, Family.OTHER_CODE)

@@ -7,8 +7,10 @@ from rewriters.flow.names import calls, linked_calls
 from rewriters.flow.names.fields import Field, Fields
 from rewriters.flow.names.objects import Built, Objects
 from rewriters.flow.names.packages import Packages
+from rewriters.flow.names.plain_bodies import PlainBodies, is_plain
 from rewriters.languages import parts, wire_types
 from rewriters.languages.document import Document
+from rewriters.languages.json_text.read import TextNode
 from rewriters.languages.nodes import Kind, Node
 from rewriters.languages.parts import Style
 
@@ -21,6 +23,7 @@ class RequestObjects:
         self._names = names
         self._fields = fields
         self._objects = objects
+        self.plain = PlainBodies(objects)
         self._forms: dict[Node, CallForm | None] = {}
 
     def types_given(self, field: Field, near: Node) -> list[Node]:
@@ -54,6 +57,8 @@ class RequestObjects:
 
     def form_of(self, made: Node) -> CallForm | None:
         """None unless it makes a request."""
+        if isinstance(made, TextNode):
+            return PLAIN if self.plain.is_a_request(made) else None
         if made not in self._forms and made.kind is Kind.CLASS:
             is_a_request = made.document.language in _FILLED_IN_MANY_WAYS and self._is_sent_as_it_is(made)
             self._forms[made] = OWN_TYPE if is_a_request else None
@@ -75,12 +80,12 @@ class RequestObjects:
         built = self._objects.built(made) if self._objects.makers(made) == [made] else Built(made)
         models = built.named("model")
         if not models or not built.named("messages"):
-            return None
-        is_plain = models[0].is_quoted or made.document.language in ("ruby", "php") or made.text.startswith("new")
+            is_a_table = bool(built.parts) and is_plain(made, (models or built.parts)[0])
+            return PLAIN if is_a_table and self.plain.is_a_request(made) else None
         is_a_call = made.kind is Kind.CALL and models[0].style is Style.ITEM
         if is_a_call and linked_calls.callees(made, self._names):
             return None
-        return PLAIN if is_plain and not is_a_call else UNKNOWN_TYPE
+        return PLAIN if is_plain(made, models[0]) else UNKNOWN_TYPE
 
     def _is_sent_as_it_is(self, cls: Node) -> bool:
         """If code hands its model on, the type only carries settings to the place that makes the request."""

@@ -84,7 +84,7 @@ def changes_near(use: Use, analysis: Analysis) -> Iterator[Diagnostic]:
 
 
 def is_sent_as_an_object(use: Use) -> bool:
-    return any(visit.request.call.document.is_linked_by_name for visit in use.visits_for_any_model)
+    return any(visit.request.is_an_object for visit in use.visits_for_any_model)
 
 
 def _in_text(use: Use, text: LongText, rules: Sequence[Rule]) -> Iterator[Diagnostic]:

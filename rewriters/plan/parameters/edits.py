@@ -54,7 +54,7 @@ class Editor:
         if step.guard:
             self._guards.setdefault(step.guard.model, (step.guard, step))
             self._draft.guarded.add((step.request.call, change.key))
-        if step.request.call.document.is_linked_by_name:
+        if step.request.is_an_object:
             self._objects[next(iter(step.request.fields(()).containers), step.request.call)].append(step)
             return
         if change.action is Action.ADD:

@@ -15,6 +15,8 @@ from rewriters.languages.choose import object_writer_of
 from rewriters.languages.editing import statements
 from rewriters.languages.editing.changes import Keep, Spelled, Value
 from rewriters.languages.editing.writer import Cannot, CannotWriteError, Written
+from rewriters.languages.json_text.read import TextNode
+from rewriters.languages.json_text.write import change_text
 from rewriters.languages.nodes import Kind, Node
 from rewriters.languages.writers.changes import ObjectChange, PartChange
 from rewriters.plan.draft import Draft
@@ -46,7 +48,8 @@ def with_a_guard(step: Step, model: Node, names: tuple[str, ...]) -> Step | None
     model = parts.bare(model)
     variable = "" if _is_plain(model) else _free_name(model)
     statement = statements.statement_around(model)
-    if not _is_plain(model) and (not variable or not statement or "\n" in model.text):
+    is_in_text = isinstance(step.request.call, TextNode)
+    if not _is_plain(model) and (is_in_text or not variable or not statement or "\n" in model.text):
         return None
     guarded = replace(step, guard=Guard(model, names, variable))
     return None if isinstance(_written([guarded]), Cannot) else guarded
@@ -54,6 +57,8 @@ def with_a_guard(step: Step, model: Node, names: tuple[str, ...]) -> Step | None
 
 def _is_plain(model: Node) -> bool:
     """Whether it only reads variables, fields and getters, and so can be written twice."""
+    if model.document.language == "shell":
+        return "$(" not in model.document.code.slice(*model.outer) and model.kind is not Kind.CALL
     reads = (Kind.NAME, Kind.MEMBER, Kind.INDEX, Kind.STRING, Kind.CONSTANT)
     return all(one.kind in reads or (one.kind is Kind.CALL and not one.all("arg")) for one in model.walk())
 
@@ -79,9 +84,18 @@ def _written(steps: Sequence[Step]) -> Written:
         return error.answer
     guard = next((step.guard for step in steps if step.guard), None)
     for made, changes in by_object.items():
-        writer, built = object_writer_of(made.document), request.flow.origins.objects.built(made)
+        built = request.flow.origins.objects.built(made)
         if guard and made.enclosing(Kind.FUNCTION) is not guard.model.enclosing(Kind.FUNCTION):
             return Cannot(made, "the model is not known where this object is made")
+        if isinstance(made, TextNode):
+            in_text = change_text(
+                ObjectChange(made, built.parts, changes, is_plain=True), guard.model if guard else None
+            )
+            if isinstance(in_text, Cannot):
+                return in_text
+            edits += in_text
+            continue
+        writer = object_writer_of(made.document)
         model = writer.variable_text(guard.variable) if guard and guard.variable else guard.model.text if guard else ""
         variable = next((one for one in built.variables[:1] if one.document is made.document), None)
         is_plain = request.form is PLAIN
@@ -105,14 +119,14 @@ def _changes(step: Step, request: ObjectRequest) -> Iterator[tuple[Built, PartCh
     if change.action is Action.ADD:
         depth = next(one for one in range(len(step.path) - 1, -1, -1) if request.objects_at(step.path[:one]))
         for built in request.objects_at(step.path[:depth]):
-            yield built, PartChange(None, step.path[depth], _new_value(step, depth), step.why, models)
+            yield built, PartChange(None, request.key_for(step.path[depth]), _new_value(step, depth), step.why, models)
     for entry in change.spots:
         if not (found := request.part_of(entry)) or not found[1].value:
             raise CannotWriteError(entry.node, "it is not a part of the request's own object")
         built, part = found
         value: Value | None = None if change.action is Action.DROP else Keep(part.value or entry.node)
         value = value if change.value is None else _new_value(step, len(step.path) - 1)
-        name = step.path[-1] if change.action is Action.RENAME else part.name
+        name = request.key_for(step.path[-1]) if change.action is Action.RENAME else part.name
         yield built, PartChange(part, name, value, step.why, models)
 
 
@@ -120,7 +134,7 @@ def _new_value(step: Step, depth: int) -> Value:
     """The value of the key at this depth of the step's path, as its library spells it."""
     value, path = cast(Value, step.change.value), step.path
     if step.request.form is PLAIN:
-        return nested(path[depth + 1 :], value)
+        return nested(tuple(map(cast(ObjectRequest, step.request).key_for, path[depth + 1 :])), value)
     word = str(value.get("type") if isinstance(value, Mapping) else value)
     key, templates = ".".join(path[: depth + 1]), step.request.library.values
     if template := templates.get(f"{key}={word}") or templates.get(key):

@@ -81,7 +81,7 @@ class RequestPlanner:
             for visit in use.visits if use.sighting.is_default else ():
                 editor.name_model(use, visit.request)
         for step in steps:
-            if step.request.call.document.is_linked_by_name:
+            if step.request.is_an_object:
                 editor.take(step)
             elif step.change.action is Action.READ_TEXT_BLOCKS and "reads_content" in step.change.rule.when:
                 read_text_property(draft, step, self._rulings.view(step.visit).reply_content, self._analysis)

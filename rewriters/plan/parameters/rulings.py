@@ -30,7 +30,7 @@ class Rulings:
 
     def view(self, visit: Visit) -> SourceView:
         if (key := (visit.request, visit.carrier)) not in self._views:
-            view = ObjectView if visit.request.call.document.is_linked_by_name else SourceView
+            view = ObjectView if visit.request.is_an_object else SourceView
             self._views[key] = view(visit.request, self._analysis.clients.of(visit), self._analysis.manifests)
         return self._views[key]
 
