@@ -69,5 +69,5 @@ class _CertainView(Generic[Spot]):
     def fact(self, name: str) -> Truth:
         return self._view.fact(name)
 
-    def can_send(self, name: str) -> bool:
-        return self._view.can_send(name)
+    def can_send(self, name: str, value: object = None) -> bool:
+        return self._view.can_send(name, value)

@@ -99,11 +99,8 @@ class _Evaluation(Generic[Spot]):
 
     def _take(self, change: Change[Spot]) -> None:
         rule, name = change.rule, change.param
-        if change.action is Action.ADD and not self._view.can_send(name):
-            if rule.note_if_unsent and self._view.can_send("cap") and not self._param("cap").is_set:
-                self.objections.append(self._objection(Concern.NOTE, rule, name, rule.note_if_unsent))
-            else:
-                self.objections.append(self._objection(Concern.CANNOT_SEND, rule, name))
+        if change.action is Action.ADD and not self._view.can_send(name, change.value):
+            self._do_without(change)
             return
         if self._withhold and rule.otherwise is not None:
             is_starved = self._holds("cap", {"below": rule.otherwise_needs_cap})
@@ -117,6 +114,18 @@ class _Evaluation(Generic[Spot]):
         self._add(change)
         self._fired.add(rule.id)
         self.record(change)
+
+    def _do_without(self, change: Change[Spot]) -> None:
+        """The target is left to its default, and the later rules make the request fit that."""
+        rule, name = change.rule, change.param
+        if rule.note_if_unsent and self._view.can_send("cap") and not self._param("cap").is_set:
+            self.objections.append(self._objection(Concern.NOTE, rule, name, rule.note_if_unsent))
+            return
+        is_starved = rule.otherwise is not None and self._holds("cap", {"below": rule.otherwise_needs_cap})
+        concern = Concern.STARVED_BY_LIBRARY if is_starved else Concern.CANNOT_SEND
+        self.objections.append(self._objection(concern, rule, name))
+        if rule.otherwise is not None:
+            self.record(replace(change, value=rule.otherwise))
 
     def _add(self, change: Change[Spot]) -> None:
         """A key joins its object if that is being written anyway."""

@@ -35,6 +35,7 @@ class Concern(Enum):
     UNDECIDED = auto()  # a rule turns on a value or a fact that only shows at run time
     SOMETIMES_SENT = auto()  # a rule turns on a parameter that only some runs send
     CANNOT_SEND = auto()  # the client has no way to send a parameter that is to be added
+    STARVED_BY_LIBRARY = auto()  # likewise, and without it the token cap is too small
     WITHHELD = auto()  # a parameter is not added, since other models share the request
     STARVED = auto()  # likewise, and without it the token cap is too small
 

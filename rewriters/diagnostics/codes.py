@@ -265,6 +265,11 @@ class Code(StrEnum):
         Rank.DOUBT,
         "The release in use may not support {target}. Upgrade {upgrade}.",
     )
+    SDK_VERSION_UNKNOWN = (
+        "sdk-version-unknown",
+        Rank.DOUBT,
+        "No manifest shows which release of {library} is in use. Check that it is {needed} or later, for {param}.",
+    )
     SDK_TOO_NEW = (
         "sdk-too-new",
         Rank.BLOCKER,

@@ -17,7 +17,19 @@ _MOST_MODELS_NAMED = 2
 _FOR_MANY = {"old": "the old model", "target": "the new model"}
 _STARTS_A_SENTENCE = lazy_pattern(r"(?:^|(?<=\. ))the\b")
 _WITH_BLANKS = {"why", "change"}  # these details come from the rules, and have blanks of their own
-_FROM_THE_REGISTRY = {*_WITH_BLANKS, "advice", "remark", "pitfall", "url", "old", "target", "from_id", "to_id"}
+_WAY_OUT = " The request would work with {choice}."
+_FROM_THE_REGISTRY = {
+    *_WITH_BLANKS,
+    "choice",
+    "advice",
+    "remark",
+    "pitfall",
+    "url",
+    "old",
+    "target",
+    "from_id",
+    "to_id",
+}
 
 
 @dataclass(frozen=True, order=True)
@@ -66,7 +78,8 @@ class Diagnostic:
         words = {name: _in_words(name, self.detail(name)) for name in dict(self.details)}
         for name in words.keys() & _WITH_BLANKS:
             words[name] = words[name].format_map(words)
-        return _STARTS_A_SENTENCE.sub("The", self.code.template.format_map(words))
+        template = self.code.template + (_WAY_OUT if "choice" in words else "")
+        return _STARTS_A_SENTENCE.sub("The", template.format_map(words))
 
     @cached_property
     def sentence(self) -> str:

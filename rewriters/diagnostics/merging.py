@@ -11,7 +11,7 @@ from rewriters.diagnostics.kinds import SAID_BY
 # Diagnostics that differ only in these details have one cause, and their values become a list.
 _LISTED = frozenset(
     {
-        *("old", "target", "other", "platform", "library", "upgrade"),
+        *("old", "target", "other", "platform", "library", "upgrade", "choice"),
         *("param", "field", "unknown", "origin", "variable", "pitfall"),
     }
 )

@@ -12,13 +12,16 @@ from rewriters.files.kinds import is_test
 from rewriters.manifests.dependency import Dependency
 from rewriters.manifests.files import Files
 from rewriters.manifests.locks import LOCKS, parsed_json
+from rewriters.manifests.raising import raised
 from rewriters.manifests.readers import pip_installs, reader_for, script_dependencies
 from rewriters.project import Project
 from rewriters.results import Skipped
-from rewriters.source import Source
+from rewriters.source import Edit, Source
 
 # A project there may use the packages of the other projects that it refers to.
 _PASSING_PACKAGES_ON = ("maven", "nuget")
+# A library there is several packages, which work only at one version.
+_IN_PARTS = ("maven", "nuget")
 
 
 class Locked(NamedTuple):
@@ -128,6 +131,33 @@ class Manifests:
                         return max(found)
         return None
 
+    def moving_with(self, dependency: Dependency) -> list[Dependency] | None:
+        """The dependency, and the other parts of its library. None if they cannot be raised as one, and alone."""
+        if dependency.ecosystem not in _IN_PARTS:
+            return [dependency]
+        others = [one for one in self.in_file(dependency.path) if one.range and one != dependency]
+        parts = [one for one in others if _is_of_one_library(one, dependency)]
+        shares_a_property = any(one.range_at == dependency.range_at for one in others if one not in parts)
+        is_in_step = all(one.range == dependency.range for one in parts)
+        return [dependency, *parts] if is_in_step and not shares_a_property else None
+
+    def raising(self, dependency: Dependency, needed: Version) -> list[Edit]:
+        """The edits that ask for a later release. There are none unless all can be made."""
+        why = f"The new model needs {dependency.name} {needed} or later."
+        edits: list[Edit | None] = []
+        for one in self.moving_with(dependency) or ():
+            path = one.range_at.path if one.range_at else one.path
+            source = None if path in self._project.excluded else self._project.source(path)
+            edits.append(raised(one, needed, source, why) if source else None)
+        return list(dict.fromkeys(filter(None, edits))) if all(edits) else []
+
+    def stale_once_raised(self, dependency: Dependency) -> list[str]:
+        """The files that a package manager has to write again."""
+        if dependency.ecosystem == "go":
+            beside = (_home(dependency.path) + name for name in ("go.sum", "vendor/modules.txt"))
+            return [path for path in beside if self._project.lock_file(path)]
+        return [locked.path] if (locked := self.locked(dependency)) else []
+
     def stays_below(self, dependency: Dependency, needed: Version) -> bool:
         if locked := self.locked(dependency):
             return locked.version < needed
@@ -149,6 +179,14 @@ def _named(dependencies: Iterable[Dependency], ecosystem: str, name: str) -> lis
 def _compared(name: str, ecosystem: str) -> str:
     """A Go module keeps its identity through the major versions in its path. NuGet ignores case."""
     return re.sub(r"/v\d+$", "", name) if ecosystem == "go" else name.lower() if ecosystem == "nuget" else name
+
+
+def _is_of_one_library(one: Dependency, other: Dependency) -> bool:
+    """Maven's parts share a group. NuGet's extend a name, as `Acme.AI.OpenAI` does `Acme.AI`."""
+    if one.ecosystem == "maven":
+        return one.name.partition(":")[0] == other.name.partition(":")[0]
+    shorter, longer = sorted((one.name.lower(), other.name.lower()), key=len)
+    return f"{longer}.".startswith(f"{shorter}.")
 
 
 def _imported_by(source: Source, majors: list[Dependency]) -> list[Dependency]:

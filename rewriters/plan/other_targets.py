@@ -40,7 +40,7 @@ def _like_its_callers(use: Use, uses: Sequence[Use], rulings: Rulings, analysis:
     targets = {one.target for one in sharing if requests & {visit.request.call for visit in one.sighting.visits}}
     if len(targets) != 1 or not (target := targets.pop()):
         return None
-    other = _moved_to(use, target, analysis)
+    other = moved_to(use, target, analysis)
     return None if _objections(other, rulings) else other
 
 
@@ -86,10 +86,10 @@ def _kept_apart(rivals: list[Use], analysis: Analysis) -> Iterator[tuple[Use, Us
         if choice := next((one for one in live if one.is_same_line and one.name not in taken), None):
             taken.add(choice.name)
             doubt = report(Code.TARGET_KEPT_APART, use.sighting, keeper.sighting, shared=use.names[1])
-            yield use, replace(_moved_to(use, Target(choice.name, choice.model), analysis), about_its_target=(doubt,))
+            yield use, replace(moved_to(use, Target(choice.name, choice.model), analysis), about_its_target=(doubt,))
 
 
-def _moved_to(use: Use, target: Target, analysis: Analysis) -> Use:
+def moved_to(use: Use, target: Target, analysis: Analysis) -> Use:
     target = replace(target, confidence=Confidence.INFERRED, through=(), is_chosen=False)
     new_text = respell(analysis.registry, target, use.sighting.written, use.sighting.match.platform)
     return replace(use, target=target, new_text=new_text)

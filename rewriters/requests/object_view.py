@@ -15,6 +15,7 @@ from rewriters.languages.nodes import Kind, Node
 from rewriters.manifests import Manifests
 from rewriters.requests.client import Client
 from rewriters.requests.object_request import ObjectRequest
+from rewriters.requests.releases import pins_in_the_way
 from rewriters.requests.request import Request
 from rewriters.requests.view import SourceView
 
@@ -33,8 +34,9 @@ class ObjectView(SourceView):
             "reads_content": lambda: False,
         }
 
-    def can_send(self, name: str) -> bool:
-        return cast(ObjectRequest, self._request).can_add() and super().can_send(name)
+    def can_send(self, name: str, value: object = None) -> bool:
+        has_a_place = cast(ObjectRequest, self._request).can_add() and super().can_send(name)
+        return has_a_place and not pins_in_the_way(self._request, name, value, self._manifests)
 
     def has_unseen_messages(self) -> bool:
         return False

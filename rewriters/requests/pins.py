@@ -21,9 +21,20 @@ from rewriters.requests.request import Request
 @record
 class Pin:
     dependency: Dependency
-    version: str  # the range, or the locked release with its lock file
+    held: str  # the range, or the locked release
     location: Location
     needed: str = ""  # the lowest release that would do
+    lock: str = ""  # the lock file that holds it
+
+    @property
+    def version(self) -> str:
+        """To follow "is held at"."""
+        return f"{self.held} by {self.lock}" if self.lock else self.held
+
+    @property
+    def raised_to(self) -> Version:
+        """A release is never raised to a pre-release."""
+        return Version(rank(self.needed).base_version)
 
     @property
     def package(self) -> str:
@@ -114,9 +125,9 @@ def _below(call: Node, package: str, needed: str, manifests: Manifests) -> Itera
 
 
 def _pin(dependency: Dependency, manifests: Manifests, needed: str = "") -> Pin:
-    locked = manifests.locked(dependency)
-    held = f"{locked.written} by {locked.path}" if locked else dependency.range.removeprefix("==").removeprefix("v")
-    location = (
-        Location(locked.path, 1) if locked and not dependency.line else Location(dependency.path, dependency.line)
+    declared = Location(dependency.path, dependency.line)
+    if not (locked := manifests.locked(dependency)):
+        return Pin(dependency, dependency.range.removeprefix("==").removeprefix("v"), declared, needed)
+    return Pin(
+        dependency, locked.written, declared if dependency.line else Location(locked.path, 1), needed, locked.path
     )
-    return Pin(dependency, held, location, needed)

@@ -75,7 +75,7 @@ class SourceView:
     def amounts(self, name: str) -> list[float]:
         return [one for entry in self.param(name).spots for one in amounts(entry.value, self._origins)]
 
-    def can_send(self, name: str) -> bool:
+    def can_send(self, name: str, value: object = None) -> bool:
         return bool(self._request.paths(name))
 
     @property

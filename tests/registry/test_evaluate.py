@@ -34,7 +34,7 @@ class BodyView:
     def fact(self, name):
         return self.body.get(name, False)
 
-    def can_send(self, name):
+    def can_send(self, name, value=None):
         return name not in self.unsendable
 
 

@@ -59,7 +59,7 @@ class NamedView:
     def fact(self, name: str) -> Truth:
         return None
 
-    def can_send(self, name: str) -> bool:
+    def can_send(self, name: str, value: object = None) -> bool:
         return True
 
 

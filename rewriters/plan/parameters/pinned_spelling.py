@@ -1,6 +1,6 @@
 """Spell a parameter in the way that the pinned release takes, where that release has no keyword for it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import replace
 
 from registry.rules.rulebook import Action
@@ -12,12 +12,15 @@ from rewriters.plan.parameters.homes import homes_for
 from rewriters.plan.parameters.step import Step
 from rewriters.requests import entries
 from rewriters.requests.pins import Pin, is_held_below_by_a_call, pins_below
+from rewriters.requests.releases import first_releases
 
 
 def spelled_for_its_pin(step: Step, manifests: Manifests) -> Step:
     """A step that has no such spelling is returned as it is, and then needs a later release."""
     request, change = step.request, step.change
-    is_held_by_a_call = any(is_held_below_by_a_call(request, release) for _, release in _first_releases(step))
+    if request.call.document.is_linked_by_name:
+        return step
+    is_held_by_a_call = any(is_held_below_by_a_call(request, release) for _, release in releases_needed(step))
     is_unknown = is_held_by_a_call or any(pins_lacking(step, manifests))
     is_a_pair = all(entry.node.kind is Kind.PAIR and entry.value for entry in change.spots)
     if (is_unknown and request.library.since_is_for_types) or _is_typed_as_an_enum(step):
@@ -35,31 +38,25 @@ def spelled_for_its_pin(step: Step, manifests: Manifests) -> Step:
 
 def is_plain_once_raised(step: Step) -> bool:
     """Whether nothing but its pins keeps the step from the plain spelling."""
-    is_held_by_a_call = any(is_held_below_by_a_call(step.request, release) for _, release in _first_releases(step))
+    is_held_by_a_call = any(is_held_below_by_a_call(step.request, release) for _, release in releases_needed(step))
     return not is_held_by_a_call and not _is_typed_as_an_enum(step)
 
 
 def pins_lacking(step: Step, manifests: Manifests) -> Iterator[Pin]:
     """Find the pins of releases that do not know the keyword, or its value."""
-    for package, release in _first_releases(step):
+    for package, release in releases_needed(step):
         yield from pins_below(step.request, package, release, manifests)
 
 
-def _first_releases(step: Step) -> Iterator[tuple[str, str]]:
+def releases_needed(step: Step) -> Iterator[tuple[str, str]]:
     """Each package on the parameter's way, with its first release that takes it."""
     request, change, library = step.request, step.change, step.request.library
     if library.since_is_for_types:
         is_checked = request.call.document.language == "typescript"
     else:
         is_checked = not (request.form.takes_any_keyword or library.takes_any_keyword)
-    if change.action is Action.DROP or not is_checked:
-        return
-    name = step.written_param
-    value = change.value.get("type") if isinstance(change.value, Mapping) else change.value
-    implied = library.implies.get("package", ""), library.implies.get("since", {})
-    for package, since in ((library.package, library.since), implied):
-        if release := since.get(f"{name}={value}") or since.get(name):
-            yield package, release
+    if change.action is not Action.DROP and is_checked:
+        yield from first_releases(request, step.written_param, change.value)
 
 
 def _is_typed_as_an_enum(step: Step) -> bool:

@@ -24,6 +24,7 @@ from rewriters.plan.parameters import (
     sdk_version,
     shared_options,
     step_input,
+    working_target,
 )
 from rewriters.plan.parameters.edits import Editor
 from rewriters.plan.parameters.rulings import Rulings
@@ -52,6 +53,7 @@ class RequestPlanner:
         if attempt.is_blocked:
             draft.remedies += attempt.exchanged
             attempt = self._attempt(draft.uses, evidence, with_optional=False)
+            working_target.name_one(attempt, self._bare_attempt, self._analysis)
         draft.absorb(in_part.harmless_part(attempt) if draft.is_in_part else attempt)
         _leave_bypassed_cases(draft)
         for use in () if draft.is_a_repair else draft.uses:
@@ -66,6 +68,9 @@ class RequestPlanner:
         trial = replace(use, sighting=replace(use.sighting, destinations=Destinations([visit])))
         attempt = self._attempt([trial], Evidence(self._analysis.flow), with_optional=True)
         return bool(attempt.edits) and attempt.safety is Safety.SAFE
+
+    def _bare_attempt(self, uses: list[Use]) -> Draft:
+        return self._attempt(uses, Evidence(self._analysis.flow), with_optional=False)
 
     def _attempt(self, uses: list[Use], evidence: Evidence, with_optional: bool) -> Draft:
         draft = Draft(uses)
@@ -176,7 +181,8 @@ class RequestPlanner:
             places = [*(entry.node for entry in objection.spots), *(adders[one] for one in about if one in adders)]
             at = next(iter(places), request.call)
             diagnostic = diagnosing.of_objection(objection, at, request.spelling)
-            diagnostic = diagnostic.with_details(library=request.library.name)
+            library = sdk_version.library_at_fault(request, objection, self._analysis.manifests)
+            diagnostic = diagnostic.with_details(library=library)
             yield diagnostic if request.call.contains(at) else diagnostic.with_places(request)
 
     def _unchecked(self, use: Use, visit: Visit, ruling: Ruling[Entry]) -> Iterator[Diagnostic]:

@@ -7,62 +7,38 @@ from packaging.version import Version
 from rewriters.analysis import Analysis
 from rewriters.diagnostics import Code, Location, report
 from rewriters.diagnostics.remedies import YES, RemedyKind
-from rewriters.manifests import Dependency
+from rewriters.manifests import Manifests
 from rewriters.manifests.locks import refresh_command
-from rewriters.manifests.raising import raised
-from rewriters.manifests.versions import rank, release
 from rewriters.plan.draft import Draft
-from rewriters.requests.pins import Pin, package_of, pins_of_its_family
-from rewriters.requests.request import Request
-from rewriters.source import Edit
-
-
-def can_be_raised(pin: Pin, request: Request, analysis: Analysis) -> bool:
-    """A framework's packages move together, and its next major version is a migration of its own."""
-    if request.call.document.is_linked_by_name:
-        return False
-    library, manifests, needed = request.library, analysis.manifests, rank(pin.needed)
-    is_its_own = pin.package in (package_of(request)[0], library.implies.get("package"))
-    is_a_framework = bool(library.family or library.providers or library.needs)
-    held = release(pin.version.lstrip("^~<>= "))
-    if not is_its_own or (is_a_framework and (not held or _series(held) != _series(needed))):
-        return False
-    family = pins_of_its_family(request.call, pin.package, pin.needed, manifests)
-    if any(one.dependency.stays_below(Version(one.needed)) for one in family):
-        return False
-    return _edit(pin.dependency, needed, analysis) is not None
+from rewriters.requests.pins import Pin
 
 
 def write(drafts: Sequence[Draft], analysis: Analysis) -> None:
     """Fixes that raise one pin get the same edit, to the highest release that any of them needs."""
+    manifests = analysis.manifests
     wanted = []
     for draft, pin in [(one, pin) for one in drafts for pin in one.pins_to_raise]:
         if not draft.is_blocked and draft.decide(RemedyKind.RAISE_PIN, pin) == YES:
             wanted.append((draft, pin))
             continue
-        draft.report(draft.uses[0], Code.RAISE_PIN, pin, package=pin.package, version=pin.version, needed=pin.needed)
+        draft.report(draft.uses[0], Code.RAISE_PIN, pin, package=pin.package, version=pin.held, needed=pin.needed)
         if not draft.is_blocked:
             draft.report(draft.uses[0], Code.APPLIED_IN_PART, pin)
-    highest: dict[Dependency, Version] = {}
+    highest: dict[object, Version] = {}
     for _, pin in wanted:
-        highest[pin.dependency] = max(Version(pin.needed), highest.get(pin.dependency, Version("0")))
+        for place in _places(pin, manifests):
+            highest[place] = max(pin.raised_to, highest.get(place, pin.raised_to))
     for draft, pin in wanted:
-        dependency, needed = pin.dependency, highest[pin.dependency]
-        if edit := _edit(dependency, needed, analysis):
-            draft.edits.append(edit)
-        draft.report(draft.uses[0], Code.PIN_RAISED, pin, package=pin.package, version=pin.version, needed=str(needed))
-        if locked := analysis.manifests.locked(dependency):
-            refresh = report(Code.REFRESH_LOCK, Location(locked[1], 1), command=refresh_command(locked[1], pin.package))
-            draft.diagnostics.append(refresh)
+        needed = max(highest[place] for place in _places(pin, manifests))
+        if not (edits := manifests.raising(pin.dependency, needed)):
+            draft.report(draft.uses[0], Code.REWRITE_FAILED, pin, fault=f"the range cannot be raised to {needed}")
+        draft.edits += edits
+        draft.report(draft.uses[0], Code.PIN_RAISED, pin, package=pin.package, version=pin.held, needed=str(needed))
+        for path in manifests.stale_once_raised(pin.dependency):
+            command = refresh_command(path, pin.package)
+            draft.diagnostics.append(report(Code.REFRESH_LOCK, Location(path, 1), command=command))
 
 
-def _series(version: Version) -> tuple[int, int]:
-    """Before 1.0, each minor version may break what a major version may."""
-    return version.major, 0 if version.major else version.minor
-
-
-def _edit(dependency: Dependency, needed: Version, analysis: Analysis) -> Edit | None:
-    source = analysis.project.source(dependency.path)
-    if not source or dependency.path in analysis.project.excluded:
-        return None
-    return raised(dependency, needed, source, f"The new model needs {dependency.name} {needed} or later.")
+def _places(pin: Pin, manifests: Manifests) -> list[object]:
+    """Several dependencies may take their version from one property."""
+    return [one.range_at or one for one in manifests.moving_with(pin.dependency) or [pin.dependency]]

@@ -1,7 +1,7 @@
 """Find a library that is pinned below the release that knows a new keyword or the target."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from typing import NamedTuple
 
 from registry.rules.rulebook import Action, Rule
@@ -13,12 +13,18 @@ from rewriters.manifests import Manifests
 from rewriters.manifests.versions import rank
 from rewriters.plan.draft import Draft, Use
 from rewriters.plan.parameters import diagnosing
-from rewriters.plan.parameters.pinned_spelling import is_plain_once_raised, pins_lacking, spelled_for_its_pin
-from rewriters.plan.parameters.raised_pins import can_be_raised
+from rewriters.plan.parameters.pinned_spelling import (
+    is_plain_once_raised,
+    pins_lacking,
+    releases_needed,
+    spelled_for_its_pin,
+)
 from rewriters.plan.parameters.rulings import Rulings
 from rewriters.plan.parameters.step import Step
-from rewriters.requests.pins import Pin, package_of, pins_below
+from rewriters.requests.pins import Pin, is_known_to_reach, package_of, pins_below
 from rewriters.requests.recognise import Visit
+from rewriters.requests.releases import can_be_raised, pins_in_the_way
+from rewriters.requests.request import Request
 
 
 class _Shortfall(NamedTuple):
@@ -35,7 +41,7 @@ def spelled_as_chosen(draft: Draft, step: Step, analysis: Analysis) -> Step:
     if spelled == step or not is_plain_once_raised(step):
         return spelled
     pins = list(pins_lacking(step, analysis.manifests))
-    if not pins or not all(can_be_raised(pin, step.request, analysis) for pin in pins):
+    if not pins or not all(can_be_raised(pin, step.request, analysis.manifests) for pin in pins):
         return spelled
     return step if draft.decide(RemedyKind.OLD_SDK, pins[0], RemedyKind.OLD_SDK.options) == UPGRADE else spelled
 
@@ -44,6 +50,7 @@ def check(draft: Draft, steps: Sequence[Step], rulings: Rulings, analysis: Analy
     """Ask for each pin to be raised. Where it cannot be, name it, with the highest release that anything needs."""
     manifests = analysis.manifests
     shortfalls = [one for step in steps for one in _lacking_a_keyword(step, manifests)]
+    draft.diagnostics += _of_unknown_releases(steps, manifests)
     for use in draft.uses:
         draft.add(use, _of_idle_model_objects(use, rulings, analysis))
         for visit in use.visits:
@@ -56,7 +63,7 @@ def check(draft: Draft, steps: Sequence[Step], rulings: Rulings, analysis: Analy
     for one in shortfalls:
         by_package[one.pin.package].append(one)
     for own in by_package.values():
-        stuck = [one for one in own if not can_be_raised(one.pin, one.visit.request, analysis)]
+        stuck = [one for one in own if not can_be_raised(one.pin, one.visit.request, manifests)]
         if stuck:
             draft.diagnostics.append(_naming_the_pin(own))
         else:
@@ -66,7 +73,30 @@ def check(draft: Draft, steps: Sequence[Step], rulings: Rulings, analysis: Analy
 def is_settled_by_raising(rule: Rule, use: Use, visit: Visit, rulings: Rulings, analysis: Analysis) -> bool:
     """Whether a later release takes care of the rule, and the fix can move the pin to it."""
     pins = rulings.pins_too_old_for(visit.request, rule, use.names[1])
-    return bool(pins) and all(can_be_raised(pin, visit.request, analysis) for pin in pins)
+    return bool(pins) and all(can_be_raised(pin, visit.request, analysis.manifests) for pin in pins)
+
+
+def library_at_fault(request: Request, objection: Objection[Hashable], manifests: Manifests) -> str:
+    """The library's name, and the releases in which it cannot send a parameter, if later ones can."""
+    is_unsent = objection.concern in (Concern.CANNOT_SEND, Concern.STARVED_BY_LIBRARY) and request.paths(
+        objection.param
+    )
+    pins = pins_in_the_way(request, objection.param, objection.rule.value, manifests) if is_unsent else []
+    return f"{request.library.name} before {pins[0].needed}" if pins else request.library.name
+
+
+def _of_unknown_releases(steps: Sequence[Step], manifests: Manifests) -> Iterator[Diagnostic]:
+    """A field that the release lacks breaks the build, so it is not enough that an install would get the newest."""
+    by_library: dict[str, list[tuple[str, Step]]] = defaultdict(list)
+    for step in (one for one in steps if one.request.call.document.is_linked_by_name):
+        for package, needed in releases_needed(step):
+            is_too_old = pins_below(step.request, package, needed, manifests)  # which is dealt with by itself
+            if not is_too_old and not is_known_to_reach(step.request.call, package, needed, manifests):
+                by_library[step.request.library.name].append((needed, step))
+    for library, own in by_library.items():
+        requests, params = [step.request for _, step in own], [step.written_param for _, step in own]
+        highest = max((needed for needed, _ in own), key=rank)
+        yield report(Code.SDK_VERSION_UNKNOWN, *requests, library=library, param=params, needed=highest)
 
 
 def _of_idle_model_objects(use: Use, rulings: Rulings, analysis: Analysis) -> Iterator[Diagnostic]:
