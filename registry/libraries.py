@@ -91,6 +91,7 @@ class CallForm:
     model: tuple[str, ...] = ("model",)
     options: str = ""  # the argument that holds the parameters, where it is not the usual one
     client: str = ""  # the argument that is the client, where the call is no method of it
+    made_by: tuple[str, ...] = ()  # the calls that make its client, where that is what takes the model
     under: tuple[str, ...] = ()
     extras: tuple[str, ...] = ()
     params: Spellings = field(default_factory=dict)

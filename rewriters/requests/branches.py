@@ -257,6 +257,7 @@ class Branches:
         is_it |= node.text in self._ids
         if node.document.is_linked_by_name:
             is_it |= node.text == parts.bare(self._model).text or self._is_read_from_the_request(node)
+            is_it |= self._model in self._origins.request_objects.clients.models_read_by(node)
         if not is_it and (value := _only_value_of(node)) and _without_tidying(value) is not value:
             return self._holds_the_model(value)
         self._has_met_the_model |= is_it

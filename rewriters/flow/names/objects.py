@@ -25,6 +25,7 @@ class Built:
     parts: list[Part] = field(default_factory=list)  # in the order in which they are given
     unseen: list[Node] = field(default_factory=list)  # code that may give it any part
     variables: list[Node] = field(default_factory=list)  # the names that it is given, its own function's first
+    takers: list[Node] = field(default_factory=list)  # the libraries' calls that are given it
 
     def named(self, *names: str) -> list[Part]:
         return [part for part in self.parts if part.name in names and part.value]
@@ -50,6 +51,10 @@ class Objects:
                     replace(one, name=on_the_wire[one.name]) for one in built.parts if one.name in on_the_wire
                 ]
         return self._built[made]
+
+    def remember(self, built: Built) -> None:
+        """For an object whose parts are not given to it as they are to others."""
+        self._built[built.made] = built
 
     def _parts_of_a_type(self, cls: Node) -> Iterator[Part]:
         """Each field that any code sets stands for all that it can be given."""
@@ -86,6 +91,8 @@ class Objects:
         elif parent.kind is Kind.RETURN and (function := parent.enclosing(Kind.FUNCTION)):
             for call in linked_calls.callers(function, self._names).items:
                 self._follow(built, call, depth + 1)
+        elif holder.slot == "value" and parent.slot == "arg" and parent.parent:  # an argument with a name
+            built.takers.append(parent.parent)
         elif holder.slot == "arg":
             self._follow_argument(built, holder, parent, depth)
 
@@ -100,6 +107,7 @@ class Objects:
     def _follow_argument(self, built: Built, argument: Node, call: Node, depth: int) -> None:
         functions = [one for one in linked_calls.callees(call, self._names) if one.kind is Kind.FUNCTION]
         position = call.all("arg").index(argument)
+        built.takers += [] if functions else [call]
         for param in (one for function in functions for one in function.all("param")[position : position + 1]):
             if target := param.get("target"):
                 self._follow_variable(built, target, depth + 1)

@@ -4,6 +4,7 @@ from registry.libraries import CallForm
 from registry.patterns import lazy_pattern
 from registry.request_types import OWN_TYPE, PLAIN, UNKNOWN_TYPE, request_types
 from rewriters.flow.names import calls, linked_calls
+from rewriters.flow.names.clients import Clients
 from rewriters.flow.names.fields import Field, Fields
 from rewriters.flow.names.objects import Built, Objects
 from rewriters.flow.names.packages import Packages
@@ -24,6 +25,7 @@ class RequestObjects:
         self._fields = fields
         self._objects = objects
         self.plain = PlainBodies(objects)
+        self.clients = Clients(names, fields, objects)
         self._forms: dict[Node, CallForm | None] = {}
 
     def types_given(self, field: Field, near: Node) -> list[Node]:
@@ -38,6 +40,8 @@ class RequestObjects:
 
     def requests_given(self, value: Node) -> list[Node]:
         """What makes each request whose model this value is."""
+        if on_a_client := self.clients.calls_given(value):
+            return on_a_client
         part = parts.giving(value)
         owners = [*(self._objects.makers(part.owner) if part else ()), *filter(None, [_call_around(value)])]
         return [
@@ -59,6 +63,8 @@ class RequestObjects:
         """None unless it makes a request."""
         if isinstance(made, TextNode):
             return PLAIN if self.plain.is_a_request(made) else None
+        if made.kind is Kind.CALL and (on_a_client := self.clients.form_of(made)):
+            return on_a_client
         if made not in self._forms and made.kind is Kind.CLASS:
             is_a_request = made.document.language in _FILLED_IN_MANY_WAYS and self._is_sent_as_it_is(made)
             self._forms[made] = OWN_TYPE if is_a_request else None
@@ -75,7 +81,7 @@ class RequestObjects:
         written = f".{parts.written_type(made)}", f".{calls.dotted(made.get('callee')).replace('()', '')}"
         for form in request_types(made.document.ecosystem):
             is_named = any(one.endswith(f".{name}") for name in form.names for one in written)
-            if is_named and any(map(made.document.holds, form.library.modules)):
+            if is_named and not form.made_by and any(map(made.document.holds, form.library.modules)):
                 return form
         built = self._objects.built(made) if self._objects.makers(made) == [made] else Built(made)
         models = built.named("model")

@@ -28,4 +28,5 @@ class ObjectChange:
     variable: Node | None = None  # the name that its own function gives it
     model: str = ""  # the code that a guard tests
     unset: str = ""  # the value that keeps a field from being sent
+    nulls_are_sent: bool | None = None  # by its serialiser, if that is seen
     new_parts_go_first: bool = False

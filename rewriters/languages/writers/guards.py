@@ -83,7 +83,7 @@ class GuardWriter:
         made, document = self._change.made, statement.document
         code, indent = document.code, layout.indent_of(statement)
         scope = made.enclosing(Kind.FUNCTION) or document.root
-        name = next((one for one in _NEW_VARIABLES if not any(document.offsets(one, scope))), "")
+        name = next((one for one in self._new_variables() if not any(document.offsets(one, scope))), "")
         start = code.slice(statement.outer_start, made.outer_start)
         is_whole = all(made.contains(one.old.node) for one in self._guarded if one.old)
         if indent is None or not name or "\n" in start or not is_whole or not _runs_once(made, statement):
@@ -95,6 +95,9 @@ class GuardWriter:
             document.edit(statement.outer_start, made.outer_start, before, self._why),
             document.edit(made.outer_end, made.outer_end, below, self._why),
         ]
+
+    def _new_variables(self) -> Sequence[str]:
+        return _NEW_VARIABLES
 
     def _lines(self, variable: str, statement: Node) -> str:
         indent, (opening, closing) = layout.indent_of(statement) or "", self._idioms.condition

@@ -95,6 +95,8 @@ def _with_a_guard(step: Step, names: tuple[str, ...]) -> Step | None:
     if not is_an_object and step.change.action is Action.ADD and (home := _existing_guard(step, names)):
         return replace(step, home=home)
     is_whole_name = not (visit.trail.is_reworded or visit.trail.is_extended or "{}" in visit.trail.prefix)
+    if step.request.form.made_by and is_whole_name:
+        return object_edits.with_a_guard_on_a_client(step, names)
     if not model or model.kind is Kind.STRING or not is_whole_name or step.use.sighting.written.is_url:
         return None
     if is_an_object:

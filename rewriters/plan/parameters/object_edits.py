@@ -20,8 +20,9 @@ from rewriters.languages.json_text.write import change_text
 from rewriters.languages.nodes import Kind, Node
 from rewriters.languages.writers.changes import ObjectChange, PartChange
 from rewriters.plan.draft import Draft
-from rewriters.plan.parameters import own_type_edits
+from rewriters.plan.parameters import client_edits, own_type_edits
 from rewriters.plan.parameters.step import Guard, Step, nested
+from rewriters.requests import nulls
 from rewriters.requests.object_request import ObjectRequest
 from rewriters.requests.object_view import first_item_readers
 
@@ -53,6 +54,11 @@ def with_a_guard(step: Step, model: Node, names: tuple[str, ...]) -> Step | None
         return None
     guarded = replace(step, guard=Guard(model, names, variable))
     return None if isinstance(_written([guarded]), Cannot) else guarded
+
+
+def with_a_guard_on_a_client(step: Step, names: tuple[str, ...]) -> Step | None:
+    guarded = replace(step, guard=client_edits.guard_for(step, names))
+    return guarded if guarded.guard and not isinstance(_written([guarded]), Cannot) else None
 
 
 def _is_plain(model: Node) -> bool:
@@ -97,12 +103,14 @@ def _written(steps: Sequence[Step]) -> Written:
             continue
         writer = object_writer_of(made.document)
         model = writer.variable_text(guard.variable) if guard and guard.variable else guard.model.text if guard else ""
+        model += f".{guard.attribute}" if guard and guard.attribute else ""
         variable = next((one for one in built.variables[:1] if one.document is made.document), None)
         is_plain = request.form is PLAIN
+        are_sent = nulls.are_sent(built, request.flow.origins) if guard and is_plain else None
+        whole = ObjectChange(made, built.parts, changes, is_plain, variable, model, request.library.unset, are_sent)
+        lacks_options = bool(request.form.made_by) and made is request.call
         answers = [
-            writer.change_object(
-                ObjectChange(made, built.parts, changes, is_plain, variable, model, request.library.unset)
-            ),
+            client_edits.new_options(request, changes, model) if lacks_options else writer.change_object(whole),
             *(writer.add_import(made.document, name, why) for name, why in _imports(steps).items()),
         ]
         for answer in answers:
@@ -148,4 +156,6 @@ def _new_value(step: Step, depth: int) -> Value:
 def _imports(steps: Sequence[Step]) -> dict[str, str]:
     """Each with its reason."""
     valued = (step for step in steps if step.change.value is not None)
-    return {name: step.why for step in valued if (name := step.request.library.imports.get(step.written_param))}
+    needs = [(step, step.written_param) for step in valued]
+    needs += ((step, step.guard.attribute) for step in steps if step.guard)
+    return {name: step.why for step, key in needs if (name := step.request.library.imports.get(key))}
