@@ -14,10 +14,12 @@ from registry.deployments import with_deployments
 from registry.index import Registry
 from registry.load import bundled_registry
 from registry.model import Model, Severity
+from registry.ports import all_port_facts
 from registry.successors import ChoiceError, Selector, Targets, respell
 from rewriters.answers import check_answers
+from rewriters.diagnostics.remedies import NO, RemedyKind
 from rewriters.languages.tidying.joining import tidied
-from rewriters.options import Choices, InputError, Options, Progress
+from rewriters.options import Choices, InputError, Options, Progress, silent
 from rewriters.plan.draft import Draft, Use
 from rewriters.plan.optional.ignore import IGNORE_FILE, ignore_file, ignoring
 from rewriters.plan.publish import publish
@@ -71,9 +73,9 @@ class Survey:
         self._as_uses: dict[Sighting, Sighting] = {}
         self._planners: dict[frozenset[str], Planner] = {}  # by the findings that are marked as in use
         with collector_paused():
-            self._reading = read_repository(paths, options, self._registry, progress or _silent, stand_ins or {})
+            self._reading = read_repository(paths, options, self._registry, progress or silent, stand_ins or {})
             self._analysis = self._reading.analysis
-            self._drafts = self._plan(list(self._uses(Choices())), Choices(), progress or _silent)
+            self._drafts = self._plan(list(self._uses(Choices())), Choices(), progress or silent)
             self.plan = self._publish(self._drafts, Choices())
 
     def candidates(self, move: Move) -> list[Candidate]:
@@ -83,10 +85,10 @@ class Survey:
         self._check_answers(choices)
         with self._lock:
             is_as_scanned = not (choices.targets or choices.ignores or choices.in_use or choices.answers)
-            drafts = self._drafts if is_as_scanned else self._plan(list(self._uses(choices)), choices, _silent)
+            drafts = self._drafts if is_as_scanned else self._plan(list(self._uses(choices)), choices, silent)
             project = self._analysis.project
             ignored = filter(None, (ignoring(fix, choices.ignores, project) for fix in self.plan.fixes))
-            moves = [draft for draft in drafts if not draft.is_a_repair]
+            moves = [draft for draft in drafts if draft.uses and not draft.is_a_repair]
             accepted = [draft for draft in moves if any(use.sighting.key in choices.extras_for for use in draft.uses)]
             return self._publish([*drafts, *self._extras(accepted, moves, choices)], choices, list(ignored))
 
@@ -102,7 +104,7 @@ class Survey:
         tried = Choices(choices.targets, in_use=choices.in_use, answers=choices.answers)
         with self._lock:
             uses = [use for use in self._uses(tried) if use.site.key in keys]
-            drafts = self._plan(uses, tried, _silent)
+            drafts = self._plan(uses, tried, silent)
             linked = [sighting for draft in drafts for sighting, _ in draft.linked]
             _, fixes = publish([*(use.site for use in uses), *linked], drafts, self._analysis)
         return next((one for one in fixes if any(finding.key == fix.lead.key for finding in one.findings)), fix)
@@ -112,7 +114,24 @@ class Survey:
             check_answers({key: answer for key, answer in answers.items() if answer}, self._registry)
 
     def _plan(self, uses: Sequence[Use], choices: Choices, progress: Progress) -> list[Draft]:
-        return self._planner(choices).plan(uses, progress) if uses else []
+        notices = self._notices_to_port(choices)
+        if not uses and not notices:
+            return []
+        from rewriters.plan.with_ports import plan_with_ports
+
+        reading = replace(self._reading, sightings=self._sightings(choices))
+        return plan_with_ports(self._planner(choices), reading, uses, notices, progress)
+
+    def _notices_to_port(self, choices: Choices) -> list[Fix]:
+        notices = [] if self._only else self._reading.notices
+        portable = {name for facts in all_port_facts() for name in facts.notices} if notices else set()
+        return [
+            notice
+            for notice in notices
+            if notice.lead.registry_id in portable
+            and not any(finding.key in choices.ignores for finding in notice.findings)
+            and self._answers_for(notice.lead.key, choices).get(RemedyKind.PORT) != NO
+        ]
 
     def _planner(self, choices: Choices) -> "Planner":
         from rewriters.plan.planner import Planner  # a repository with nothing to fix is spared its many modules
@@ -161,7 +180,8 @@ class Survey:
     def _rejected_and_left_out(self) -> list[Finding]:
         """A rejected request is still a finding when the run is for other models, though it gets no fix."""
         uses = [use for use in self._repairs if not self._is_wanted(use.sighting.written.name, use.old)]
-        findings, _ = publish([use.site for use in uses], self._plan(uses, Choices(), _silent), self._analysis)
+        drafts = self._planner(Choices()).plan(uses, silent) if uses else []
+        findings, _ = publish([use.site for use in uses], drafts, self._analysis)
         return [replace(one, safety=None, diagnostics=(), assumptions=()) for one in findings]
 
     @cached_property
@@ -199,10 +219,12 @@ class Survey:
         reading, project = self._reading, self._analysis.project
         sightings = dict.fromkeys([*self._sightings(choices), *(use.site for draft in drafts for use in draft.uses)])
         findings, fixes = publish(list(sightings), drafts, self._analysis)
-        findings += (finding for fix in reading.notices for finding in fix.findings)
+        ported = {notice.id for draft in drafts for notice in draft.notices}
+        notices = [notice for notice in reading.notices if notice.id not in ported]
+        findings += (finding for fix in notices for finding in fix.findings)
         findings += self._rejected_and_left_out
         replaced = {fix.id for fix in ignored}
-        fixes += [*ignored, *(fix for fix in reading.notices if not self._only and fix.id not in replaced)]
+        fixes += [*ignored, *(fix for fix in notices if not self._only and fix.id not in replaced)]
         shown = {*(finding.path for finding in findings), *(path for fix in fixes for path in fix.paths)}
         shown |= {place.path for fix in fixes for one in fix.diagnostics for place in one.places}
         sources = {
@@ -228,10 +250,6 @@ class Survey:
 def _marked(choices: Choices) -> frozenset[str]:
     """The keys of the findings that are marked as in use. Ignoring one takes its mark back."""
     return choices.in_use.difference(choices.ignores)
-
-
-def _silent(stage: str, done: int, total: int) -> None:
-    """Progress that nobody watches."""
 
 
 def _registry(options: Options) -> Registry:

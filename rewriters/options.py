@@ -47,3 +47,7 @@ class Choices:
     extras_for: frozenset[str] = frozenset()  # the fixes whose tests, comments and docs are to be offered
     in_use: frozenset[str] = frozenset()  # by `Finding.key`: what is sent after all, and so is to move
     answers: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # by `Finding.key`, then a remedy's key
+
+
+def silent(stage: str, done: int, total: int) -> None:
+    """Progress that nobody watches."""

@@ -123,7 +123,7 @@ class Fix:
 
     id: str  # unique in its plan, and the same in the next scan while its findings stay where they are
     findings: tuple[Finding, ...]  # the most urgent first
-    moves: tuple[Move, ...]  # the first belongs to the first finding; empty for a notice and for a repair
+    moves: tuple[Move, ...]  # the first belongs to the first finding; empty for a notice alone, and for a repair
     safety: Safety
     edits: tuple[Edit, ...] = ()  # each says why in one sentence
     request_changes: tuple[str, ...] = ()  # one sentence for each change besides the ID
@@ -158,6 +158,11 @@ class Fix:
     def is_a_repair(self) -> bool:
         """Whether it mends a rejected request. The model stays."""
         return self.kind is FixKind.MODEL and self.lead.is_rejected
+
+    @property
+    def is_only_a_port(self) -> bool:
+        """Whether it moves code off a retired API or SDK, and changes no model."""
+        return self.kind is FixKind.MODEL and bool(self.edits) and not self.moves and not self.is_a_repair
 
     @cached_property
     def paths(self) -> tuple[str, ...]:

@@ -30,7 +30,7 @@ def subject(fixes: Sequence[Fix]) -> str:
     if kind in _PLACES:
         return printable(f"Name {moves[0].new_id if len(moves) == 1 else 'the new models'} in {_PLACES[kind]}")
     if not moves:
-        return printable(f"Update {fixes[0].lead.subject}")
+        return printable(f"Port the code that uses {fixes[0].lead.subject}")
     return printable(phrases.replacement_title(moves, _LONGEST_SUBJECT))
 
 

@@ -16,6 +16,7 @@ from registry.compare import compare
 from registry.model import Confidence, Severity
 from rewriters.diagnostics import Assumption
 from rewriters.diagnostics.explanations import explain_assumption
+from rewriters.diagnostics.wording import listed
 from rewriters.masking.masks import masked_command
 from rewriters.results import Fix, FixKind, Move, Plan, Safety
 
@@ -50,6 +51,8 @@ def title(draft: Draft) -> str:
         text = phrases.replacement_title(moves, _USUAL_TITLE - len(ending)) + ending
     elif repairs:
         text = phrases.repair_title(repairs, _USUAL_TITLE)
+    elif ported := _ported(draft):
+        text = f"Port the code that uses {ported}"
     elif _is_about_requests(draft):
         text = f"Ignore {phrases.rejected_count(len(draft.fixes))}"
     else:
@@ -108,6 +111,11 @@ def _repairs(draft: Draft) -> list[Fix]:
     return [fix for fix in draft.fixes if fix.is_a_repair]
 
 
+def _ported(draft: Draft) -> str:
+    """The retired APIs and SDKs that the branch leaves with no change of model."""
+    return listed(list(dict.fromkeys(fix.lead.subject for fix in draft.fixes if fix.is_only_a_port)))
+
+
 def _is_about_requests(draft: Draft) -> bool:
     """Whether the branch has fixes, and all of them are for rejected requests."""
     return bool(draft.fixes) and all(fix.lead.is_rejected for fix in draft.fixes)
@@ -120,6 +128,7 @@ def _opening(rows: list[_Row], draft: Draft, plan: Plan, check: Check | None) ->
     deeds = [
         *([f"repairs {phrases.rejected_count(len(repairs))}"] if repairs else []),
         *([f"replaces {phrases.count(len(models), 'retired or retiring model')}"] if models else []),
+        *([f"ports the code that uses {prose(_ported(draft))}"] if _ported(draft) else []),
     ]
     if deeds:
         sentences = [f"This {' and '.join(deeds)} in {files}."]

@@ -122,6 +122,7 @@ def _repairs(made: Sequence[Fix]) -> Iterator[str]:
 def _changes(made: Sequence[Fix]) -> Iterator[str]:
     moving = [fix for fix in made if fix.kind is FixKind.MODEL]
     yield from _repairs(moving)
+    yield from (f"{fix.lead.place}: {' '.join(fix.request_changes)}" for fix in moving if fix.is_only_a_port)
     for move in phrases.distinct_moves(moving):
         yield f"{phrases.move_title(move)}: {phrases.cost_and_tier(move)}"
     yield from map(coded, to_know(made))

@@ -148,6 +148,8 @@ def fix_action(fix: Fix) -> str:
         return f"ignore {'that ' * fix.lead.is_rejected}{fix.lead.title}"
     if fix.is_a_repair:
         return f"repair the request, since {fix.lead.title}"
+    if fix.is_only_a_port:
+        return f"port the code that uses {fix.lead.subject}"
     steps = dict.fromkeys(f"{move.old_id} to {move.new_id}" for move in fix.moves if move.new_id)
     return f"change {', and '.join(steps) or fix.lead.subject}"
 

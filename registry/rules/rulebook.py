@@ -59,6 +59,7 @@ class Rule:
     doubt: str = ""
     note_if_unsent: str = ""  # all there is to say where a library cannot add it, and the request has no token cap
     code: str = ""  # of its diagnostic, when the usual one for its action is too general
+    port: str = ""  # the one that settles its objection, by its name in `data/ports/`
     still_accepted: bool = False
     unconfirmed: bool = False  # no source says that the target rejects it
     suits_older_models: bool = False

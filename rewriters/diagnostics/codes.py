@@ -33,6 +33,9 @@ class Code(StrEnum):
     # The new model cannot simply take the old one's place.
     API_RETIRED = "api-retired", Rank.BLOCKER, "{advice}"
     NEEDS_PORT = "needs-port", Rank.BLOCKER, "{why}"
+    PORTED = "ported", Rank.DOUBT, "{why}"
+    PORT_DIFFERS = "port-differs", Rank.NOTE, "{why}"
+    NOT_PORTED = "not-ported", Rank.TO_DO, "It is not ported for you, because {fault}. {advice}"
     EMBEDDING = (
         "embedding",
         Rank.BLOCKER,
@@ -597,6 +600,11 @@ class Code(StrEnum):
         "test-expects-old",
         Rank.DOUBT,
         "This test expects {old}, and may be asserting this value. Run it, and change it if so.",
+    )
+    MOCK_NOT_PORTED = (
+        "mock-not-ported",
+        Rank.DOUBT,
+        "This test names a call that the fix ports. Give any stand-in for it the new name and the new reply.",
     )
     MOCK_EXPECTS_OLD = (
         "mock-expects-old",

@@ -79,7 +79,7 @@ class Diagnostic:
         for name in words.keys() & _WITH_BLANKS:
             words[name] = words[name].format_map(words)
         template = self.code.template + (_WAY_OUT if "choice" in words else "")
-        return _STARTS_A_SENTENCE.sub("The", template.format_map(words))
+        return _STARTS_A_SENTENCE.sub("The", template.format_map(words)).rstrip()
 
     @cached_property
     def sentence(self) -> str:

@@ -28,6 +28,7 @@ class RemedyKind(StrEnum):
     INDEX = "index-rebuilt", "Will the index be rebuilt with the new model?"
     GUARD = "guard", "The call can be given other models", YES
     OLD_SDK = "old-sdk", "The pinned SDK lacks a new parameter", KEEP
+    PORT = "port", "Port the call, and the code that reads its reply", YES
     RAISE_PIN = "raise-pin", "Raise the library's pin", YES
     COPY_ROW = "copy-row", "Give the table a row for the new model", YES
     PRICES = "update-prices", "Put in the new model's prices", YES

@@ -16,7 +16,7 @@ from rewriters.languages.nodes import Node
 from rewriters.requests.pins import Pin
 from rewriters.requests.recognise import Visit
 from rewriters.requests.sinks import Sink
-from rewriters.results import FixKind, Safety
+from rewriters.results import Fix, FixKind, Safety
 from rewriters.scan.sighting import Sighting, stand_in
 from rewriters.source import Edit
 
@@ -105,6 +105,7 @@ class Draft:
     moved_whole: list[Use] = field(default_factory=list)  # uses whose ID is rewritten as part of a larger edit
     pins_to_raise: list[Pin] = field(default_factory=list)
     remedies: list[Remedy] = field(default_factory=list)
+    notices: list[Fix] = field(default_factory=list)  # those that its port settles; it may then have no uses
     is_in_part: bool = False  # a person asked for its edits, and will settle its blockers afterwards
     kind: FixKind = FixKind.MODEL
 
@@ -149,7 +150,7 @@ class Draft:
 
     @property
     def is_a_repair(self) -> bool:
-        return self.uses[0].is_a_repair
+        return any(use.is_a_repair for use in self.uses[:1])
 
     @property
     def leaving(self) -> set[Node]:

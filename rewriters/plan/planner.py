@@ -23,6 +23,7 @@ from rewriters.plan.parameters.planning import RequestPlanner
 from rewriters.plan.parameters.rulings import Rulings
 from rewriters.plan.test_code.checks import TestChecks
 from rewriters.plan.verify import verify
+from rewriters.requests.request import Request
 from rewriters.scan.sighting import Sighting
 
 
@@ -66,6 +67,15 @@ class Planner:
         progress("Checking the result", 0, 1)
         verify(drafts, self._analysis)
         return drafts
+
+    def ports_asked_for(self, draft: Draft) -> list[tuple[str, Request]]:
+        """Each port's name, with the request that a rule wants it for, as that is written for any model."""
+        found: list[tuple[str, Request]] = []
+        for use in (one for one in draft.uses if one.new_text and not one.is_a_repair):
+            with blocking_on_fault(use, draft.diagnostics):
+                for whole, visit in zip(use.visits_for_any_model, use.visits, strict=True):
+                    found += ((one.rule.port, whole.request) for one in self._rulings.for_use(use, visit).objections)
+        return [(name, request) for name, request in dict.fromkeys(found) if name]
 
     def _add_possible_visits(self, use: Use) -> None:
         """A guard changes nothing for other models, so a request that may get this one can be made ready for it."""

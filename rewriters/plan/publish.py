@@ -23,7 +23,7 @@ def publish(
     sightings: Sequence[Sighting], drafts: Sequence[Draft], analysis: Analysis
 ) -> tuple[list[Finding], list[Fix]]:
     findings = {sighting: _finding(sighting, analysis) for sighting in sightings}
-    fixes = []
+    fixes, of_notices = [], []
     for draft in drafts:
         is_manual, diagnostics, safety = draft.is_blocked, _diagnostics(draft), draft.safety
         assumptions = () if is_manual else tuple(one for one in Assumption if one in draft.assumptions)
@@ -37,12 +37,16 @@ def publish(
                 diagnostics=diagnostics,
                 assumptions=assumptions,
             )
-        key = uses[0].site.key
+        notices = [
+            replace(one, safety=safety, diagnostics=diagnostics) for fix in draft.notices for one in fix.findings
+        ]
+        of_notices += notices
+        key = uses[0].site.key if uses else draft.notices[0].id
         fixes.append(
             Fix(
                 id=key if draft.kind is FixKind.MODEL else f"{draft.kind}:{key}",
                 kind=draft.kind,
-                findings=tuple(findings[use.site] for use in uses),
+                findings=(*(findings[use.site] for use in uses), *notices),
                 moves=tuple(dict.fromkeys(_move(use, analysis) for use in uses if not use.is_a_repair)),
                 safety=safety,
                 edits=() if is_manual else _edits(draft),
@@ -52,7 +56,7 @@ def publish(
                 remedies=tuple({one.key: one for one in draft.remedies}.values()),
             )
         )
-    return list(findings.values()), fixes
+    return [*findings.values(), *of_notices], fixes
 
 
 def _edits(draft: Draft) -> tuple[Edit, ...]:

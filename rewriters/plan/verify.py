@@ -57,21 +57,22 @@ def _edits(path: str, drafts: Sequence[Draft]) -> list[Edit]:
 
 def _check_file(path: str, drafts: list[Draft], analysis: Analysis) -> None:
     before = analysis.project.document(path)
-    if not before or not drafts or not _fault(before, _edits(path, drafts)):
+    if not before or not drafts or not fault(before, _edits(path, drafts)):
         return
     # Only when all of them together fail is each one tried, on top of those that passed.
     passed: list[Draft] = []
     for draft in drafts:
-        if fault := _fault(before, _edits(path, [*passed, draft])):
+        if found := fault(before, _edits(path, [*passed, draft])):
             edit = _edits(path, [draft])[0]
             draft.report(
-                draft.uses[0], Code.REWRITE_FAILED, Location(path, before.source.line(edit.start)), fault=fault
+                draft.uses[0], Code.REWRITE_FAILED, Location(path, before.source.line(edit.start)), fault=found
             )
         else:
             passed.append(draft)
 
 
-def _fault(before: Document, edits: list[Edit]) -> str:
+def fault(before: Document, edits: list[Edit]) -> str:
+    """What is wrong with a file after these sorted edits, if anything is."""
     try:
         source: Source = before.source.apply(edits)
     except EditConflict:
@@ -82,11 +83,11 @@ def _fault(before: Document, edits: list[Edit]) -> str:
         return "the file's encoding cannot hold it"
     try:
         after = parse(source)
-        fault = _fault_in(after, before, edits)
+        found = _fault_in(after, before, edits)
     except Exception as error:  # one file must never stop the others
         return f"the result cannot be checked, because {limits.fault_of(error)}"
     after.root.release()
-    return fault
+    return found
 
 
 def _fault_in(after: Document, before: Document, edits: list[Edit]) -> str:

@@ -51,6 +51,8 @@ class Storing:
             self.change(target.get("object"), (target.name or ANY, *path), is_attribute=not target.form)
         elif path and target.kind is Kind.LIST:
             self._unpack(target, path)
+        elif not path and target.kind is Kind.MAP:
+            self._search.reach.holders.append(target)  # a pattern takes it apart
         elif path:
             for item in target.all("item"):
                 if item.kind is Kind.PAIR and matches(item.name, path[0]):

@@ -28,10 +28,10 @@ def updated(needed: Mapping[Node, Set[str]], gone: Set[Node]) -> Iterator[Edit]:
         names = sorted(name for name in wanted[binding] if (statement, name) not in imported)
         imported |= {(statement, name) for name in names}
         is_unused = gone >= set(scopes.uses_of(binding))
-        yield from _edits(binding, names if is_unused else [binding.name, *names])
+        yield from renamed(binding, names if is_unused else [binding.name, *names])
 
 
-def _edits(binding: Node, names: list[str]) -> Iterator[Edit]:
+def renamed(binding: Node, names: list[str]) -> Iterator[Edit]:
     """Write these names where the import has this one."""
     document, code, indent = binding.document, binding.document.code, layout.indent_of(binding)
     if names == [binding.name]:

@@ -1,0 +1,85 @@
+"""What ports ask of the call itself: its parameters, and the name that it is called by."""
+
+from rewriters.flow.names import calls
+from rewriters.flow.reach import Path
+from rewriters.flow.values import ANY
+from rewriters.languages.nodes import Kind, Node
+from rewriters.plan.ports.port import CannotPortError, Port
+from rewriters.requests import destinations
+from rewriters.requests.entries import Entry
+from rewriters.requests.request import Request
+
+
+def own_entry(port: Port, request: Request, name: str) -> Entry | None:
+    """The one place that gives a parameter, by the library's own word for it. No other call may share that place."""
+    found = request.at((*request.root, name))
+    if not found:
+        return None
+    entry, container = found[0], found[0].node.parent
+    if found[1:] or not entry.is_certain or entry.node.kind is not Kind.PAIR or not container:
+        raise CannotPortError(entry.node, f"{name} is not always given in the same way")
+    if not request.call.contains(entry.node):
+        require_only_for(port, container, request.call, f"the options that hold {name}")
+    return entry
+
+
+def require_only_for(port: Port, made: Node, call: Node, what: str) -> None:
+    """An object that is written apart from the call can change only if it goes nowhere else."""
+    reach, recogniser = port.analysis.flow.reach(made), port.analysis.recogniser
+    others = [one.call for one in reach.arrivals if one.call is not call and recogniser.request(one.call)]
+    lost = [gap.at for gap in destinations.of_object(reach, recogniser).gaps_in_code]
+    if made.kind not in (Kind.MAP, Kind.LIST) and not calls.makes_map(made):
+        raise CannotPortError(made, f"{what} come from a caller")
+    if others or lost:
+        raise CannotPortError([*others, *lost][0], f"{what} also go to other code")
+
+
+def only_literal(port: Port, expression: Node | None) -> Node | None:
+    """The one literal that an expression stands for, if no code changes it."""
+    origin, *others = port.analysis.origins.of(expression) or [None]
+    if others or not isinstance(origin, Node) or origin.form == "comprehension":
+        return None
+    return None if origin.kind in (Kind.LIST, Kind.MAP) and port.analysis.flow.changes_to(origin) else origin
+
+
+def require_all_in_view(request: Request) -> None:
+    if request.unseen:
+        raise CannotPortError(request.unseen[0], "some of its options are only known at run time")
+
+
+def rename_callee(port: Port, call: Node) -> None:
+    """Give the call the new name that the port's table has for its old one."""
+    callee = call.get("callee")
+    old = next((one for one in port.facts.calls if f".{calls.dotted(callee)}".endswith(f".{one}")), "")
+    members: list[Node] = []
+    while callee and callee.kind is Kind.MEMBER and not callee.form and len(members) <= old.count("."):
+        members.append(callee)
+        callee = callee.get("object")
+    if not old or len(members) <= old.count("."):
+        raise CannotPortError(call, "it is not called by its usual name")
+    old_words, new_words = old.split("."), port.facts.calls[old].split(".")
+    while len(old_words) > 1 and old_words[-1] == new_words[-1]:
+        del old_words[-1], new_words[-1], members[0]
+    port.put(call, members[-1].end - len(members[-1].name), members[0].end, ".".join(new_words))
+    port.calls.append(call)
+
+
+def is_streamed(request: Request) -> bool:
+    stream = request.param("stream")
+    truths = {bool(one) for one in stream.constants}
+    if len(truths) > 1 or stream.is_open or (True in truths and not stream.is_certain):
+        raise CannotPortError(stream.spots[0].node, "it may or may not stream")
+    return True in truths
+
+
+def reply_root(request: Request) -> Path:
+    """Where the reply, or each piece of a stream, lies in what the call returns."""
+    is_an_http_response = calls.method_name(request.call).endswith(("Completion", "Image"))  # as in openai 3 for Node
+    if is_an_http_response and is_streamed(request):
+        raise CannotPortError(request.call, "the program reads the stream's bytes itself")
+    return ("data",) if is_an_http_response else (ANY,) if is_streamed(request) else ()
+
+
+def is_on_the_old_python_sdk(request: Request) -> bool:
+    """There a reply is a dictionary, which lacks the keys that were not sent."""
+    return "Completion." in calls.dotted(request.call.get("callee"))

@@ -1,0 +1,49 @@
+"""OpenAI's legacy Completions to Chat Completions."""
+
+from rewriters.flow.values import ANY, nodes
+from rewriters.languages.editing.changes import Change, Keep, Remove, Rename, SetValue, Value
+from rewriters.languages.nodes import Kind
+from rewriters.plan.ports import calls, readers
+from rewriters.plan.ports.port import CannotPortError, Port
+from rewriters.requests.request import Request
+
+
+def port_call(port: Port, request: Request) -> None:
+    calls.require_all_in_view(request)
+    calls.rename_callee(port, request.call)
+    _move_parameters(port, request)
+    _move_readers(port, request)
+    port.need_release(request)
+    if not request.param("max_tokens").is_given:
+        port.warn(request, port.facts.tables["without_a_cap"])
+
+
+def _move_parameters(port: Port, request: Request) -> None:
+    prompt = calls.own_entry(port, request, "prompt")
+    if not prompt or not prompt.value:
+        raise CannotPortError(request, "its prompt is not in view")
+    if lists := nodes(port.analysis.origins.of(prompt.value), Kind.LIST):
+        raise CannotPortError(lists[0], "it sends a list of prompts, and a chat call takes one conversation")
+    messages: Value = [{"role": "user", "content": Keep(prompt.value)}]
+    changes: list[Change] = [Rename(prompt.node, "messages", port.why), SetValue(prompt.value, messages, port.why)]
+    for old, new in port.facts.tables["renamed"].items():
+        if entry := calls.own_entry(port, request, old):
+            changes.append(Rename(entry.node, new, port.why))
+    for name, idle_values in port.facts.tables["no_equal"].items():
+        if entry := calls.own_entry(port, request, name):
+            given = request.read([entry])
+            if given.is_open or any(one not in (None, *idle_values) for one in given.constants):
+                raise CannotPortError(entry.node, f"a chat call has nothing like {name}")
+            changes.append(Remove(entry.node, port.why))
+    port.change(prompt.node, changes)
+
+
+def _move_readers(port: Port, request: Request) -> None:
+    choice, is_streamed = (*calls.reply_root(request), "choices", ANY), calls.is_streamed(request)
+    is_a_dictionary = calls.is_on_the_old_python_sdk(request)
+    for read in readers.reads_named(port, request.call, choice, "text"):
+        is_typed = read.node.document.language == "typescript"
+        may_be_missing = (is_streamed and is_a_dictionary) or (is_typed and choice[0] == "data")
+        readers.redirect(port, read, ("delta" if is_streamed else "message", "content"), may_be_missing)
+        if is_streamed or is_typed:
+            readers.or_else(port, read, readers.empty_text(read.node))
