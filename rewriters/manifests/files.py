@@ -15,6 +15,8 @@ Range = Written | str  # plain text where no edit can change it, and empty where
 class Files:
     def __init__(self, project: Project) -> None:
         self._project = project
+        self.broken: set[str] = set()  # those that a reader could not parse
+        self._ending: dict[tuple[str, ...], list[Source]] = {}
         self._read: dict[tuple[object, str], Any] = {}
 
     def at(self, path: str) -> Source | None:
@@ -27,11 +29,10 @@ class Files:
         return filter(None, map(self.at, paths))
 
     def ending(self, *suffixes: str) -> list[Source]:
-        if (key := (suffixes, "")) not in self._read:
+        if suffixes not in self._ending:
             paths = sorted(path for path in self._project.paths if path.endswith(suffixes))
-            self._read[key] = list(filter(None, map(self.at, paths)))
-        found: list[Source] = self._read[key]
-        return found
+            self._ending[suffixes] = list(filter(None, map(self.at, paths)))
+        return self._ending[suffixes]
 
     def once(self, read: Callable[[Source], Read], source: Source) -> Read:
         """Read a file that many manifests share."""

@@ -37,6 +37,7 @@ class Manifests:
         self._read: dict[str, list[Dependency]] = {}
         self._own: dict[str, tuple[list[Dependency], bool]] = {}
         self._locked: dict[Dependency, Locked | None] = {}
+        self._anywhere: dict[tuple[str, ...], list[Dependency]] = {}
         self._opened_locks: dict[str, Source] = {}
         self._broken: dict[str, bool] = {}
 
@@ -46,14 +47,16 @@ class Manifests:
 
     @property
     def broken(self) -> list[Skipped]:
-        """The scanned manifests, and the lock files that were looked into, which do not parse."""
+        """The scanned manifests, and the other files that were looked into, which do not parse."""
         scanned = self._homes.keys() & self._project.selection.scanned
         sources = (*filter(None, map(self._project.source, scanned)), *self._opened_locks.values())
         for source in sources:
             if source.path not in self._broken:
                 self._broken[source.path] = not is_test(source.path) and self._is_broken(source)
         reason = "ModelBump cannot parse it, so dependencies and their versions may be missed"
-        return [Skipped(path, reason) for path, is_broken in sorted(self._broken.items()) if is_broken]
+        paths = {path for path, is_broken in self._broken.items() if is_broken}
+        paths.update(path for path in self._files.broken if not is_test(path))
+        return [Skipped(path, reason) for path in sorted(paths)]
 
     def _is_broken(self, source: Source) -> bool:
         is_bad_json = (
@@ -93,13 +96,15 @@ class Manifests:
                 return [indirect]
         return self._of_other_projects(ecosystem, (name, *brought_by), user)
 
-    def _of_other_projects(self, ecosystem: str, names: Sequence[str], user: str) -> list[Dependency]:
+    def _of_other_projects(self, ecosystem: str, names: tuple[str, ...], user: str) -> list[Dependency]:
         """Which projects it refers to is not read, so they count only if all of the repository's agree."""
         if ecosystem not in _PASSING_PACKAGES_ON or not self._above(user):
             return []
-        found = (one for path in self._homes for name in names for one in _named(self.in_file(path), ecosystem, name))
-        distinct = list(dict.fromkeys(found))
-        return distinct if len({one.range for one in distinct}) == 1 else []
+        if names not in self._anywhere:
+            every = [one for path in self._homes for one in self.in_file(path)]
+            found = list(dict.fromkeys(one for name in names for one in _named(every, ecosystem, name)))
+            self._anywhere[names] = found if len({one.range for one in found}) == 1 else []
+        return self._anywhere[names]
 
     def _above(self, user: str) -> list[str]:
         return [path for path, home in self._homes.items() if user.startswith(home)]
@@ -171,9 +176,12 @@ class Manifests:
 
 def _named(dependencies: Iterable[Dependency], ecosystem: str, name: str) -> list[Dependency]:
     """`*` in the name stands for any text."""
-    wanted = _compared(name, ecosystem)
-    own = (one for one in dependencies if one.ecosystem == ecosystem and not one.alias)
-    return [one for one in own if fnmatchcase(_compared(one.name, ecosystem), wanted)]
+    if ecosystem in ("go", "nuget") or "*" in name:
+        wanted = _compared(name, ecosystem)
+        named = [one for one in dependencies if fnmatchcase(_compared(one.name, ecosystem), wanted)]
+    else:
+        named = [one for one in dependencies if one.name == name]
+    return [one for one in named if one.ecosystem == ecosystem and not one.alias]
 
 
 def _compared(name: str, ecosystem: str) -> str:

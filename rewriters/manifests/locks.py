@@ -165,7 +165,7 @@ _REFRESH = {
     "gradle.lockfile": "gradle dependencies --write-locks",
     "Cargo.lock": "cargo update -p {}",
     "packages.lock.json": "dotnet restore --force-evaluate",
-    **dict.fromkeys(["Gemfile.lock", "gems.locked"], "bundle update --conservative {}"),
+    **dict.fromkeys(["Gemfile.lock", "gems.locked"], "bundle update --minor --conservative {}"),
     "composer.lock": "composer update --with-dependencies {}",
 }
 

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping
 from packaging.version import Version
 
 from registry.libraries import CallForm, Release, in_releases
+from rewriters.languages.document import LINKED_BY_NAME
 from rewriters.languages.nodes import Node
 from rewriters.manifests import Manifests
 from rewriters.manifests.versions import rank
@@ -32,6 +33,11 @@ def _is_installed(release: Release, call: Node, manifests: Manifests) -> bool:
     return not release.below or bool(pins_holding(call, release.package, release.below, manifests))
 
 
+def has_only_its_fields(request: Request) -> bool:
+    """Whether a parameter that the release lacks has no other spelling, as it may in Python and JavaScript."""
+    return request.library.language in LINKED_BY_NAME.values()
+
+
 def first_releases(request: Request, name: str, value: object) -> Iterator[tuple[str, str]]:
     """Each package on a parameter's way, with its first release that takes the parameter with this value."""
     library = request.library
@@ -52,7 +58,7 @@ def pins_in_the_way(request: Request, name: str, value: object, manifests: Manif
 def can_be_raised(pin: Pin, request: Request, manifests: Manifests) -> bool:
     """A framework's packages move together, and its next major version is a migration of its own."""
     library = request.library
-    if request.call.document.is_linked_by_name:
+    if has_only_its_fields(request):
         is_harmless = _stays_in_its_series(pin) and not _changes_a_spelling(pin, request)
     else:
         is_a_framework = bool(library.family or library.providers or library.needs)

@@ -1,19 +1,17 @@
 """Read a build file in XML into elements that know where their text stands."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from xml.parsers import expat
 
 from registry.patterns import lazy_pattern
 from rewriters.manifests.dependency import Written
-from rewriters.manifests.files import Range
+from rewriters.manifests.files import Files
 from rewriters.source import Source
 
 _ATTRIBUTE = lazy_pattern(rb"""\s+([^\s=<>]+)\s*=\s*(["'])\s*(.*?)\s*\2""", re.S)
-_MOST_SUBSTITUTIONS = 20  # properties may refer to each other in a circle
-_LONGEST_VALUE = 500
 
 
 @dataclass(eq=False)
@@ -43,8 +41,15 @@ class Element:
         return None
 
 
-def root_of(source: Source) -> Element:
+def root_of(source: Source, files: Files) -> Element:
     """A broken file gives the elements before the fault."""
+    root, is_whole = files.once(_parsed, source)
+    if not is_whole:
+        files.broken.add(source.path)
+    return root
+
+
+def _parsed(source: Source) -> tuple[Element, bool]:
     code, parser = source.utf8, expat.ParserCreate("utf-8")
     skipped = len(code) - len(code.lstrip())  # the build tools allow space before the XML declaration
     opened = [top := Element(source, "", 0)]
@@ -65,20 +70,4 @@ def root_of(source: Source) -> Element:
     parser.CharacterDataHandler = take_text
     with suppress(expat.ExpatError):
         parser.Parse(code[skipped:], True)
-    return top.children[0] if top.children else top
-
-
-def resolved(value: Range | None, reference: str, properties: Mapping[str, Range]) -> Range:
-    """Put in the properties, whose names are in lower case. `reference` is the pattern of a use of one."""
-    for _ in range(_MOST_SUBSTITUTIONS):
-        text = text_of(value)
-        if not (found := re.search(reference, text)):
-            return value or ""
-        if (known := properties.get(found[1].lower())) is None or len(text) > _LONGEST_VALUE:
-            break
-        value = known if found[0] == text else text.replace(found[0], text_of(known))
-    return ""
-
-
-def text_of(value: Range | None) -> str:
-    return value.text if isinstance(value, Written) else value or ""
+    return top.children[0] if top.children else top, parser.ErrorCode == 0

@@ -3,14 +3,15 @@
 import posixpath
 import re
 from collections.abc import Iterator, Mapping
+from functools import partial
 
 from registry.patterns import lazy_pattern
 from rewriters.languages.grammar import blank
 from rewriters.manifests.dependency import Dependency, Written
 from rewriters.manifests.files import Files, Range, declaration
-from rewriters.manifests.formats.boms import managed_version
-from rewriters.manifests.formats.elements import resolved, text_of
+from rewriters.manifests.formats.boms import version_in_use
 from rewriters.manifests.formats.gradle_catalog import Artifact, coordinates, read_catalog
+from rewriters.manifests.formats.properties import resolved, text_of
 from rewriters.source import Source
 
 _SCRIPTS = ("build.gradle", "build.gradle.kts")
@@ -41,14 +42,17 @@ _REFERENCE = r"\$(\{[^}]*\}|[A-Za-z_][\w.]*)"
 def read(source: Source, files: Files) -> Iterator[Dependency]:
     above = [one for one in files.upwards(source.path, *_SCRIPTS) if one.path != source.path]
     scripts = [one for script in (*reversed(above), source) for one in (*_applied(script, files), script)]
-    variables, catalog = _Variables(), dict[str, list[Artifact]]()
+    variables, catalog = dict[str, Range](), dict[str, list[Artifact]]()
     for one in reversed(list(files.upwards(source.path, "gradle.properties"))):
-        variables.update(files.once(_properties, one))
+        variables |= files.once(_properties, one)
     for one in (*_beside_the_build(source, "buildSrc/", (".kt", ".groovy"), files), *scripts):
-        variables.update(files.once(_variables, one))
+        variables |= files.once(_variables, one)
+    variables["version"] = text_of(variables.get("version"))  # as plain text: the project's own is never to be raised
     for one in _beside_the_build(source, "gradle/", (".versions.toml",), files):
-        catalog |= files.once(read_catalog, one).artifacts
-        variables.update((key.lower(), held) for key, held in files.once(read_catalog, one).versions.items())
+        entries = files.once(read_catalog, one)
+        catalog |= entries.artifacts
+        variables |= entries.versions
+        files.broken.update([one.path] if entries.is_broken else [])
 
     managed: dict[str, Range] = {}
     own: list[tuple[Written, Range | None]] = []
@@ -62,21 +66,19 @@ def read(source: Source, files: Files) -> Iterator[Dependency]:
                     own.append((Written(name, source.path, *found.span()), held))
     managed |= {name.text: held for name, held in own if held is not None}  # as under `constraints`
     for place, held in own:
-        yield declaration("maven", place, source, managed_version(place.text, managed) if held is None else held)
+        yield declaration("maven", place, source, version_in_use(place.text, held, managed))
 
 
-class _Variables(dict[str, Range]):
-    """By name in lower case. It is asked with an expression, such as `rootProject.ext.ai` or `property("ai")`."""
-
-    def get(self, expression: str, default: object = None) -> Range | None:  # type: ignore[override]
-        plain = re.sub(r"\.(?:get|tostring)\(\)$| as string$", "", expression.strip("{} "))
-        quoted = re.search(r"""["']([\w.-]+)["']""", plain)
-        names = [quoted[1]] if quoted else [plain, plain.rpartition(".")[2]]
-        return next((self[name] for name in names if name in self), None)
+def _value_of(variables: Mapping[str, Range], expression: str) -> Range | None:
+    """Look up such as `rootProject.ext.ai` or `property("ai")`. Names are in lower case."""
+    plain = re.sub(r"\.(?:get|tostring)\(\)$| as string$", "", expression.strip("{} "))
+    quoted = re.search(r"""["']([\w.-]+)["']""", plain)
+    names = [quoted[1]] if quoted else [plain, plain.rpartition(".")[2]]
+    return next((variables[name] for name in names if name in variables), None)
 
 
 def _artifacts(
-    found: re.Match[bytes], path: str, variables: _Variables, catalog: Mapping[str, list[Artifact]]
+    found: re.Match[bytes], path: str, variables: Mapping[str, Range], catalog: Mapping[str, list[Artifact]]
 ) -> Iterator[Artifact]:
     def value(start: int, end: int) -> Range:
         """A string as it is written, or a reference to the variable."""
@@ -84,7 +86,7 @@ def _artifacts(
         return Written(text[1:-1], path, start + 1, end - 1) if text[0] in "\"'" else f"${{{text}}}"
 
     def known(held: Range | None) -> Range:
-        return resolved(held, _REFERENCE, variables)
+        return resolved(held, _REFERENCE, partial(_value_of, variables))
 
     last = next((value(*found.span(key)) for key in ("rich", "version", "added") if found[key]), None)
     artifacts: list[Artifact] = []
@@ -92,7 +94,7 @@ def _artifacts(
         artifacts.append((":".join(text_of(value(*found.span(key))) for key in ("group", "name")), None))
     for one in re.compile(_VALUE).finditer(found.string, *found.span("notations")) if found["notations"] else ():
         given = value(*one.span())
-        notation = given if isinstance(given, Written) else variables.get(one[0].decode().lower())
+        notation = given if isinstance(given, Written) else _value_of(variables, one[0].decode().lower())
         entry = catalog.get(one[0].decode().removesuffix(".get()"))
         artifacts += entry or ([coordinates(notation)] if isinstance(notation, Written) else [])
     for name, held in artifacts:

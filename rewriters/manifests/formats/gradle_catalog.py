@@ -17,10 +17,12 @@ class Catalog(NamedTuple):
 
     artifacts: dict[str, list[Artifact]]
     versions: dict[str, Range]
+    is_broken: bool
 
 
 def read_catalog(source: Source) -> Catalog:
-    root = choose.parse(source).root.children[0]
+    document = choose.parse(source)
+    root = document.root.children[0]
     prefix = source.path.rpartition("/")[2].partition(".")[0]
     versions = {_dotted(pair.name): _version(pair.get("value"), {}) for pair in pairs_under(root, "versions")}
     libraries = {_dotted(one.name): _artifact(one.get("value"), versions) for one in pairs_under(root, "libraries")}
@@ -28,7 +30,8 @@ def read_catalog(source: Source) -> Catalog:
     for bundle in pairs_under(root, "bundles"):
         members = (libraries.get(_dotted(one.name)) for value in bundle.all("value") for one in value.children)
         artifacts[f"{prefix}.bundles.{_dotted(bundle.name)}"] = list(filter(None, members))
-    return Catalog(artifacts, {f"{prefix}.versions.{alias}": one for alias, one in versions.items()})
+    named = {f"{prefix}.versions.{alias}".lower(): one for alias, one in versions.items()}
+    return Catalog(artifacts, named, bool(document.trouble))
 
 
 def coordinates(notation: Written) -> Artifact:

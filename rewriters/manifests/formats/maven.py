@@ -5,8 +5,9 @@ from collections.abc import Iterator, Mapping
 
 from rewriters.manifests.dependency import Dependency, Written
 from rewriters.manifests.files import Files, Range, declaration
-from rewriters.manifests.formats.boms import managed_version
-from rewriters.manifests.formats.elements import Element, resolved, root_of, text_of
+from rewriters.manifests.formats.boms import version_in_use
+from rewriters.manifests.formats.elements import Element, root_of
+from rewriters.manifests.formats.properties import resolved, text_of
 from rewriters.source import Source
 
 _REFERENCE = r"\$\{([^}]*)\}"
@@ -14,16 +15,15 @@ _Properties = Mapping[str, Range]
 
 
 def read(source: Source, files: Files) -> Iterator[Dependency]:
-    lineage = _lineage(files.once(root_of, source), files)
+    lineage = _lineage(root_of(source, files), files)
     properties, managed = _properties(lineage), _managed(lineage, files, set())
     seen: set[str] = set()
     for pom in lineage:
         found = list(_entries(pom, properties, "dependencies"))
         for name, entry in found:
             if name.text not in seen:
-                own = entry.value("version")
-                held = resolved(own, _REFERENCE, properties) if own else managed_version(name.text, managed)
-                yield declaration("maven", name, pom.source, held)
+                own = resolved(held, _REFERENCE, properties.get) if (held := entry.value("version")) else None
+                yield declaration("maven", name, pom.source, version_in_use(name.text, own, managed))
         seen.update(name.text for name, _ in found)
 
 
@@ -45,7 +45,7 @@ def _parent(pom: Element, files: Files) -> Element | None:
 
 
 def _pom_of(artifact: str, sources: list[Source], files: Files) -> Element | None:
-    poms = (files.once(root_of, one) for one in sources if artifact.encode() in one.utf8)
+    poms = (root_of(one, files) for one in sources if artifact.encode() in one.utf8)
     return next((one for one in poms if text_of(one.value("artifactid")) == artifact), None)
 
 
@@ -72,7 +72,7 @@ def _managed(lineage: list[Element], files: Files, imported: set[Element]) -> di
     for pom in lineage:
         for name, entry in _entries(pom, properties, "dependencymanagement", "dependencies"):
             if held := entry.value("version"):
-                managed.setdefault(name.text, resolved(held, _REFERENCE, properties))
+                managed.setdefault(name.text, resolved(held, _REFERENCE, properties.get))
             if text_of(entry.value("scope")) == "import":
                 bills.append(name.text.partition(":")[2])
     for artifact in bills:
@@ -85,5 +85,5 @@ def _managed(lineage: list[Element], files: Files, imported: set[Element]) -> di
 def _entries(pom: Element, properties: _Properties, *path: str) -> Iterator[tuple[Written, Element]]:
     for entry in (*pom.all(*path, "dependency"), *pom.all("profiles", "profile", *path, "dependency")):
         if (group := entry.value("groupid")) and (artifact := entry.value("artifactid")):
-            name = ":".join(text_of(resolved(part, _REFERENCE, properties)) for part in (group, artifact))
+            name = ":".join(text_of(resolved(part, _REFERENCE, properties.get)) for part in (group, artifact))
             yield artifact._replace(text=name), entry

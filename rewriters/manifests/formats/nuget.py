@@ -4,14 +4,15 @@ from collections.abc import Iterator
 
 from rewriters.manifests.dependency import Dependency, Written
 from rewriters.manifests.files import Files, Range, declaration
-from rewriters.manifests.formats.elements import Element, resolved, root_of, text_of
+from rewriters.manifests.formats.elements import Element, root_of
+from rewriters.manifests.formats.properties import resolved, text_of
 from rewriters.source import Source
 
 _REFERENCE = r"\$\(([^)]*)\)"
 
 
 def read(source: Source, files: Files) -> Iterator[Dependency]:
-    project = root_of(source)
+    project = root_of(source, files)
     if project.tag == "packages":
         for package in project.all("package"):
             if name := package.attribute("id"):
@@ -24,14 +25,14 @@ def read(source: Source, files: Files) -> Iterator[Dependency]:
     for item in _items(parts, "packagereference"):
         if name := item.attribute("include"):
             for held in _versions(item, name.text.lower(), parts):
-                yield declaration("nuget", name, item.source, resolved(held, _REFERENCE, properties))
+                yield declaration("nuget", name, item.source, resolved(held, _REFERENCE, properties.get))
 
 
 def _shared(project: Source, suffix: str, files: Files) -> list[Element]:
     """Only the nearest file of a name is read, unless it imports the one above it."""
     found: list[Element] = []
     for source in files.upwards(project.path, name := f"Directory.{suffix}"):
-        found.insert(0, files.once(root_of, source))
+        found.insert(0, root_of(source, files))
         if not any(name in text_of(one.attribute("project")) for one in found[0].all("import")):
             break
     return found

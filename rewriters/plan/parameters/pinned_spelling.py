@@ -12,13 +12,13 @@ from rewriters.plan.parameters.homes import homes_for
 from rewriters.plan.parameters.step import Step
 from rewriters.requests import entries
 from rewriters.requests.pins import Pin, is_held_below_by_a_call, pins_below
-from rewriters.requests.releases import first_releases
+from rewriters.requests.releases import first_releases, has_only_its_fields
 
 
 def spelled_for_its_pin(step: Step, manifests: Manifests) -> Step:
     """A step that has no such spelling is returned as it is, and then needs a later release."""
     request, change = step.request, step.change
-    if request.call.document.is_linked_by_name:
+    if has_only_its_fields(request):
         return step
     is_held_by_a_call = any(is_held_below_by_a_call(request, release) for _, release in releases_needed(step))
     is_unknown = is_held_by_a_call or any(pins_lacking(step, manifests))

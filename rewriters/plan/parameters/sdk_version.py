@@ -23,7 +23,7 @@ from rewriters.plan.parameters.rulings import Rulings
 from rewriters.plan.parameters.step import Step
 from rewriters.requests.pins import Pin, is_known_to_reach, package_of, pins_below
 from rewriters.requests.recognise import Visit
-from rewriters.requests.releases import can_be_raised, pins_in_the_way
+from rewriters.requests.releases import can_be_raised, has_only_its_fields, pins_in_the_way
 from rewriters.requests.request import Request
 
 
@@ -88,7 +88,7 @@ def library_at_fault(request: Request, objection: Objection[Hashable], manifests
 def _of_unknown_releases(steps: Sequence[Step], manifests: Manifests) -> Iterator[Diagnostic]:
     """A field that the release lacks breaks the build, so it is not enough that an install would get the newest."""
     by_library: dict[str, list[tuple[str, Step]]] = defaultdict(list)
-    for step in (one for one in steps if one.request.call.document.is_linked_by_name):
+    for step in (one for one in steps if has_only_its_fields(one.request)):
         for package, needed in releases_needed(step):
             is_too_old = pins_below(step.request, package, needed, manifests)  # which is dealt with by itself
             if not is_too_old and not is_known_to_reach(step.request.call, package, needed, manifests):

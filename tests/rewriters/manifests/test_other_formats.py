@@ -55,3 +55,18 @@ def test_other_projects_count_only_if_they_agree(tmp_path, other, expected):
     project = '<Project><ItemGroup><PackageReference Include="OpenAI" Version="{}" /></ItemGroup></Project>'
     files = {"App/a.csproj": "<Project />", "B/b.csproj": project.format("2.1.0"), "C/c.csproj": project.format(other)}
     assert installed(tmp_path, files, "nuget", "openai", "App/A.cs") == expected
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"pom.xml": "<project>\n<<<<<<< ours\n</project>"},
+        {"a.csproj": "<Project />", "Directory.Packages.props": "<Project>"},
+        {"build.gradle": "api libs.sdk", "gradle/libs.versions.toml": '[libraries\nsdk = "a:a:1'},
+        {"composer.json": '{"require": {"a/a": "1"}}', "composer.lock": "<<<<<<< ours"},
+    ],
+)
+def test_a_file_that_does_not_parse_is_named(tmp_path, files):
+    found = manifests(tmp_path, files)
+    assert not any(map(found.locked, found.in_file(next(iter(files)))))
+    assert [one.path for one in found.broken] == list(files)[-1:]
