@@ -66,6 +66,8 @@ class Library:
     values: Mapping[str, str] = field(default_factory=dict)  # how a typed library spells a parameter's value
     imports: Mapping[str, str] = field(default_factory=dict)  # what that spelling needs
     unset: str = ""  # the value that keeps a field from being sent
+    # For a parameter that is given to a client or an agent, the words that show it anywhere in the application.
+    added_by: Spellings = field(default_factory=dict)
 
     def changed_by(self, release: Release) -> "Library":
         library = replace(
@@ -113,6 +115,8 @@ class CallForm:
     chat_signs: tuple[str, ...] = ()
     bodies: tuple[str, ...] = ()
     body_keys: tuple[str, ...] = ()  # a body with all of these is a request, wherever it is posted
+    settings: tuple[str, ...] = ()  # the prefixes under which Spring Boot binds its options, in place of `names`
+    address_keys: tuple[str, ...] = ()  # the settings that send it to another host
     endpoints: Mapping[str, str] = field(default_factory=dict)
 
 

@@ -14,6 +14,7 @@ from rewriters.source import Edit, Source
 
 _IMPORT_WORD = lazy_pattern(rb"""import\b|from(?=\s*["'])""")
 _PYTHON_IMPORT = lazy_pattern(rb"import\b[ \t]*(?:\((?:[^)#]++|#[^\r\n]*+)*+|(?:[^\r\n\\;]++|\\\r?\n)*+)")
+_JVM_SETTINGS = lazy_pattern(rb"spring[.:]|langchain4j[.:]")
 _LONGEST_MODULE = 500
 _WORD_BYTES = frozenset(re.findall(rb"[\w\x80-\xff]", bytes(range(256))))
 
@@ -60,7 +61,9 @@ class Document:
         self.language = language
         self.family = family
         self.is_linked_by_name = language in LINKED_BY_NAME
-        self.ecosystem = LINKED_BY_NAME.get(language, family.value)
+        self.is_jvm_settings = language in ("properties", "yaml") and bool(_JVM_SETTINGS.search(source.utf8))
+        self.has_request_objects = self.is_linked_by_name or self.is_jvm_settings
+        self.ecosystem = "maven" if self.is_jvm_settings else LINKED_BY_NAME.get(language, family.value)
         self.root = root
         self.is_comment = is_comment
         self.read = read or _already_read

@@ -5,7 +5,7 @@ from rewriters.languages import constructs as c
 from rewriters.languages import grammar as g
 from rewriters.languages.document import Family
 from rewriters.languages.grammar import Grammar, Syntax, named, part, text
-from rewriters.languages.nodes import Kind, Node
+from rewriters.languages.nodes import RECEIVER, Kind, Node
 
 _LIST_MAKER = lazy_pattern(r"(?:Immutable)?(?:List|Set)\.of|Stream\.of|Arrays\.asList")
 _MOST_FLAT_ARGUMENTS = 20  # Map.of takes ten entries
@@ -17,10 +17,12 @@ def _invocation(syntax: Syntax, code: bytes) -> Node:
     name = f"{text(owner, code)}.{method}" if owner and owner.type == "identifier" else method
     if _LIST_MAKER.fullmatch(name):
         return c.listed(syntax, arguments)
-    if name in ("Map.of", "ImmutableMap.of"):
+    name = f"Map.{method}" if owner and text(owner, code) == "java.util.Map" else name
+    if name in ("Map.of", "ImmutableMap.of", "Collections.singletonMap"):
         rows = zip(arguments[::2], arguments[1::2], strict=False)
         items = [c.entry(c.between(key, value), c.key(key, code, g.quoted), value) for key, value in rows]
-        return Node(Kind.MAP, syntax, form="" if len(arguments) < _MOST_FLAT_ARGUMENTS else "full", item=items)
+        is_full = len(arguments) >= _MOST_FLAT_ARGUMENTS or method == "singletonMap"
+        return Node(Kind.MAP, syntax, form="full" if is_full else "", item=items)
     if name == "Map.ofEntries":
         return Node(Kind.MAP, syntax, item=arguments)
     if name in ("Map.entry", "entry") and len(arguments) == 2 and syntax.parent and _is_entries(syntax.parent, code):
@@ -46,7 +48,11 @@ def _creation(syntax: Syntax, code: bytes) -> Node:
     """Also an annotation or an enum's constant: a name with arguments."""
     callee, arguments = g.name(part(syntax, "type", "name"), code), named(part(syntax, "arguments"))
     form = "member" if syntax.type == "enum_constant" else ""
-    return Node(Kind.CALL, syntax, "", form, callee=callee, arg=arguments, body=g.child(syntax, "class_body"))
+    body = g.child(syntax, "class_body")
+    if [one.type for one in named(body)] == ["block"]:  # `new HashMap<>() {{ put("n", 1); }}`
+        block = Node(Kind.BLOCK, named(body)[0], form=RECEIVER, body=named(named(body)[0]))
+        return Node(Kind.CALL, syntax, callee=callee, arg=[*arguments, block])
+    return Node(Kind.CALL, syntax, "", form, callee=callee, arg=arguments, body=body)
 
 
 def _annotations(syntax: Syntax) -> list[Syntax]:

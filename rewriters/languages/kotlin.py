@@ -1,16 +1,15 @@
 """Read Kotlin into neutral nodes."""
 
-from itertools import pairwise
-
 from registry.patterns import lazy_pattern
 from rewriters.languages import constructs as c
 from rewriters.languages import grammar as g
 from rewriters.languages.document import Family
 from rewriters.languages.grammar import Grammar, Syntax, named, part, text
-from rewriters.languages.nodes import Kind, Node
+from rewriters.languages.nodes import RECEIVER, Kind, Node
 
 _LIST_MAKER = lazy_pattern(r"(?i)(?:mutable|array|hash|linked)?(?:list|set|array|sequence)Of")
 _MAP_MAKER = lazy_pattern(r"(?i)(?:mutable|hash|linked)?mapOf")
+_FILLS_AN_OBJECT = lazy_pattern(r"apply|(?:build|put|add)Json(?:Object|Array)|buildMap|chatCompletionRequest")
 _SHORT_HOLE = lazy_pattern(rb"(?<!\\)\$([A-Za-z_]\w*)")
 
 
@@ -30,12 +29,18 @@ def _arguments(syntax: Syntax) -> list[Syntax]:
 
 def _call(syntax: Syntax, code: bytes) -> Node:
     callee, arguments = named(syntax)[0], _arguments(syntax)
+    block = g.child(g.child(syntax, "annotated_lambda"), "lambda_literal")
+    if block and callee.type == "call_expression" and not arguments:  # the grammar has `f(a) { }` as two calls
+        callee, arguments = named(callee)[0], _arguments(callee)
     name = text(callee, code) if callee.type in ("identifier", "user_type") else ""
     if _LIST_MAKER.fullmatch(name):
         return c.listed(syntax, arguments)
     if _MAP_MAKER.fullmatch(name):
         return Node(Kind.MAP, syntax, item=arguments)
-    block = g.child(g.child(syntax, "annotated_lambda"), "lambda_literal")
+    method = name or (text(named(callee)[-1], code) if named(callee) else "")
+    if block and _FILLS_AN_OBJECT.fullmatch(method):
+        filling = Node(Kind.BLOCK, block, form=RECEIVER, body=named(block))
+        return Node(Kind.CALL, syntax, callee=g.name(callee, code) if name else callee, arg=[*arguments, filling])
     if block and name == "lazy":
         return c.valued(syntax, named(block))
     if name.endswith(("ModelId", "ModelName")) and name[0].isupper() and len(arguments) == 1 and _is_value(syntax):
@@ -81,12 +86,18 @@ def _property(syntax: Syntax, code: bytes) -> Node:
     return c.declaration(syntax, target, value, type=kind, decorator=_annotations(syntax))
 
 
+def _parameter(syntax: Syntax, code: bytes) -> Node:
+    """Its annotations and its default are its neighbours in the grammar."""
+    before, after = syntax.prev_named_sibling, syntax.next_named_sibling
+    modifiers = before if before and before.type == "parameter_modifiers" else None
+    default, title = after if after and _is_value(after) else None, named(syntax)[0]
+    span, marks = c.between(modifiers or syntax, default or syntax), c.children(modifiers, "annotation")
+    return Node(Kind.PARAM, span, text(title, code), target=g.name(title, code), value=default, decorator=marks)
+
+
 def _function(syntax: Syntax, code: bytes) -> Node:
-    params = []
-    for one, following in pairwise([*named(g.child(syntax, "function_value_parameters")), None]):
-        if one and one.type == "parameter":
-            default = following if following and _is_value(following) else None
-            params.append(c.parameter(c.between(one, default or one), g.name(named(one)[0], code), default))
+    given = named(g.child(syntax, "function_value_parameters"))
+    params = [_parameter(one, code) for one in given if one.type == "parameter"]
     body = g.child(syntax, "function_body")
     returns = body is not None and not g.child(body, "block")
     return c.function(syntax, g.name(part(syntax, "name"), code), params, body, returns, decorator=_annotations(syntax))
@@ -103,7 +114,8 @@ def _lambda(syntax: Syntax, code: bytes) -> Node:
 def _class(syntax: Syntax, code: bytes) -> Node:
     fields = named(g.child(g.child(syntax, "primary_constructor"), "class_parameters"))
     members = [*fields, *named(g.child(syntax, "class_body", "enum_class_body"))]
-    return c.class_(syntax, part(syntax, "name"), members, code, base=g.child(syntax, "delegation_specifiers"))
+    bases = g.child(syntax, "delegation_specifiers")
+    return c.class_(syntax, part(syntax, "name"), members, code, base=bases, decorator=_annotations(syntax))
 
 
 def _if(syntax: Syntax, code: bytes) -> Node:

@@ -272,3 +272,4 @@ WRAPPER = "wrapper"  # the form of a CHOICE that only converts its one option
 SPACED = "spaced"  # the form of a LIST with spaces between its items
 FIXED = "fixed"  # the form of a LIST that cannot simply be given one more item
 TESTS = "tests"  # the form of a FUNCTION or CLASS that is compiled only for tests
+RECEIVER = "receiver"  # the form of a BLOCK whose statements fill an object without naming it, as after `apply`

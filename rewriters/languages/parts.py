@@ -5,7 +5,7 @@ from enum import Enum, auto
 from registry.patterns import lazy_pattern
 from registry.platforms import words_of
 from registry.records import record
-from rewriters.languages.nodes import WRAPPER, Kind, Node
+from rewriters.languages.nodes import RECEIVER, WRAPPER, Kind, Node
 
 _SETTER = lazy_pattern(r"(?:[sS]et|[wW]ith|using)(?:_|(?=[A-Z]))")
 _PUTTER = lazy_pattern(r"(?i)put\w*|(?:try)?add(?:property)?|set|insert|store")
@@ -61,8 +61,23 @@ def part_at(node: Node) -> Part | None:
         span = key.inner if key else (node.start, node.start)  # a shorthand has no key of its own
         return Part(wire_name(node.name), node, node.parent, span, node.get("value"), Style.ITEM)
     if node.kind is Kind.ASSIGN and (target := node.get("target")):
+        if target.kind is Kind.NAME and not node.form and (block := _receiver_of(node)):
+            return Part(wire_name(target.name), node, block, target.outer, node.get("value"), Style.STATEMENT)
         return _of_a_member(node, target, node.get("value"))
     return _of_a_call(node) if node.kind is Kind.CALL else None
+
+
+def _receiver_of(statement: Node) -> Node | None:
+    if statement.document.ecosystem != "maven":
+        return None
+    return next((one for one in statement.ancestors() if one.form == RECEIVER), None)
+
+
+def is_a_switch(call: Node) -> bool:
+    """A builder's link that takes no value, such as `.thinkingDisabled()`."""
+    callee = call.get("callee")
+    owner = callee.get("object") if callee and not call.all("arg") else None
+    return bool(callee and owner and ".builder()" in owner.text and ".build()" not in call.text)
 
 
 def _of_a_member(statement: Node, member: Node, value: Node | None) -> Part | None:
@@ -75,18 +90,23 @@ def _of_a_member(statement: Node, member: Node, value: Node | None) -> Part | No
 
 def _of_a_call(call: Node) -> Part | None:
     callee, arguments = call.get("callee"), call.all("arg")
+    if callee and is_a_switch(call) and (owner := callee.get("object")):
+        return Part(wire_name(callee.name), call, owner, (callee.end - len(callee.name), callee.end), call, Style.LINK)
     if not callee or not arguments:
         return None
-    if callee.kind is Kind.NAME and _REMOVER.fullmatch(callee.name):  # `delete(body, "n")` or `unset($body["n"])`
+    block = _receiver_of(call) if callee.kind is Kind.NAME else None
+    if (
+        not block and callee.kind is Kind.NAME and _REMOVER.fullmatch(callee.name)
+    ):  # `delete(body, "n")` or `unset($body["n"])`
         key = bare(arguments[-1])
         if arguments[1:] and key.kind is Kind.STRING:
             return Part(wire_name(key.name), call, arguments[0], key.inner, None, Style.STATEMENT)
         return _of_a_member(call, key, None)
-    owner, key = callee.get("object"), bare(arguments[0])
-    if callee.kind is not Kind.MEMBER or not owner:
+    owner, key = block or callee.get("object"), bare(arguments[0])
+    if not owner or not (block or callee.kind is Kind.MEMBER):
         return None
     is_alone = owner.kind is not Kind.CALL and call.parent is not None and call.parent.kind in (Kind.BLOCK, Kind.MODULE)
-    style = Style.STATEMENT if is_alone else Style.LINK
+    style = Style.STATEMENT if is_alone or block else Style.LINK
     if key.kind is Kind.STRING and _PUTTER.fullmatch(callee.name):
         return Part(wire_name(key.name), call, owner, key.inner, arguments[1] if arguments[1:] else call, style)
     if key.kind is Kind.STRING and _REMOVER.fullmatch(callee.name):

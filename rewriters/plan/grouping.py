@@ -68,6 +68,8 @@ def _ties(use: Use, rulings: Rulings, analysis: Analysis, changing: set[Node]) -
     for visit in use.visits:
         call = visit.request.call
         yield call if call in changing else (call, use.old)
+        if call in changing and visit.request.shared_settings:
+            yield visit.request.shared_settings
         for change in rulings.for_use(use, visit).changes:
             yield from (entry.node.parent for entry in change.spots)
         if call in changing:

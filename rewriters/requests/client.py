@@ -18,6 +18,7 @@ from rewriters.languages.document import Family
 from rewriters.languages.nodes import Kind, Node
 from rewriters.requests import entries, option_changes
 from rewriters.requests.entries import Entry
+from rewriters.requests.merged_request import MergedRequest
 from rewriters.requests.recognise import Recogniser, Visit, urls_of
 from rewriters.requests.request import Request
 
@@ -95,7 +96,12 @@ class Clients:
     def _judge_by_addresses(self, request: Request, client: Client) -> None:
         """A library has the provider's address by default. A body of the application's own has none."""
         client.is_traced = False
+        if isinstance(request, MergedRequest) and (configured := request.configured_addresses()) is not None:
+            client.platforms += (one for at, urls in configured.items() for one in self._of_urls(urls, at, client))
+            return
         addresses = self._addresses.near(request.call, request.api)
+        for entry in () if addresses else request.at(("base_url",)):
+            client.platforms += self._of_urls(self._origins.texts(entry.value), entry.node, client)
         for address in addresses:
             client.platforms += self._of_urls([address.url], address.at, client)
         if not addresses and request.form in (PLAIN, OWN_TYPE) and not self._is_given_to_a_library(request):

@@ -4,7 +4,7 @@ from collections.abc import Container
 from dataclasses import dataclass, field
 
 from rewriters.files.kinds import is_test
-from rewriters.flow.names import calls
+from rewriters.flow.names import bound_settings, calls
 from rewriters.flow.values import Change, External, Unknown, Value, Variable, is_nothing
 from rewriters.languages.nodes import Kind, Node
 from rewriters.requests.entries import Entry
@@ -33,6 +33,14 @@ def served_by(request: Request, recogniser: Recogniser, moving: Container[Node] 
     entries = request.model_entries()
     for entry in entries[-1:] if entries and _overrides_a_spread(entries[-1]) else entries:
         _collect(entry.value, recogniser, served, 0)
+    return served
+
+
+def sharing_parameters(request: Request, recogniser: Recogniser, moving: Container[Node]) -> Served:
+    """Its own models, and those of other requests that inherit its parameters."""
+    served = served_by(request, recogniser, moving)
+    for model in request.inheriting_models():
+        _collect(model, recogniser, served, 0)
     return served
 
 
@@ -65,7 +73,9 @@ def _sort(value: Value, at: Node, recogniser: Recogniser, served: Served, depth:
     ):
         return
     carrier = recogniser.request(value.calls[-1]) if isinstance(value, External) and value.calls else None
-    if isinstance(value, Node | Unknown) and origin in served.moving:
+    if isinstance(value, Node) and value.document.is_jvm_settings:
+        served.variables += bound_settings.variables_in(value)
+    if (isinstance(value, Node | Unknown) or at.document.is_linked_by_name) and origin in served.moving:
         served.literals.append(origin)
     elif isinstance(value, Variable):
         served.variables.append(value.name)

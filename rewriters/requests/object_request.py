@@ -5,14 +5,14 @@ from functools import cached_property
 from registry.libraries import CallForm, Libraries
 from registry.patterns import lazy_pattern
 from registry.platforms import words_of
-from registry.request_types import UNKNOWN_TYPE
-from registry.rules.view import Given
+from registry.request_types import PLAIN, UNKNOWN_TYPE
+from registry.rules.view import Given, Param
 from rewriters.flow.flow import Flow
 from rewriters.flow.names.objects import Built
 from rewriters.flow.reach import Path
 from rewriters.flow.values import External, Unknown, Value, is_nothing
 from rewriters.languages import parts
-from rewriters.languages.nodes import Kind, Node
+from rewriters.languages.nodes import RECEIVER, Kind, Node
 from rewriters.languages.parts import Part
 from rewriters.requests import entries
 from rewriters.requests.branches import Runs, conditions_over
@@ -20,6 +20,7 @@ from rewriters.requests.entries import Entry, Fields
 from rewriters.requests.request import Request
 
 _NUMBER = lazy_pattern(r"(\d[\d_]*\.?\d*)_?(?:[fFdDlLmM]|[uif]\d+)?")
+_KINDS_OF_THINKING = ("between_tools", "enabled", "adaptive", "disabled")
 _LEVELS = ("none", "minimal", "low", "medium", "high", "xhigh")
 
 
@@ -43,7 +44,7 @@ class ObjectRequest(Request):
 
     @cached_property
     def unseen(self) -> list[Node]:
-        holders = [(), *((name,) for name in self.form.under)]
+        holders = [(), *((name,) for name in (*self.form.under, *self._extras))]
         return [node for path in holders for node in self.fields(path).unseen]
 
     def takes_model_at(self, path: Path) -> bool:
@@ -58,6 +59,10 @@ class ObjectRequest(Request):
     def part_of(self, entry: Entry) -> tuple[Built, Part] | None:
         """The part behind an entry, with the object that has it."""
         return self._parts.get(entry.node)
+
+    def is_inherited(self, built: Built) -> bool:
+        """Whether other requests get this object's parts too, and this one can override them."""
+        return False
 
     def objects_at(self, path: Path) -> list[Built]:
         if not path:
@@ -76,6 +81,20 @@ class ObjectRequest(Request):
             for entry in () if found else self.at(path):  # a list, or something that is made out of sight
                 fields.absorb(entries.of_value(self.flow.origins, entry.value))
         return self._fields[path]
+
+    def param(self, name: str) -> Param[Entry]:
+        found = super().param(name)
+        if name != "thinking.type" or found.is_given or self.form is PLAIN:
+            return found
+        return Param(tuple(map(self._kind_of_thinking, self.param("thinking").spots)))
+
+    def _kind_of_thinking(self, entry: Entry) -> Given[Entry]:
+        """A library has a method or a type for each kind, as in `enabledThinking(1024)`."""
+        value = entry.value if entry.value is not entry.node else None
+        made = self.flow.origins.objects.makers(value) if value and value.kind is Kind.NAME else []
+        words = "_".join(words_of(" ".join([entry.name, *(one.text for one in (value, *made) if one)])))
+        kinds = [kind for kind in _KINDS_OF_THINKING if kind in words][:1]
+        return Given(entry, tuple(kinds), not kinds, entry.is_certain)
 
     def _fields_of(self, built: Built) -> Fields:
         found: list[Entry] = []
@@ -104,7 +123,7 @@ class ObjectRequest(Request):
         return self._chosen(spread.get("value"))
 
     def _is_conditional(self, part: Part, built: Built) -> bool:
-        around = (one for one in part.node.ancestors() if not one.contains(built.made))
+        around = (one for one in part.node.ancestors() if not one.contains(built.made) and one.form != RECEIVER)
         is_nested = any(one.kind in (Kind.BLOCK, Kind.LOOP, Kind.CASE, Kind.FUNCTION) for one in around)
         tests = (test for test, _ in conditions_over(part.node) if test.parent and test.parent.contains(part.node))
         return is_nested or any(test.parent and not test.parent.contains(built.made) for test in tests)

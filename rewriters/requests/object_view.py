@@ -4,11 +4,13 @@ Its reply is not followed. What the rules ask about that is answered from the wo
 """
 
 import re
+from functools import cached_property
 from typing import cast
 
 from registry.patterns import lazy_pattern
 from registry.platforms import words_of
 from registry.rules.view import Truth, strongest
+from rewriters.files.kinds import is_test
 from rewriters.flow.values import nodes
 from rewriters.languages.document import Document
 from rewriters.languages.nodes import Kind, Node
@@ -38,6 +40,16 @@ class ObjectView(SourceView):
         has_a_place = cast(ObjectRequest, self._request).can_add() and super().can_send(name)
         return has_a_place and not pins_in_the_way(self._request, name, value, self._manifests)
 
+    @cached_property
+    def sent_by_others(self) -> dict[str, Node]:
+        packages, near = self._origins.packages, self._request.call
+        found: dict[str, Node] = {}
+        for name, word in ((name, word) for name, words in self._request.library.added_by.items() for word in words):
+            for document in packages.project.documents(one for one in packages.paths(word, near) if not is_test(one)):
+                offsets = (match.start() for match in re.finditer(re.escape(word.encode()), document.code.utf8))
+                found.update((name, document.at(one + 1)) for one in offsets if not document.is_comment(one))
+        return found
+
     def has_unseen_messages(self) -> bool:
         return False
 
@@ -53,9 +65,11 @@ class ObjectView(SourceView):
         return strongest(truths) if truths else None if before[-1:] == ["assistant"] else False
 
     def _is_read(self, name: str) -> bool:
-        keys = ("_?".join(words_of(path.rpartition(".")[2])) for path in self._signs.reads[name])
+        names = {path.rpartition(".")[2] for path in self._signs.reads[name]}
+        keys = ("_?".join(words_of(one)) for one in sorted(names))
         readers = re.finditer(rf"""(?i)(?:\.(?:get)?|->|["':])(?:{"|".join(keys)})\b""", self._document.code.text)
-        return any(readers)
+        own_keys = sum(bool(self._request.at((key,))) for key in names)
+        return len(list(readers)) > own_keys  # the request's own `thinking` reads nothing
 
     def _forces_tool(self) -> Truth:
         chosen = (entry.value for entry in self._request.param("tool_choice").spots if entry.value)

@@ -105,7 +105,7 @@ def pin_of(call: Node, origins: Origins, manifests: Manifests) -> Pin | None:
 def installed_for(call: Node, package: str, manifests: Manifests) -> list[Dependency]:
     """Find what decides the release of a package that this code runs on."""
     document = call.document
-    forms = request_types(document.ecosystem) if document.is_linked_by_name else ()
+    forms = request_types(document.ecosystem) if document.has_request_objects else ()
     brought_by = dict.fromkeys(
         name for one in forms if one.library.package == package for name in one.library.brought_by
     )

@@ -13,7 +13,7 @@ from registry.request_types import OWN_TYPE, PLAIN
 from rewriters.files.model_ids import IdFinder
 from rewriters.files.text_search import matcher
 from rewriters.flow.flow import Flow
-from rewriters.flow.names import calls
+from rewriters.flow.names import bound_settings, calls
 from rewriters.flow.reach import Path, Trail
 from rewriters.flow.values import External, is_inside, nodes
 from rewriters.languages.document import Document, Family
@@ -22,6 +22,7 @@ from rewriters.languages.nodes import Kind, Node
 from rewriters.manifests import Manifests
 from rewriters.requests import releases
 from rewriters.requests.addresses import Addresses
+from rewriters.requests.merged_request import MergedRequest, settings_form
 from rewriters.requests.object_request import ObjectRequest
 from rewriters.requests.own_type_request import OwnTypeRequest
 from rewriters.requests.plain_request import PlainRequest
@@ -100,7 +101,8 @@ class Recogniser:
             form = releases.as_installed(form, api, call, self._manifests)
             if _is_an_object(call):
                 plain = TextRequest if isinstance(call, TextNode) else PlainRequest
-                kind = OwnTypeRequest if form is OWN_TYPE else plain if form is PLAIN else ObjectRequest
+                typed = MergedRequest if settings_form(form, api) else ObjectRequest
+                kind = OwnTypeRequest if form is OWN_TYPE else plain if form is PLAIN else typed
                 self._requests[call, api] = kind(self.flow, self.libraries, call, form, api)
             else:
                 self._requests[call, api] = Request(self.flow, self.libraries, call, form, api, root)
@@ -127,14 +129,16 @@ class Recogniser:
             code = project.code(Family.OTHER_CODE)[path]
             if _SPEAKS_OF_A_REQUEST.search(code) and path not in project.excluded:
                 found[path] = set()
+        for root in bound_settings.roots():
+            found.update((path, set()) for path in project.holding(root, Family.DATA) if path not in project.excluded)
         return found
 
     def requests_in(self, document: Document, names: Collection[str]) -> list[Request]:
         """The requests whose last name, before any import alias, is one of `names`."""
-        if document.family is Family.OTHER_CODE:
+        if document.family is Family.OTHER_CODE or document.is_jvm_settings:
             objects = self.flow.origins.request_objects
             made = [
-                *(objects.requests_in(document) if document.is_linked_by_name else ()),
+                *(objects.requests_in(document) if document.has_request_objects else ()),
                 *objects.plain.requests_in(document),
             ]
             return list(filter(None, map(self.request, dict.fromkeys(made))))
@@ -224,7 +228,7 @@ class Recogniser:
 
 
 def _is_an_object(made: Node) -> bool:
-    return made.document.is_linked_by_name or isinstance(made, TextNode)
+    return made.document.has_request_objects or isinstance(made, TextNode)
 
 
 def urls_of(flow: Flow, call: Node) -> list[str]:

@@ -1,7 +1,7 @@
 """A call to a model, seen without its language."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from copy import copy
 from dataclasses import replace
 from functools import cached_property
@@ -269,6 +269,15 @@ class Request:
         named = [entry for entry in self._named_models() if not self._is_later(entry)]
         is_in_url = self.form.endpoints and not named
         return [entry for key in ("#0", "url") for entry in self.at((key,))] if is_in_url else named
+
+    def inheriting_models(self) -> list[Node]:
+        """The models of other requests that are sent with this one's parameters too."""
+        return []
+
+    @property
+    def shared_settings(self) -> Hashable:
+        """The same for all the requests that are merged with one application's settings. None for any other."""
+        return None
 
     def model_attributes(self) -> list[str]:
         """The names of the attributes that its model is read from, as `name` in `model=self.name`."""

@@ -13,6 +13,7 @@ from registry.feeds.feed import catalogue
 from registry.libraries import bundled_libraries
 from registry.load import bundled_registry
 from registry.model import Confidence, Status
+from registry.request_types import request_types
 from registry.rules.rulebook import Action, bundled_rulebook
 from registry.spelling import WELL_FORMED_ID
 from tests.helpers.engine import plan_of
@@ -94,7 +95,8 @@ def test_a_rule_has_what_its_action_needs(rule):
 
 def test_rules_and_libraries_name_each_other_rightly():
     ids = [rule.id for rule in RULEBOOK.rules]
-    libraries = {form.library for form in bundled_libraries().forms}
+    typed = (request_types(path.stem) for path in (ROOT / "registry" / "data" / "request_types").glob("*.toml"))
+    libraries = {form.library for forms in (bundled_libraries().forms, *typed) for form in forms}
     assert len(ids) == len(set(ids))
     assert {handled.partition("@")[0] for library in libraries for handled in library.handles} <= set(ids)
     assert {name for rule in RULEBOOK.rules for name in rule.libraries} <= {library.id for library in libraries}

@@ -26,10 +26,15 @@ class Linked:
             self._search.lose(target.get("object") or target)  # libraries' objects have such fields too
         return True
 
+    def arrive(self, value: Node) -> list[Node]:
+        """Record the requests whose model this value is."""
+        requests = self._origins.request_objects.requests_given(value)
+        self._search.reach.arrivals += (Arrival(made, ("model",), self._search.trail) for made in requests)
+        return requests
+
     def leave(self, node: Node, path: Path) -> bool:
         """Follow a value into a request, a field or a setting. False if it goes on as it would in any language."""
-        requests = [] if path else self._origins.request_objects.requests_given(node)
-        self._search.reach.arrivals += (Arrival(made, ("model",), self._search.trail) for made in requests)
+        requests = [] if path else self.arrive(node)
         holder = node.within(Kind.PAIR, "value") or node
         if requests:
             self._search.reach.holders += [holder] if holder is not node else []

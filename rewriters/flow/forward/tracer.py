@@ -98,6 +98,8 @@ class Tracer:
             if self._is_model and node.document.family is Family.DATA:
                 self._linked.into_readers(path, node)
             return
+        if node.document.is_jvm_settings and not path:
+            self._linked.arrive(node)  # code may read the same key
         if not path and self._is_model and self._into_plain_bodies(node):
             return
         if readers := list(shell_names.readers_of(node)):

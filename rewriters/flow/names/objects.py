@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from registry.patterns import lazy_pattern
-from rewriters.flow.names import calls, linked_calls, scopes
+from rewriters.flow.names import bound_settings, calls, linked_calls, scopes
 from rewriters.flow.names.fields import Field, Fields, positional_fields
 from rewriters.flow.names.packages import Packages
 from rewriters.languages import parts, wire_types
 from rewriters.languages.document import Document
-from rewriters.languages.nodes import Kind, Node
+from rewriters.languages.nodes import RECEIVER, Kind, Node
 from rewriters.languages.parts import Part, Style
 
 _DEEPEST = 3
@@ -40,6 +40,9 @@ class Objects:
     def built(self, made: Node) -> Built:
         if made not in self._built:
             self._built[made] = built = Built(made)
+            if made.kind is Kind.PAIR and (section := bound_settings.section_of(made)):
+                built.parts += section.parts
+                return built
             if made.kind is Kind.CLASS:
                 built.parts += self._parts_of_a_type(made)
                 return built
@@ -68,14 +71,26 @@ class Objects:
     def _add_items(self, built: Built, made: Node) -> None:
         cls = self.class_of(made)
         fields = positional_fields(cls, len(made.all("arg"))) if cls and made.kind is Kind.CALL else []
-        for index, item in enumerate(made.all("item") or made.all("arg")):
-            if item.kind is Kind.PAIR and (part := parts.part_at(item)):
+        is_a_copy = made.kind is Kind.CALL and calls.method_name(made).partition("<")[0].endswith("HashMap")
+        for index, item in enumerate([made] if made.form == RECEIVER else made.all("item") or made.all("arg")):
+            if item.form == RECEIVER:
+                self._add_block(built, item)
+            elif is_a_copy and item.kind is not Kind.CONSTANT:
+                built.unseen.append(item)
+            elif item.kind is Kind.PAIR and (part := parts.part_at(item)):
                 built.parts.append(part)
             elif item.kind in (Kind.PAIR, Kind.SPREAD):
                 built.unseen.append(item)
             elif made.kind is Kind.CALL:
                 name = parts.wire_name(fields[index].name) if index < len(fields) else f"#{index}"
                 built.parts.append(Part(name, item, made, (item.start, item.start), item, Style.ITEM))
+
+    def _add_block(self, built: Built, block: Node) -> None:
+        for node in block.walk():
+            if (part := parts.part_at(node)) and part.owner is block:
+                is_open = node.kind is Kind.CALL and parts.has_a_computed_key(node)
+                built.unseen += [node] if is_open else []
+                built.parts += [] if is_open else [part]
 
     def _follow(self, built: Built, holder: Node, depth: int) -> None:
         """`holder` is an expression that stands for the object."""
@@ -123,13 +138,19 @@ class Objects:
         if not user or (access.slot not in ("callee", "target") and calls.method_name(user) != "unset"):
             return
         is_a_call = access.slot == "callee"
-        if access.kind is Kind.INDEX or (
+        given = user.get("arg") if is_a_call else None
+        if given and given.form == RECEIVER:
+            self._add_block(built, given)
+        elif given and given.kind is Kind.FUNCTION and access.name == "also":
+            for name in given.document.around(next((one.name for one in given.all("param")), "it"), given):
+                self._follow(built, name, depth)
+        elif access.kind is Kind.INDEX or (
             is_a_call and (_MERGES.fullmatch(access.name) or parts.has_a_computed_key(user))
         ):
             built.unseen.append(user)
         elif (part := parts.part_at(user)) and part not in built.parts:
             built.parts.append(part)
-        if is_a_call and (user.all("arg") or _FINISHES.fullmatch(access.name)) and not _gives_a_child(user):
+        if is_a_call and _is_a_link(user) and not _gives_a_child(user):
             self._follow(built, user, depth)
 
     def makers(self, expression: Node, depth: int = 0) -> list[Node]:
@@ -139,6 +160,8 @@ class Objects:
             return []
         if expression.kind is Kind.MAP:
             return [expression]
+        if expression.form == RECEIVER and (call := expression.parent):
+            return [expression] if _gives_a_child(call) else self.makers(call, depth)
         if expression.kind is Kind.CALL:
             return self._makers_of_a_call(expression, depth)
         if expression.kind is Kind.NAME and not self._fields.at(expression):
@@ -158,7 +181,7 @@ class Objects:
             values = [value for result in results for value in result.all("value")]
             found = [made for value in values for made in self.makers(value, depth + 1)]
             return found or (self.makers(owner, depth) if owner and owner.kind is Kind.CALL else [])
-        is_a_link = bool(call.all("arg")) or bool(_FINISHES.fullmatch(calls.method_name(call)))
+        is_a_link = _is_a_link(call) and not _gives_a_child(call)
         is_a_type = owner is not None and owner.kind is not Kind.CALL and not scopes.bindings_of(owner)
         return self.makers(owner, depth) if owner and is_a_link and not is_a_type else [call]
 
@@ -192,7 +215,11 @@ class Objects:
         return self._names.project.documents(self._names.paths(cls.name, cls))
 
 
+def _is_a_link(call: Node) -> bool:
+    return bool(call.all("arg") or _FINISHES.fullmatch(calls.method_name(call))) or parts.is_a_switch(call)
+
+
 def _gives_a_child(call: Node) -> bool:
     """As `putArray("messages")` and `get("tools")` do, where a builder's methods give the builder."""
     name = calls.method_name(call)
-    return name.startswith(("get", "Get", "putArray", "putObject"))
+    return name.startswith(("get", "Get", "putArray", "putObject", "putJson"))

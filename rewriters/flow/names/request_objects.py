@@ -3,7 +3,7 @@
 from registry.libraries import CallForm
 from registry.patterns import lazy_pattern
 from registry.request_types import OWN_TYPE, PLAIN, UNKNOWN_TYPE, request_types
-from rewriters.flow.names import calls, linked_calls
+from rewriters.flow.names import bound_settings, calls, linked_calls
 from rewriters.flow.names.clients import Clients
 from rewriters.flow.names.fields import Field, Fields
 from rewriters.flow.names.objects import Built, Objects
@@ -40,6 +40,8 @@ class RequestObjects:
 
     def requests_given(self, value: Node) -> list[Node]:
         """What makes each request whose model this value is."""
+        if value.document.is_jvm_settings:
+            return [pair for pair in bound_settings.model_keys(value.document) if pair.get("value") is value]
         if on_a_client := self.clients.calls_given(value):
             return on_a_client
         part = parts.giving(value)
@@ -52,6 +54,8 @@ class RequestObjects:
         ]
 
     def requests_in(self, document: Document) -> list[Node]:
+        if document.is_jvm_settings:
+            return bound_settings.model_keys(document)
         words = [document.at(match.start()) for match in _NAMES_THE_MODEL.finditer(document.code.utf8)]
         types = (cls for word in words if word.slot == "target" and (cls := word.enclosing(Kind.CLASS)))
         holders = (one for word in words for one in (word.parent, word.parent and word.parent.parent) if one)
@@ -63,6 +67,8 @@ class RequestObjects:
         """None unless it makes a request."""
         if isinstance(made, TextNode):
             return PLAIN if self.plain.is_a_request(made) else None
+        if made.document.is_jvm_settings:
+            return section.form if (section := bound_settings.section_of(made)) else None
         if made.kind is Kind.CALL and (on_a_client := self.clients.form_of(made)):
             return on_a_client
         if made not in self._forms and made.kind is Kind.CLASS:

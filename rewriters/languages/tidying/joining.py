@@ -2,12 +2,16 @@
 
 from collections.abc import Sequence
 
+from rewriters.languages.tidying import jvm_imports
 from rewriters.languages.tidying.spans import spans_after
 from rewriters.source import Edit, Source
 
 
 def tidied(source: Source, edits: Sequence[Edit]) -> Sequence[Edit]:
     """The edits, with what else the file needs to build and to stay formatted. All are offsets in `source`."""
+    if source.path.endswith((".java", ".kt")):
+        joined = sorted(set(edits))
+        return composed(source, joined, list(jvm_imports.removals(source, joined)))
     if not source.path.endswith(".go"):
         return edits
     from rewriters.languages.tidying import go_columns, go_unused  # which load the grammar

@@ -30,3 +30,4 @@ class ObjectChange:
     unset: str = ""  # the value that keeps a field from being sent
     nulls_are_sent: bool | None = None  # by its serialiser, if that is seen
     new_parts_go_first: bool = False
+    declared: str = ""  # the code that declares the guard's model, which shows its type

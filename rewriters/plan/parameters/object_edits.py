@@ -1,6 +1,7 @@
 """Turn the steps that the rules ask for into changes to a request that is an object, and have them spelled."""
 
 import json
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -9,6 +10,7 @@ from typing import cast
 from registry.request_types import OWN_TYPE, PLAIN, UNKNOWN_TYPE
 from registry.rules.rulebook import Action
 from rewriters.diagnostics import Code
+from rewriters.flow.names import scopes
 from rewriters.flow.names.objects import Built
 from rewriters.languages import parts
 from rewriters.languages.choose import object_writer_of
@@ -20,11 +22,12 @@ from rewriters.languages.json_text.write import change_text
 from rewriters.languages.nodes import Kind, Node
 from rewriters.languages.writers.changes import ObjectChange, PartChange
 from rewriters.plan.draft import Draft
-from rewriters.plan.parameters import client_edits, own_type_edits
+from rewriters.plan.parameters import client_edits, merged_options, own_type_edits
 from rewriters.plan.parameters.step import Guard, Step, nested
 from rewriters.requests import nulls
 from rewriters.requests.object_request import ObjectRequest
 from rewriters.requests.object_view import first_item_readers
+from rewriters.source import Edit
 
 _NEW_VARIABLES = ("model", "modelName", "chosenModel")
 
@@ -81,17 +84,20 @@ def _written(steps: Sequence[Step]) -> Written:
     if request.form is OWN_TYPE:
         return own_type_edits.written(steps)
     by_object: dict[Node, list[PartChange]] = defaultdict(list)
-    edits = []
+    edits: list[Edit] = []
     try:
         for step in steps:
             for built, change in _changes(step, cast(ObjectRequest, step.request)):
                 by_object[built.made].append(change)
+            edits += merged_options.renamed_readers(step)
     except CannotWriteError as error:
         return error.answer
     guard = next((step.guard for step in steps if step.guard), None)
+    declared = _declarations(guard.model, request) if guard else ""
     for made, changes in by_object.items():
         built = request.flow.origins.objects.built(made)
-        if guard and made.enclosing(Kind.FUNCTION) is not guard.model.enclosing(Kind.FUNCTION):
+        is_guarded = any(one.models for one in changes)
+        if guard and is_guarded and made.enclosing(Kind.FUNCTION) is not guard.model.enclosing(Kind.FUNCTION):
             return Cannot(made, "the model is not known where this object is made")
         if isinstance(made, TextNode):
             in_text = change_text(
@@ -106,18 +112,29 @@ def _written(steps: Sequence[Step]) -> Written:
         model += f".{guard.attribute}" if guard and guard.attribute else ""
         variable = next((one for one in built.variables[:1] if one.document is made.document), None)
         is_plain = request.form is PLAIN
+        spelled = " ".join(one.value.text for one in changes if isinstance(one.value, Spelled))
+        imports = _imports(steps, spelled) if made.document is request.call.document else {}
         are_sent = nulls.are_sent(built, request.flow.origins) if guard and is_plain else None
-        whole = ObjectChange(made, built.parts, changes, is_plain, variable, model, request.library.unset, are_sent)
+        whole = ObjectChange(
+            made, built.parts, changes, is_plain, variable, model, request.library.unset, are_sent, declared=declared
+        )
         lacks_options = bool(request.form.made_by) and made is request.call
         answers = [
             client_edits.new_options(request, changes, model) if lacks_options else writer.change_object(whole),
-            *(writer.add_import(made.document, name, why) for name, why in _imports(steps).items()),
+            *(writer.add_import(made.document, name, why) for name, why in imports.items()),
         ]
         for answer in answers:
             if isinstance(answer, Cannot):
                 return answer
             edits += answer
     return edits
+
+
+def _declarations(model: Node, request: ObjectRequest) -> str:
+    origins = request.flow.origins
+    field = origins.fields.at(model)
+    targets = origins.fields.targets(field, model) if field else scopes.bindings_of(model)
+    return "\n".join(one.parent.text for one in targets if one.parent)
 
 
 def _changes(step: Step, request: ObjectRequest) -> Iterator[tuple[Built, PartChange]]:
@@ -135,13 +152,20 @@ def _changes(step: Step, request: ObjectRequest) -> Iterator[tuple[Built, PartCh
         value: Value | None = None if change.action is Action.DROP else Keep(part.value or entry.node)
         value = value if change.value is None else _new_value(step, len(step.path) - 1)
         name = request.key_for(step.path[-1]) if change.action is Action.RENAME else part.name
-        yield built, PartChange(part, name, value, step.why, models)
+        if isinstance(change.value, Mapping) and part.name != step.path[-1]:  # such as `enabledThinking(1024)`
+            is_spare = any(one.name == step.path[-1] for one in change.spots)
+            name, value = (name, None) if is_spare else (step.path[-1], value)
+        if change.value is None or not request.is_inherited(built):
+            merged_options.check(request, built, part, step)
+            yield built, PartChange(part, name, value, step.why, models)
+        elif not request.built.named(name):
+            yield request.built, PartChange(None, name, value, step.why, models)
 
 
 def _new_value(step: Step, depth: int) -> Value:
     """The value of the key at this depth of the step's path, as its library spells it."""
     value, path = cast(Value, step.change.value), step.path
-    if step.request.form is PLAIN:
+    if step.request.form is PLAIN or path[0] in step.request.form.extras:
         return nested(tuple(map(cast(ObjectRequest, step.request).key_for, path[depth + 1 :])), value)
     word = str(value.get("type") if isinstance(value, Mapping) else value)
     key, templates = ".".join(path[: depth + 1]), step.request.library.values
@@ -153,9 +177,13 @@ def _new_value(step: Step, depth: int) -> Value:
     return value
 
 
-def _imports(steps: Sequence[Step]) -> dict[str, str]:
-    """Each with its reason."""
-    valued = (step for step in steps if step.change.value is not None)
-    needs = [(step, step.written_param) for step in valued]
+def _imports(steps: Sequence[Step], spelled: str) -> dict[str, str]:
+    """Each with its reason. Of a row's several imports, only those that the new values name are needed."""
+    needs = [(step, step.written_param) for step in steps if step.change.value is not None]
     needs += ((step, step.guard.attribute) for step in steps if step.guard)
-    return {name: step.why for step, key in needs if (name := step.request.library.imports.get(key))}
+    needed: dict[str, str] = {}
+    for step, key in needs:
+        names = step.request.library.imports.get(key, "").split()
+        used = (name for name in names if len(names) == 1 or re.search(rf"\b{name.rpartition('.')[2]}\b", spelled))
+        needed |= dict.fromkeys(used, step.why)
+    return needed

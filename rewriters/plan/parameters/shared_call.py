@@ -15,7 +15,7 @@ from rewriters.plan.draft import Draft, Use
 from rewriters.plan.parameters.rulings import Rulings
 from rewriters.requests import destinations
 from rewriters.requests.entries import Entry
-from rewriters.requests.models import served_by
+from rewriters.requests.models import sharing_parameters
 from rewriters.requests.recognise import Visit
 from rewriters.requests.request import Request
 from rewriters.results import Role
@@ -63,13 +63,13 @@ class SharedCalls:
     def has_others(self, draft: Draft, visit: Visit) -> bool:
         """Whether the call can be given any model but those of this fix."""
         moving = draft.leaving
-        served = served_by(visit.request, self._analysis.recogniser, moving)
+        served = sharing_parameters(visit.request, self._analysis.recogniser, moving)
         return served.is_open or not moving.issuperset(served.literals)
 
     def _of_staying_models(self, draft: Draft, visit: Visit, changes: list[Change[Entry]]) -> Iterator[Diagnostic]:
         request = visit.request
         moving = draft.leaving
-        served = served_by(request, self._analysis.recogniser, moving)
+        served = sharing_parameters(request, self._analysis.recogniser, moving)
         blind = (node for name in request.model_attributes() for node in self._set_blindly[name])
         unknown = [*served.unknown, *(node for node in blind if node not in moving)]
         for literal in dict.fromkeys([*served.literals, *self._arriving[request.site]]):

@@ -1,0 +1,196 @@
+"""What Java and Kotlin spell alike: their JSON libraries, and a guard on an object that cannot lose a part."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from registry.patterns import lazy_pattern
+from rewriters.languages.editing import layout
+from rewriters.languages.editing.changes import Change, Keep, Spelled, Value
+from rewriters.languages.editing.writer import CannotWriteError
+from rewriters.languages.nodes import RECEIVER, Kind, Node
+from rewriters.languages.parts import Part, Style, part_at
+from rewriters.languages.writers.changes import ObjectChange, PartChange
+from rewriters.languages.writers.guards import GuardWriter
+from rewriters.languages.writers.objects import ObjectWriter
+from rewriters.source import Edit
+
+_JACKSON = lazy_pattern(r"(?i)objectNode")
+_TYPE_OF_A_NAME = lazy_pattern(r"\b(ChatModel|ResponsesModel|Model|ModelId)(?:\.of\(|\(|\.[A-Z]| +\w|\??(?:\s*=|$))")
+
+
+class JvmWriter(ObjectWriter):
+    new = ""  # what comes before a constructor's name
+    end = ""  # of a statement
+
+    def statement(self, change: ObjectChange, owner: str, name: str, value: "Value | None") -> list[str]:
+        """The lines that give an object one part. `owner` ends with its dot, and is empty inside `apply`."""
+        sample, made = self.sample(change), change.made
+        if not change.is_plain:
+            return [f"{owner}{self.key_text(change, name, sample)}({self.value_text(value, sample)}){self.end}"]
+        is_gson = sample.node.document.holds("com.google.gson") and "JsonObject" in made.text.partition("(")[0]
+        if not isinstance(value, Mapping):
+            verb = "addProperty" if is_gson else "add" if "createObjectBuilder" in made.text else "put"
+            return [f'{owner}{verb}("{name}", {self.value_text(value, sample)}){self.end}']
+        rows = [f'"{key}", {self.value_text(one, sample)}' for key, one in value.items()]
+        puts = "".join(f".put({row})" for row in rows)
+        if is_gson:
+            variable = re.sub(r"_(\w)", lambda match: match[1].upper(), name)
+            declaration = self._declared(variable, "JsonObject", f"{self.new}JsonObject()")
+            filling = (f"{variable}.addProperty({row}){self.end}" for row in rows)
+            return [declaration, *filling, f'{owner}add("{name}", {variable}){self.end}']
+        if _JACKSON.search(made.text.partition("{")[0]):
+            return [f'{owner}putObject("{name}"){puts}{self.end}']
+        if made.text.startswith("buildJsonObject"):
+            return [f'put("{name}", buildJsonObject {{ {"; ".join(f"put({row})" for row in rows)} }})']
+        if "createObjectBuilder" in made.text:
+            return [f'{owner}add("{name}", Json.createObjectBuilder(){puts.replace(".put(", ".add(")}){self.end}']
+        # Android's copy of org.json would send a map as its `toString()`.
+        is_org_json = made.document.holds("org.json") and "JSONObject" in made.text.partition("(")[0]
+        table = f"{self.new}JSONObject(){puts}" if is_org_json else self.value_text(value, sample)
+        return [f'{owner}put("{name}", {table}){self.end}']
+
+    def _declared(self, name: str, kind: str, value: str) -> str:
+        return self.idioms.declaration.format(name=name, value=value)
+
+    def part_text(self, change: ObjectChange, name: str, value: "Value | None", sample: Part) -> str:
+        if not change.is_plain or sample.style is Style.ITEM or sample.node.kind is Kind.ASSIGN:
+            return super().part_text(change, name, value, sample)
+        if sample.style is Style.STATEMENT:
+            return _joined(self.statement(change, owner_text(sample), name, value), sample.node)
+        first, *more = self.statement(change, ".", name, value)
+        if more or first.startswith(".putObject"):  # which gives the inner object, and so would end the chain
+            raise CannotWriteError(sample.node, "an object cannot be added inside this chain")
+        link = super().part_text(change, name, Spelled(""), sample)
+        return link[: len(link) - len(link.lstrip())] + first.removesuffix(";")
+
+    def _add_part(self, change: ObjectChange, new: PartChange, edits: list[Edit], items: list[Change]) -> None:
+        sample = self.sample(change)
+        if sample.style is not Style.STATEMENT:
+            super()._add_part(change, new, edits, items)
+            return
+        gone = [one.old for one in change.changes if one.value is None and not one.models]
+        starts = [one.node for one in change.parts if one not in gone and one.owner.text == sample.owner.text]
+        last = max(filter(None, (statement_in(sample.node.parent, one) for one in starts)), key=lambda one: one.end)
+        edits.append(below(last, [self.part_text(change, new.name, new.value, sample)], new.why))
+
+    def _alter_part(self, change: ObjectChange, old: Part, name: str, value: Value, why: str) -> list[Edit]:
+        is_whole = old.value is old.node or (old.value is not None and old.value.form == RECEIVER)
+        if isinstance(value, Keep) or not (is_whole or (isinstance(value, Mapping) and old.node.kind is Kind.CALL)):
+            return super()._alter_part(change, old, name, value, why)
+        whole = chain_end(old.node) if old.value is old.node else old.node
+        if old.owner.kind is Kind.CALL or not whole.within(Kind.BLOCK):
+            raise CannotWriteError(old.node, "the value is made in several steps")
+        lines = self.statement(change, owner_text(old), name, value)
+        if lines[1:] or (old.value and old.value.kind is Kind.NAME):
+            raise CannotWriteError(old.node, "the value is made in several steps")
+        return [old.node.document.edit(*whole.outer, lines[0], why)]
+
+    def _remove_part(self, old: Part, why: str, changes: Sequence[PartChange]) -> list[Edit]:
+        if old.value is old.node and old.is_quoted:  # the rest of the chain fills the inner object
+            old = replace(old, node=chain_end(old.node), style=Style.STATEMENT)
+            changes = [PartChange(old, old.name, None, why)]
+        return super()._remove_part(old, why, changes)
+
+
+class JvmGuard(GuardWriter):
+    def __init__(self, change: ObjectChange, writer: JvmWriter) -> None:
+        super().__init__(change, writer.idioms, writer)
+        self._jvm = writer
+
+    def _test(self, models: Sequence[str]) -> str:
+        """A library's own type for a model's name is never equal to a string."""
+        typed = _TYPE_OF_A_NAME.search(self._change.declared)
+        if not typed or re.search(r"\bString\b", self._change.declared):
+            return super()._test(models)
+        if not self._change.made.document.holds(f".{typed[1]}"):
+            raise CannotWriteError(self._change.made, "the model's type is not imported here")
+        maker = typed[1] if typed[1] == "ModelId" else f"{typed[1]}.of"
+        tests = (self._idioms.is_equal.format(model=self._change.model, name=f'{maker}("{one}")') for one in models)
+        return " || ".join(tests)
+
+    def _statements(self, variable: str, change: PartChange) -> list[str]:
+        if self._sample.node.kind is Kind.ASSIGN:
+            return super()._statements(variable, change)
+        lines = (
+            [] if change.value is None else self._jvm.statement(self._change, f"{variable}.", change.name, change.value)
+        )
+        if change.old and (change.value is None or change.name != change.old.name):
+            lines.append(self._removal(variable, change.old.name))
+        return lines
+
+    @property
+    def _olds(self) -> list[Part]:
+        return list(dict.fromkeys(one.old for one in self._guarded if one.old))
+
+    def _moved_out(self) -> list[Edit]:
+        """Take out the parts that only other models keep. `_branches` gives them back."""
+        if not all(one.style is self._sample.style and one.value is not one.node for one in self._olds):
+            raise CannotWriteError(self._change.made, "a part cannot be moved under a condition")
+        if any(one.style is Style.STATEMENT and one.node.parent is not self._sample.node.parent for one in self._olds):
+            raise CannotWriteError(self._change.made, "a part is already under a condition")
+        removals = [PartChange(one, one.name, None, self._why) for one in self._olds]
+        return self._jvm._change_parts(self._change, removals)
+
+    def _branches(self, owner: str, step: str) -> list[str]:
+        """The lines of an `if` for each set of changes, and of an `else` for the other models."""
+
+        def kept(parts: Sequence[Part]) -> list[str]:
+            valued = ((one.name, Keep(one.value)) for one in parts if one.value)
+            return [line for name, value in valued for line in self._jvm.statement(self._change, owner, name, value)]
+
+        arms = []
+        for models, changes in self._cases():
+            new = (one for one in changes if one.value is not None)
+            lines = [line for one in new for line in self._jvm.statement(self._change, owner, one.name, one.value)]
+            arms.append(
+                (self._test(models), [*kept([p for p in self._olds if all(c.old is not p for c in changes)]), *lines])
+            )
+        others = kept(self._olds)
+        if len(arms) == 1 and not arms[0][1]:
+            return [f"if ({_negated(arms[0][0])}) {{", *(step + line for line in others), "}"]
+        lines = []
+        for test, own in arms:
+            lines += [f"{'} else ' if lines else ''}if ({test}) {{", *(step + line for line in own)]
+        return [*lines, *(["} else {", *(step + line for line in others)] if others else []), "}"]
+
+
+def _negated(test: str) -> str:
+    return " && ".join(one.replace(" == ", " != ") if " == " in one else f"!{one}" for one in test.split(" || "))
+
+
+def indent_step(near: Node) -> str:
+    return "\t" if layout.line_before(near).startswith("\t") else layout.indent_step(near, "    ")
+
+
+def owner_text(part: Part) -> str:
+    return "" if part.owner.form == RECEIVER else f"{part.owner.text}."
+
+
+def chain_end(start: Node) -> Node:
+    """The last call of a chain that still gives the same object or builder."""
+    while (access := start.within(Kind.MEMBER, "object")) and (call := access.within(Kind.CALL, "callee")):
+        if not part_at(call) or access.name in ("toString", "let", "run", "toRequestBody"):
+            break
+        start = call
+    return start
+
+
+def statement_in(block: Node | None, node: Node) -> Node | None:
+    return next((one for one in (node, *node.ancestors()) if one.parent is block), None)
+
+
+def below(statement: Node, lines: Sequence[str], why: str) -> Edit:
+    """In a block that is all on one line, they go beside it."""
+    document, end = statement.document, layout.end_of_line(statement)
+    indent = layout.indent_of(statement)
+    if indent is None or (statement.parent and statement.parent.end <= end):
+        sign = "" if document.language == "java" else ";"
+        text = " ".join(line.strip() for line in lines)
+        return document.edit(statement.outer_end, statement.outer_end, f"{sign} {text}", why)
+    newline = document.code.newline_at(end)
+    return document.edit(end, end, "".join(newline + indent + line for line in lines), why)
+
+
+def _joined(lines: Sequence[str], near: Node) -> str:
+    return (near.document.code.newline_at(near.start) + (layout.indent_of(near) or "")).join(lines)
