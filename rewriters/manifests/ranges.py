@@ -12,10 +12,10 @@ from registry.patterns import lazy_pattern
 from rewriters.manifests.versions import ordered
 
 # The tail takes a pre-release or build label, whose digits are not a clause of their own.
-_CLAUSE = lazy_pattern(r"(\^|~[=>]?|[<>!]=?|=*)\s*(?<![\w.+-])v?(\d{1,18}(?:\.\d{1,18})*)(\.[xX*])?([\w.+*-]*)")
+_CLAUSE = lazy_pattern(r"(\^|~[=>]?|[<>!]=?|=*)\s*(?<![\w.+-])v?(\d{1,18}(?:\.\d{1,18})*)(\.[xX*])?([\w.+*-]*)", re.A)
 _SPAN = lazy_pattern(r"\s*(\S+)\s+-\s+(\S+)\s*")
 _INTERVAL = lazy_pattern(r"([][(])\s*([^][(),\s]*)\s*(?:(,)\s*([^][(),\s]*)\s*)?([][)])")
-_FLOATING = lazy_pattern(r"(\d{1,18}(?:\.\d{1,18})*)(\.?[+*](?:-\*)?|-[\w.]*\*)")
+_FLOATING = lazy_pattern(r"(\d{1,18}(?:\.\d{1,18})*)(\.?[+*](?:-\*)?|-[\w.]*\*)", re.A)
 # The operators that mean something else than in npm.
 _OPERATORS = {"cargo": {"": "^"}, "rubygems": {"~>": "~="}, "composer": {"~": "~="}}
 

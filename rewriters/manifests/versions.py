@@ -6,11 +6,11 @@ from packaging.version import InvalidVersion, Version
 
 from registry.patterns import lazy_pattern
 
-_NUMBER = r"\d{1,18}(?:\.\d{1,18})*"
-_LABELLED = lazy_pattern(rf"[vV]?({_NUMBER})(?:[-._]?([A-Za-z]+)[-._]?(\d{{0,9}}))?")
+_NUMBER = r"[0-9]{1,18}(?:\.[0-9]{1,18})*"
+_LABELLED = lazy_pattern(rf"[vV]?({_NUMBER})(?:[-._]?([A-Za-z]+)[-._]?(\d{{0,9}}))?", re.A)
 # Go names a commit after the last tag before it: `v1.2.4-0.TIME-HASH` follows v1.2.3, and `v1.0.0-rc.1.0.TIME-HASH`
 # follows v1.0.0-rc.1.
-_PSEUDO_VERSION = lazy_pattern(r"(.*?)(?:[-.]0\.|-)(\d{14})-[0-9a-f]{12}(?:\+incompatible)?")
+_PSEUDO_VERSION = lazy_pattern(r"(.*?)(?:[-.]0\.|-)(\d{14})-[0-9a-f]{12}(?:\+incompatible)?", re.A)
 # Python has three kinds of pre-release, so the later kinds share `rc`, each with a span of numbers to itself.
 _SPAN = 10**9
 _STAGES = {

@@ -15,7 +15,7 @@ from rewriters.manifests.formats.properties import resolved, text_of
 from rewriters.source import Source
 
 _SCRIPTS = ("build.gradle", "build.gradle.kts")
-_STRING = rb"""(?:"(?:\$\{[^}\r\n]*+\}|\\.|[^"\\\r\n])*+"|'(?:\\.|[^'\\\r\n])*+')"""
+_STRING = rb"""(?:"(?:\$\{[^{}\r\n]*+\}|\\.|[^"\\\r\n])*+"|'(?:\\.|[^'\\\r\n])*+')"""
 _STRING_OR_COMMENT = lazy_pattern(rb"%b|(//[^\r\n]*|/\*(?s:.*?)(?:\*/|\Z))" % _STRING)
 _VALUE = rb"(?:%b|[A-Za-z_][\w.]*+(?:\(%b?\))?)" % (_STRING, _STRING)
 # A configuration and what it is given: a notation, an entry of a catalog, or the three parts by name.
