@@ -22,6 +22,7 @@ def removals(before: Source, edits: Sequence[Edit]) -> list[Edit]:
     words = (match for edit in edits for match in _WORD.finditer(before.utf8, edit.start, edit.end))
     gone = (old_root.descendant_for_byte_range(*match.span()) for match in words)
     names = dict.fromkeys(text(one, before.utf8) for one in gone if one and one.type in go_names.IDENTIFIERS)
+    names.pop("_", None)
     if not names:
         return []
     after = before.apply(edits)

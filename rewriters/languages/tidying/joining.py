@@ -6,6 +6,8 @@ from rewriters.languages.tidying import jvm_imports
 from rewriters.languages.tidying.spans import spans_after
 from rewriters.source import Edit, Source
 
+_MOST_REMOVALS = 100
+
 
 def tidied(source: Source, edits: Sequence[Edit]) -> Sequence[Edit]:
     """The edits, with what else the file needs to build and to stay formatted. All are offsets in `source`."""
@@ -18,7 +20,9 @@ def tidied(source: Source, edits: Sequence[Edit]) -> Sequence[Edit]:
 
     joined = sorted(set(edits))
     # A variable that goes may have had the last use of another, or of an import.
-    while removals := go_unused.removals(source, joined):
+    for _ in range(_MOST_REMOVALS):
+        if not (removals := go_unused.removals(source, joined)):
+            break
         joined = composed(source, joined, removals)
     for find in (go_columns.indents, go_columns.alignments):
         joined = composed(source, joined, find(source, joined))
