@@ -13,12 +13,14 @@ _HOLES = ("expansion", "simple_expansion", "command_substitution")
 _PLAIN = lazy_pattern(rb"""[^$"'`]+""")
 _FLAG = lazy_pattern(rb"--?([A-Za-z][\w-]*)(=?)")
 _PRINTER = lazy_pattern(r"echo|printf|print|die|usage|(?:log|print)_?\w*|info|warn(?:ing)?|error")
+_JSON_START = lazy_pattern(rb"""["']?\s*\{\s*\\?["]""")
 _HEREDOC = lazy_pattern(rb"(?s)(?<!<)<<-?[ \t]*(\w+)[^\n]*\n.*?\n\t*\1\r?$", re.M)
 _INDENTED_HOLE = lazy_pattern(rb"(?m)^[ \t](?=[ \t]*\$)")
 
 
-def _hide_indents(code: bytes) -> bytes:
-    """The grammar misses an expansion that only white space comes before in a heredoc's line."""
+def _mask(code: bytes) -> bytes:
+    """The grammar cannot read zsh's `${+name}`, and misses an expansion at the start of a heredoc's indented line."""
+    code = code.replace(b"${+", b"${_")
     return _HEREDOC.sub(lambda heredoc: _INDENTED_HOLE.sub(b".", heredoc[0]), code)
 
 
@@ -71,8 +73,8 @@ def _arguments(words: list[Syntax], code: bytes) -> list[Node | Syntax]:
         value: Node | Syntax | None = None
         if flag and flag[2] and word.type == "word":
             value = string((flag.end(), word.end_byte), code, flag.end(), word.end_byte)
-        elif flag and flag[2] and len(named(word)) == 2 and named(word)[1].start_byte == flag.end():
-            value = named(word)[1]
+        elif flag and (rest := named(word)[1:]) and rest[0].start_byte == flag.end() and (flag[2] or flag[1] == b"d"):
+            value = Node(Kind.TEMPLATE, c.between(rest[0], rest[-1]), part=rest) if rest[1:] else rest[0]
         elif flag and flag.end() == word.end_byte and pending and code[pending[-1].start_byte] != ord("-"):
             value = pending.pop()
         if flag and value:
@@ -85,11 +87,15 @@ def _arguments(words: list[Syntax], code: bytes) -> list[Node | Syntax]:
 
 def _command(syntax: Syntax, code: bytes) -> Node:
     title, words = part(syntax, "name"), syntax.children_by_field_name("argument")
-    if _PRINTER.fullmatch(text(title, code)) and _is_shown(syntax) and not _gives_a_result(syntax, words, code):
+    prefix = title if text(title, code) in ("command", "builtin", "exec") and words else None
+    if prefix and words[0].type == "word" and not text(words[0], code).startswith("-"):
+        title, *words = words
+    is_a_result = _gives_a_result(syntax, words, code) or any(_is_json_in_a_function(one, code) for one in words[:2])
+    if _PRINTER.fullmatch(text(title, code)) and _is_shown(syntax) and not is_a_result:
         return Node(Kind.PROSE, syntax)
     if text(title, code) == ":":  # which does nothing but work out its words
         return Node(Kind.OTHER, syntax, "null_statement", body=words)
-    known = {title, *words}
+    known = {prefix, title, *words}
     others: list[Node | Syntax] = [one for one in named(syntax) if one not in known]
     if text(title, code) == "read" and words and words[-1].type == "word":
         word = words.pop()
@@ -102,16 +108,24 @@ def _command(syntax: Syntax, code: bytes) -> Node:
 
 def _gives_a_result(command: Syntax, words: list[Syntax], code: bytes) -> bool:
     """A function returns a text by printing that one word."""
-    parent = command.parent
+    return len(words) == 1 and " " not in text(words[0], code) and _is_in_a_function(command) and _is_shown(command)
+
+
+def _is_json_in_a_function(printed: Syntax, code: bytes) -> bool:
+    return bool(_JSON_START.match(code, printed.start_byte)) and _is_in_a_function(printed)
+
+
+def _is_in_a_function(syntax: Syntax) -> bool:
+    parent = syntax.parent
     while parent and parent.type != "function_definition":
         parent = parent.parent
-    return parent is not None and len(words) == 1 and " " not in text(words[0], code) and _is_shown(command)
+    return parent is not None
 
 
 def _heredoc(syntax: Syntax, code: bytes) -> Node:
     statement = syntax.parent.parent if syntax.parent else None
     command = part(statement, "body") if statement else None
-    if command and text(command, code) == "cat" and _is_shown(command):
+    if command and text(command, code) == "cat" and _is_shown(command) and not _is_json_in_a_function(syntax, code):
         return Node(Kind.PROSE, syntax)
     return g.template(syntax, code, syntax.start_byte, syntax.end_byte, c.children(syntax, *_HOLES))
 
@@ -202,5 +216,5 @@ SHELL = Grammar(
         "case_statement": lambda s, code: Node(Kind.SWITCH, s, test=part(s, "value"), case=c.children(s, "case_item")),
         "case_item": _case,
     },
-    mask=_hide_indents,
+    mask=_mask,
 )

@@ -17,6 +17,7 @@ from rewriters.project import Project
 
 _URL = lazy_pattern(rb"""https?://[^\s"'`<>]+""")
 _IS_AN_API = lazy_pattern(r"/v1(?:beta)?/?\}?$|/chat/completions|/v1/(?:messages|responses)|\.openai\.azure\.")
+_LISTS_MODELS = lazy_pattern(r"/v1/models$")
 _MOST_FILES = 40
 
 
@@ -58,6 +59,7 @@ class Addresses:
             if (source := project.source(path)) and any(self._matches(source.utf8, api))
         ]
         found = [one for document in project.documents(paths[:_MOST_FILES]) for one in self._in(document, api)]
+        found = [one for one in found if _is_named_in(one.at, own)] or found
         # Many APIs end in `/v1`, so such an address counts only where no other does.
         return [one for one in found if not self._is_any_apis(one.url)] or found
 
@@ -80,10 +82,19 @@ class Addresses:
         host = self._platforms[self._platforms.of_url(url) or GATEWAY]
         if own := [one for end, one in self._endpoints.items() if end in url]:
             return api in own or host.compatible_api == api
+        if _LISTS_MODELS.search(url):
+            return False
         if host.api and not host.compatible_api:
             return host.api.partition(".")[0] == api.partition(".")[0]
         is_known = bool(host.hosts) and not host.is_local and not host.vendors and host.id != GATEWAY
         return (is_known or bool(_IS_AN_API.search(url))) and not api.startswith(("anthropic", "gemini"))
+
+
+def _is_named_in(url: Node, document: Document) -> bool:
+    """Whether the document reads the variable or the constant that holds this address."""
+    statement = url.enclosing(Kind.ASSIGN)
+    target = statement.get("target") if statement else None
+    return target is not None and "_" in target.name and any(document.offsets(target.name))
 
 
 def _scopes(made: Node) -> list[Node]:

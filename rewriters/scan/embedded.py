@@ -167,6 +167,10 @@ def _in_a_body(place: _Place, recogniser: Recogniser) -> Verdict | None:
     """The model of a request that is JSON text is a value like any other."""
     sighting = place.sighting
     body = text_bodies.body_at(sighting.document, sighting.start)
+    tests = (one.parent for one in text_bodies.tested_models(body) if one.parent) if body else ()
+    if name := next((one for test in tests for one in test.children if one.inner == sighting.outer), None):
+        sighting.node = name
+        return Role.CONDITION, "compared or matched"
     model = text_bodies.model_of(body) if body else None
     if not body or not model or model.inner != sighting.outer or place.is_sought() or not recogniser.request(body):
         return None

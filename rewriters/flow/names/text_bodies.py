@@ -16,6 +16,8 @@ _QUOTES = lazy_pattern(r"(?i)dumps|stringify|quote|json_encode|serialize|(?:json
 _CHANGES_A_TEXT = lazy_pattern(
     r"(?i)loads|parse\w*|json_decode|unmarshal|from_?(?:str|json)|read(?:tree|value)|deserialize.*|jsonobject|jq"
 )
+_SETS_A_KEY = lazy_pattern(r"""['"| ]\.(?!messages|contents)\w[\w.]*\s*[|+]?=(?!=)|\.\s*[+*]\s*\{""")
+_ADDS_A_VARIABLE = lazy_pattern(r"(?s)jq .*\.\s*[+*]\s*[$(]")
 _LONGEST = 50_000
 _FURTHEST_FILLER = 4
 
@@ -32,7 +34,7 @@ def bodies_in(document: Document) -> list[TextNode]:
 
 
 def body_at(document: Document, offset: int) -> TextNode | None:
-    return next((body for body in bodies_in(document) if body.start <= offset < body.end), None)
+    return next((body for body in bodies_in(document) if body.start <= offset < body.written_in.expression.end), None)
 
 
 def model_of(body: Node) -> Node | None:
@@ -58,19 +60,35 @@ def later_changes(body: TextNode) -> Iterator[Node]:
     statement = made.enclosing(Kind.ASSIGN, Kind.FUNCTION)
     target = statement.get("target") if statement and statement.kind is Kind.ASSIGN else None
     is_only_built = statement is not None and "curl " not in statement.text and "://" not in statement.text
-    for place in (made, *(scopes.uses_of(target) if target and is_only_built else ())):
-        if place.document.language == "shell":
-            yield from _changes_in_shell(place) if place is not made else ()
-        elif (call := place.within(Kind.CALL, "arg")) and _CHANGES_A_TEXT.fullmatch(calls.method_name(call)):
+    uses = scopes.uses_of(target) if target and is_only_built else []
+    if body.document.language == "shell":
+        yield from _changes_in_shell(body, uses)
+        return
+    for place in (made, *uses):
+        if (call := place.within(Kind.CALL, "arg")) and _CHANGES_A_TEXT.fullmatch(calls.method_name(call)):
             yield call
         elif place is not made and (joined := place.within(Kind.TEMPLATE)) and joined.within(Kind.ASSIGN):
             yield joined
 
 
-def _changes_in_shell(use: Node) -> list[Node]:
-    """As in `body=$(echo "$body" | jq '.seed = 1')`. A jq that comes after curl reads the reply."""
-    statement = next((one for one in use.ancestors() if one.slot == "body" and one.kind is Kind.ASSIGN), None)
-    return [statement] if statement and "curl " not in statement.text and "jq " in statement.text else []
+def _changes_in_shell(body: TextNode, uses: list[Node]) -> Iterator[Node]:
+    """Pipes are not followed, so any jq program in the script that sets a key counts."""
+    fillers = [one.written_in.filler for one in bodies_in(body.document)]
+    commands = filter(None, (word.within(Kind.CALL, "callee") for word in body.document.around("jq")))
+    yield from (one for one in commands if one not in fillers and _SETS_A_KEY.search(one.text))
+    for statement in filter(None, (use.enclosing(Kind.ASSIGN) for use in uses)):
+        if "curl " not in statement.text and _ADDS_A_VARIABLE.search(statement.text):
+            yield statement
+
+
+def tested_models(body: Node) -> list[Node]:
+    """Where a jq program compares its model."""
+    model = model_of(body)
+    return [one for one in body.walk() if isinstance(one, TextNode) and one.slot == "operand" and _is_like(one, model)]
+
+
+def _is_like(operand: Node, model: Node | None) -> bool:
+    return model is not None and any(one.text == model.text for one in operand.children)
 
 
 def _read(expression: Node) -> TextNode | None:

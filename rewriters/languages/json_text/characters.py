@@ -71,6 +71,11 @@ def characters_of(expression: Node) -> list[Character]:
     return found
 
 
+def new_characters(text: str) -> list[Character]:
+    """For text that has no place in the file yet."""
+    return [Character(one, 0, 0, None) for one in text]
+
+
 def text_of(characters: list[Character]) -> str:
     return "".join(one.text for one in characters)
 

@@ -6,12 +6,13 @@ from itertools import groupby
 from typing import cast
 
 from registry.patterns import lazy_pattern
-from registry.records import record
-from rewriters.languages.editing import layout
+from rewriters.languages.editing import layout, statements
 from rewriters.languages.editing.writer import CannotWriteError
-from rewriters.languages.json_text.characters import HOLE, Character, Quoting, text_of
+from rewriters.languages.json_text.characters import HOLE, Character, Quoting, new_characters, text_of
+from rewriters.languages.json_text.idioms import IDIOMS
 from rewriters.languages.json_text.read import TextNode
-from rewriters.languages.nodes import Kind, Node
+from rewriters.languages.nodes import WRAPPER, Kind, Node
+from rewriters.languages.parts import wire_name
 from rewriters.languages.writers.changes import ObjectChange, PartChange
 from rewriters.source import Edit
 
@@ -19,70 +20,7 @@ Items = list[list[Character]]
 _NEEDS_MORE_ESCAPES = lazy_pattern(r"[\\$'%\n]")
 _NUMBERED = lazy_pattern(r"\{\d+\}")
 _IN_TURN = lazy_pattern(r"\{\}|%[\d.]*[a-z]")
-
-
-@record
-class _Idioms:
-    name: str  # of the variable
-    declaration: str
-    choice: str = "{test} ? {yes} : {no}"  # empty where only a statement can choose
-    test: str = '{model} == "{name}"'
-    either: str = " || "
-    quote: str = '"'
-    joined: str = " + {} + "  # an expression between two strings
-    as_text: str = "{}"  # empty where a number cannot simply be joined to a string
-    interpolated: str = ""
-    sigil: str = ""
-
-
-_IDIOMS = {
-    "shell": _Idioms(
-        "model_options",
-        "{name}={value}",
-        "",
-        '[ "{model}" = "{name}" ]',
-        quote="'",
-        joined='"${{{}}}"',
-        interpolated="${{{}}}",
-    ),
-    "go": _Idioms("modelOptions", "{name} := {value}", "", quote="`", as_text=""),
-    "java": _Idioms("modelOptions", "String {name} = {value};", test='"{name}".equals({model})'),
-    "kotlin": _Idioms("modelOptions", "val {name} = {value}", "if ({test}) {yes} else {no}", interpolated="${{{}}}"),
-    "csharp": _Idioms("modelOptions", "var {name} = {value};", interpolated="{{{}}}"),
-    "rust": _Idioms(
-        "model_options",
-        "let {name} = {value};",
-        "if {test} {{ {yes} }} else {{ {no} }}",
-        as_text="",
-        joined="",
-        interpolated="{{{}}}",
-    ),
-    "ruby": _Idioms("model_options", "{name} = {value}", quote="'", as_text="{}.to_s", interpolated="#{{{}}}"),
-    "php": _Idioms(
-        "modelOptions",
-        "${name} = {value};",
-        test="{model} === '{name}'",
-        quote="'",
-        joined=" . {} . ",
-        interpolated="{{{}}}",
-        sigil="$",
-    ),
-    "python": _Idioms(
-        "model_options",
-        "{name} = {value}",
-        "{yes} if {test} else {no}",
-        either=" or ",
-        quote="'",
-        as_text="str({})",
-        interpolated="{{{}}}",
-    ),
-    **dict.fromkeys(
-        ["javascript", "typescript"],
-        _Idioms(
-            "modelOptions", "const {name} = {value};", test='{model} === "{name}"', quote="'", interpolated="${{{}}}"
-        ),
-    ),
-}
+_BODY_KEY = lazy_pattern(rb'(?:messages|contents|input)[\\"]+\s*:')
 
 
 class TextGuard:
@@ -97,8 +35,11 @@ class TextGuard:
         """The hole goes before the `anchor`. The `olds` are the items that leave the text, and other models keep."""
         self._table, self._anchor = cast(TextNode, change.made), anchor
         self._text, self._document = anchor.written_in, anchor.document
-        self._idioms = _IDIOMS[self._document.language]
+        self._idioms = IDIOMS[self._document.language]
         self._model = model
+        self._is_the_root = not isinstance(self._table.parent, TextNode)
+        self._scope = anchor.enclosing(Kind.FUNCTION) or self._document.root
+        self._name = self._new_name()
         self._gone = [one.old.node for one in change.changes if one.old and (one.value is None or one.models)]
         guarded = [one for one in change.changes if one.models]
         self._why = " ".join([*dict.fromkeys(one.why for one in guarded), "Other models get the request as it was."])
@@ -115,36 +56,52 @@ class TextGuard:
     def _refusal(self) -> CannotWriteError:
         return CannotWriteError(self._table, "there is no place here for a condition on the model")
 
+    def _new_name(self) -> str:
+        """Each body in a function, and each table in a body, has a variable of its own."""
+        name, holder = self._idioms.name, self._table.parent
+        if holder and not self._is_the_root:
+            name = name.replace("model", wire_name(holder.name) if "_" in name else holder.name)
+        earlier = _BODY_KEY.findall(self._document.code.utf8, self._scope.start, self._text.expression.start)
+        return f"{name}{len(earlier) + 1}" if earlier and self._document.language != "shell" else name
+
     def edits(self) -> Iterator[Edit]:
         if self._text.is_jq:
-            yield self._added_in_jq()
+            # Inside an object, jq takes a sum only in brackets.
+            yield from [] if self._is_the_root else [self._insert(self._table.start, "(")]
+            yield self._insert(self._table.end, self._added_in_jq() + ("" if self._is_the_root else ")"))
             return
         statement = self._statement()
         if (indent := layout.indent_of(statement)) is None or not self._is_named_freely():
             raise self._refusal()
-        start, newline = statement.outer_start, self._document.code.newline_at(statement.start)
-        yield self._insert(start, "".join(line + newline + indent for line in self._lines(statement)))
+        (start, _), newline = statements.start_with_comments(statement), self._document.code.newline_at(statement.start)
+        yield self._insert(start, "".join(indent + line + newline for line in self._lines(statement)))
         yield from self._new_hole()
 
     def _insert(self, offset: int, text: str) -> Edit:
         return self._document.edit(offset, offset, text, self._why)
 
-    def _added_in_jq(self) -> Edit:
+    def _added_in_jq(self) -> str:
         def table(items: Items) -> str:
             spelled = ("".join(self._in_jq(one, quoting) for one in item) for item in items)
             return "{" + ", ".join(spelled) + "}"
 
         quoting = self._text.characters[self._table.last - 1].quoting
-        hole = next((one for one in self._text.characters if one.quoting and one.value is self._model), None)
-        is_the_root = not isinstance(self._table.parent, TextNode)
-        if not quoting or not hole or not is_the_root or self._table.children[-1].kind is Kind.SPREAD:
+        hole = next((one for one in self._text.characters if one.value is self._model), None)
+        is_guarded = self._table.slot == "option" or any(one.kind is Kind.SPREAD for one in self._table.children)
+        if not quoting or is_guarded:
             raise self._refusal()
-        model = self._document.code.slice(hole.start, hole.end)
-        tests = ((quoting.spell(f'"{name}"'), items) for names, items in self._cases for name in names)
-        arms = " el".join(f"if {model} == {name} then {table(items)}" for name, items in tests)
-        return self._insert(self._table.end, f" + ({arms} else {table(self._otherwise)} end)")
+        if hole and hole.quoting:
+            model = self._document.code.slice(hole.start, hole.end)
+        else:  # the shell puts it into the program
+            word = _word(self._model)
+            model = quoting.spell('"') + (word if quoting.interpolates else f"'\"{word}\"'") + quoting.spell('"')
+        tests = (" or ".join(model + quoting.spell(f' == "{name}"') for name in names) for names, _ in self._cases)
+        arms = " el".join(f"if {test} then {table(items)}" for test, (_, items) in zip(tests, self._cases, strict=True))
+        return f" + ({arms} else {table(self._otherwise)} end)"
 
     def _in_jq(self, character: Character, quoting: Quoting | None) -> str:
+        if quoting and character.value and not character.quoting:
+            return _word(character.value) if quoting.interpolates else f"'\"{_word(character.value)}\"'"
         if not quoting or (character.end and character.quoting != quoting):
             raise self._refusal()
         return self._document.code.slice(character.start, character.end) or quoting.spell(character.text)
@@ -154,28 +111,37 @@ class TextGuard:
         node = self._text.filler or self._text.expression
         while node.parent and node.parent.kind not in (Kind.BLOCK, Kind.MODULE, Kind.CASE):
             node = node.parent
-            if node.kind in (Kind.FUNCTION, Kind.CLASS, Kind.LOOP) or node.form == "comprehension":
+            is_conditional = node.kind is Kind.CHOICE or node.name == "if_statement"
+            is_apart = node.kind in (Kind.FUNCTION, Kind.CLASS, Kind.LOOP) or node.form == "comprehension"
+            if is_apart or (is_conditional and node.form != WRAPPER and not self._reads_only_variables()):
                 raise self._refusal()
-        is_apart = self._document.language == "ruby" and node is self._text.expression  # a heredoc follows its line
+        is_apart = self._document.language == "ruby" and self._text.expression.text[0] not in "\"'%"  # a heredoc
         is_global = self._is_go and not node.enclosing(Kind.FUNCTION)
-        is_known = node.contains(self._model) or self._model.end <= node.start or self._is_read_above(node)
-        if is_apart or is_global or not is_known or not node.contains(self._anchor):
+        if is_apart or is_global or not self._is_known_above(node) or not node.contains(self._anchor):
             raise self._refusal()
         return node
 
-    def _is_read_above(self, statement: Node) -> bool:
-        """For a model in an address further down: whether its names mean the same here."""
-        names = [one.name for one in self._model.walk() if one.kind is Kind.NAME]
-        between = (one for name in names for one in self._document.around(name))
-        return not any(one.slot == "target" and statement.start <= one.start < self._model.start for one in between)
+    def _moved(self) -> list[Node]:
+        """The expressions that the guard works out above the statement."""
+        return [self._model, *(one.value for item in self._otherwise for one in item if one.value)]
+
+    def _reads_only_variables(self) -> bool:
+        return self._document.language == "shell" or all(one.kind is Kind.NAME for one in self._moved())
+
+    def _is_known_above(self, statement: Node) -> bool:
+        names = (one for moved in self._moved() for one in moved.walk() if one.kind is Kind.NAME)
+        return not any(
+            other.slot == "target" and statement.start <= other.start < name.start
+            for name in names
+            for other in self._document.around(name.name)
+        )
 
     @property
     def _is_go(self) -> bool:
         return self._document.language == "go"
 
     def _is_named_freely(self) -> bool:
-        scope = self._anchor.enclosing(Kind.FUNCTION) or self._document.root
-        return not any(self._document.offsets(self._idioms.name, scope))
+        return not any(self._document.offsets(self._name, self._scope))
 
     def _lines(self, statement: Node) -> list[str]:
         idioms, otherwise = self._idioms, self._string(self._otherwise)
@@ -183,15 +149,15 @@ class TextGuard:
         if idioms.choice:
             for index, (test, value) in enumerate(reversed(arms)):
                 otherwise = idioms.choice.format(test=test, yes=value, no=f"({otherwise})" if index else otherwise)
-            return [idioms.declaration.format(name=idioms.name, value=otherwise)]
+            return [idioms.declaration.format(name=self._name, value=otherwise)]
         is_local = not self._is_go and statement.enclosing(Kind.FUNCTION) is not None and self._document.holds("local ")
-        lines = ["local " * is_local + idioms.declaration.format(name=idioms.name, value=otherwise)]
+        lines = ["local " * is_local + idioms.declaration.format(name=self._name, value=otherwise)]
         step = "\t" if self._is_go or "\t" in layout.line_before(statement) else layout.indent_step(statement, "  ")
         for test, value in arms:
             if self._is_go:
-                lines += [f"if {test} {{", f"{step}{idioms.name} = {value}", "}"]
+                lines += [f"if {test} {{", f"{step}{self._name} = {value}", "}"]
             else:
-                lines += [f"if {test}; then", f"{step}{idioms.name}={value}", "fi"]
+                lines += [f"if {test}; then", f"{step}{self._name}={value}", "fi"]
         return lines
 
     def _test(self, names: Sequence[str]) -> str:
@@ -199,9 +165,10 @@ class TextGuard:
         return self._idioms.either.join(self._idioms.test.format(model=model, name=name) for name in names)
 
     def _string(self, items: Items) -> str:
-        """Each item ends with a comma, since a key follows the hole."""
+        """Each item ends with a comma, unless no key follows the hole."""
         idioms, quote = self._idioms, self._idioms.quote
-        characters = [one for item in items for one in (*item, *(Character(mark, 0, 0, None) for mark in ", "))]
+        characters = [one for item in items for one in (*item, *new_characters(", "))]
+        characters = characters[:-2] if self._anchor in self._gone else characters
         if _NEEDS_MORE_ESCAPES.search(text_of(characters)):
             raise self._refusal()
         spelled = ""
@@ -221,7 +188,7 @@ class TextGuard:
     def _new_hole(self) -> Iterator[Edit]:
         idioms, quoting = self._idioms, self._text.characters[self._anchor.first].quoting
         assert quoting
-        name, opening = idioms.sigil + idioms.name, quoting.opening
+        name, opening = idioms.sigil + self._name, quoting.opening
         if self._text.filler:
             yield from self._new_placeholder(self._text.filler, quoting)
         elif quoting.interpolates and idioms.interpolated:
@@ -244,11 +211,13 @@ class TextGuard:
         return self._document.code.utf8[: string.start].rstrip().endswith((b"+", b"."))
 
     def _new_placeholder(self, filler: Node, quoting: Quoting) -> Iterator[Edit]:
-        name, is_shell = self._idioms.sigil + self._idioms.name, self._document.language == "shell"
+        name, is_shell = self._idioms.sigil + self._name, self._document.language == "shell"
         every = [one for one in self._text.characters if one.text == HOLE and one.quoting]
         staying = [one for one in every if not any(gone.start <= one.start < gone.end for gone in self._gone)]
         written = [self._document.code.slice(one.start, one.end) for one in every]
         arguments = [one.argument for one in staying if one.argument and _is_listed(one.argument)]
+        if not self._is_the_root:
+            raise self._refusal()
         if every and every == staying and all(map(_NUMBERED.fullmatch, written)):
             yield self._insert(self._anchor.start, f"{{{len(set(written))}}}")
             yield self._insert(filler.children[-1].outer_end, f", {name}")

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from registry.patterns import lazy_pattern
 from rewriters.languages.json_text.characters import HOLE, Character, text_of
-from rewriters.languages.nodes import Kind, Node, Skip
+from rewriters.languages.nodes import WRAPPER, Kind, Node, Skip
 
 _SPACE = lazy_pattern(r"(?:\s|\\n)*")  # printf and echo make a line end of `\n`
 _STRING = lazy_pattern(r'"(?:[^"\\]|\\.)*"', re.S)
@@ -16,7 +16,7 @@ _CONSTANT = lazy_pattern(r"-?\d[\d.]*(?:[eE][-+]?\d+)?|true|false|null")
 _WORD = lazy_pattern(r"\w+")
 _JQ_NUMBER = lazy_pattern(r"\(\s*\0\s*\|\s*tonumber\s*\)")
 _JQ_TOKEN = lazy_pattern(r'"(?:[^"\\]|\\.)*"|.', re.S)
-_JQ_TEST = lazy_pattern(r'(?:el)?if (\0|"\0") == (?=")')
+_JQ_TEST = lazy_pattern(r'(?:(?:el)?if| or) (\0|"\0") == (?=")')
 _DEEPEST = 30
 
 
@@ -165,7 +165,8 @@ class _Reader:
         if not self._text.is_jq:
             return self._plain_value()
         try:
-            value, end = self._plain_value(), self._at
+            value = self._jq_sum() if self._plain.startswith("({", first) else self._plain_value()
+            end = self._at
             if self._next() in (",", "}", "]"):
                 self._at = end
                 return value
@@ -218,6 +219,13 @@ class _Reader:
             raise _NotJsonError
         return self._node(Kind.OTHER, first, "jq")
 
+    def _jq_sum(self) -> TextNode:
+        self._skip("(")
+        table = self._container(Kind.MAP).hold("item", self._jq_addition())
+        if not self._skip(")"):
+            raise _NotJsonError
+        return table
+
     def _jq_addition(self) -> TextNode:
         """What follows the object: `+ (if $model == "id" then {...} else {...} end)`, or something unknown."""
         first = self._at
@@ -236,11 +244,16 @@ class _Reader:
         first = self._at
         if self._skip("else"):
             return self._plain_value()
-        if not (start := self._take(_JQ_TEST)):
-            raise _NotJsonError
-        subject, name = self._filling(first + start[0].index(HOLE), first), self._string()
-        test = self._node(Kind.COMPARE, first, "==").hold("operand", subject, name)
-        if not self._skip("then"):
+        tests = []
+        while start := self._take(_JQ_TEST):
+            hole = start.start() + start[0].index(HOLE)
+            subject, name = TextNode(Kind.CHOICE, self._text, hole, hole + 1), self._string()
+            subject.form = WRAPPER  # a node of this tree, so that the comparison is found from the value
+            subject.borrow("option", self._filling(hole, first))
+            tests.append(self._node(Kind.COMPARE, start.start(), "==").hold("operand", subject, name))
+        test = self._node(Kind.CHOICE, first).hold("option", *tests)
+        test.form = "fallback"
+        if not tests or not self._skip("then"):
             raise _NotJsonError
         options = self._plain_value(), self._jq_choice()
         return self._node(Kind.CHOICE, first).hold("test", test).hold("option", *options)

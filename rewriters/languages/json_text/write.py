@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import groupby
 from typing import cast
 
@@ -11,13 +12,14 @@ from rewriters.languages.editing import layout
 from rewriters.languages.editing.changes import Keep, Remove, Value
 from rewriters.languages.editing.text_writer import TextWriter
 from rewriters.languages.editing.writer import Cannot, CannotWriteError, answering
-from rewriters.languages.json_text.characters import HOLE, Character, Quoting, text_of
+from rewriters.languages.json_text.characters import HOLE, Character, Quoting, new_characters, text_of
 from rewriters.languages.json_text.guards import TextGuard
 from rewriters.languages.json_text.read import TextNode
 from rewriters.languages.nodes import Kind, Node
 from rewriters.languages.writers.changes import ObjectChange, PartChange
 from rewriters.source import Edit
 
+_KEPT = "\1"  # stands for a value that is already written
 _COMMA = lazy_pattern(r"\s*,(?:\s|\\n)*")
 _LAST_COMMA = lazy_pattern(r"\s*,(?:\s|\\n)*\Z")
 _COLON = lazy_pattern(r"\s*:\s*")
@@ -28,7 +30,7 @@ _SEPARATOR = lazy_pattern(r""",(?:\s|\\[nt\s])*(?:(["'`])\s*[+.\\]?\s*[$@f]*\1(?
 @answering
 def change_text(change: ObjectChange, model: Node | None) -> list[Edit]:
     """`model` is what a guard tests."""
-    return _joined(_TextWriter(change).edits(model))
+    return _joined(_TextWriter(replace(change, changes=_merged(change))).edits(model))
 
 
 class _TextWriter:
@@ -64,22 +66,28 @@ class _TextWriter:
     def _item(self, change: PartChange) -> list[Character]:
         """A part as it is after its change."""
         old = cast(TextNode, change.old.node) if change.old else None
-        is_kept = old is not None and isinstance(change.value, Keep)
-        written = self._key(change.name) + self._colon() + ("" if is_kept else self._json(change.value))
+        before, is_kept, after = (self._key(change.name) + self._colon() + self._json(change.value)).partition(_KEPT)
         kept = self._characters[self._value_start(old) : old.last] if old and is_kept else []
-        return [*(Character(one, 0, 0, None) for one in written), *kept]
+        return [*new_characters(before), *kept, *new_characters(after)]
 
     def _alter(self, pair: TextNode, change: PartChange) -> Iterator[Edit]:
         if not (key := pair.get("key")) or not change.old:
             raise CannotWriteError(pair, "the value has no key of its own")
         if change.name != change.old.name:
             yield self._document.edit(*key.inner, change.name, change.why)
-        if not isinstance(change.value, Keep):
-            yield from self._replace(self._value_start(pair), pair.last, self._json(change.value), change.why)
+        before, is_kept, after = self._json(change.value).partition(_KEPT)
+        if not is_kept:
+            yield from self._replace(self._value_start(pair), pair.last, before, change.why)
+        elif before:
+            colon, last = self._characters[self._value_start(pair) - 1], self._characters[pair.last - 1]
+            yield self._document.edit(colon.end, colon.end, self._quoting(colon).spell(before), change.why)
+            yield self._document.edit(last.end, last.end, self._quoting(last).spell(after), change.why)
 
     def _add(self, changes: Sequence[PartChange]) -> Edit:
         items, why = [text_of(self._item(one)) for one in changes], " ".join(dict.fromkeys(one.why for one in changes))
         if all(one in self._gone for one in self._table.children):
+            if self._guarded:
+                raise CannotWriteError(self._table, "the object has no named part to put another beside")
             at = self._characters[self._pairs[0].first if self._pairs else self._table.last - 1]
             return self._document.edit(at.start, at.start, self._quoting(at).spell(", ".join(items)), why)
         anchor = self._anchor()
@@ -91,6 +99,8 @@ class _TextWriter:
     def _anchor(self) -> TextNode:
         """New items go before a key, which is sure to be inside a string. They follow the model where they can."""
         staying = [one for one in self._pairs if one not in self._gone and one.name]
+        if self._pairs and all(one in self._gone for one in self._table.children):
+            return self._pairs[0]
         if not staying:
             raise CannotWriteError(self._table, "the object has no named part to put another beside")
         model = next((one for one in staying if one.name == "model"), staying[0])
@@ -174,11 +184,28 @@ class _TextWriter:
 
     def _json(self, value: "Value | None") -> str:
         comma = "," + self._colon()[1:]
+        if isinstance(value, Keep):
+            return _KEPT
         if isinstance(value, Mapping):
             return (
                 "{" + comma.join(self._key(key) + self._colon() + self._json(one) for key, one in value.items()) + "}"
             )
         return json.dumps(int(value) if isinstance(value, float) and value.is_integer() else value)
+
+
+def _merged(change: ObjectChange) -> list[PartChange]:
+    """Two changes that each make the same table make it once."""
+    merged: dict[object, PartChange] = {}
+    for index, one in enumerate(change.changes):
+        key = one.name if isinstance(one.value, Mapping) else index
+        if (other := merged.setdefault(key, one)) is not one:
+            first, second = cast(Mapping[str, Value], other.value), cast(Mapping[str, Value], one.value)
+            if other.models != one.models or (other.old and one.old) or first.keys() & second.keys():
+                raise CannotWriteError(change.made, "two changes would each make the same table")
+            merged[key] = replace(
+                one, old=one.old or other.old, value={**first, **second}, why=f"{other.why} {one.why}"
+            )
+    return list(merged.values())
 
 
 def _is_last_use(value: Node) -> bool:
