@@ -1,10 +1,15 @@
 """Read C# into neutral nodes."""
 
+import re
+
+from registry.patterns import lazy_pattern
 from rewriters.languages import constructs as c
 from rewriters.languages import grammar as g
 from rewriters.languages.document import Family
 from rewriters.languages.grammar import Grammar, Syntax, named, part, text
 from rewriters.languages.nodes import Kind, Node
+
+_ADDS_NO_ENTRY = lazy_pattern(r"StringComparer\.")
 
 
 def _string(syntax: Syntax, code: bytes) -> Node:
@@ -52,19 +57,34 @@ def _anonymous(syntax: Syntax, code: bytes) -> Node:
 
 def _creation(syntax: Syntax, code: bytes) -> Node | Syntax:
     arguments, fields = named(g.child(syntax, "argument_list")), g.child(syntax, "initializer_expression")
-    if fields and not arguments:
+    # A dictionary's comparer adds no entry.
+    if fields and all(_ADDS_NO_ENTRY.match(text(one, code)) for one in arguments):
         return fields
-    # `ChatClient client = new(...)` names its type only in the declaration.
-    declared = syntax.parent.parent if syntax.parent and syntax.parent.type == "variable_declarator" else None
     kind = part(syntax, "type")
-    title = text(kind or (part(declared, "type") if declared else None), code).partition("<")[0].rpartition(".")[2]
+    title = (text(kind, code) or _implied_type(syntax, code)).partition("<")[0].rpartition(".")[2].rstrip("?")
     callee = Node(Kind.NAME, kind or syntax.children[0], title)
     return Node(Kind.CALL, syntax, callee=callee, arg=[*arguments, fields])
 
 
+def _implied_type(creation: Syntax, code: bytes) -> str:
+    """`new(...)` takes its type from what it is assigned to, or from the member whose body it is."""
+    holder = creation.parent
+    if holder and holder.type == "assignment_expression":
+        name = re.escape(text(part(holder, "left"), code).removeprefix("this.")).encode()
+        declared = re.search(rb"\b([A-Z]\w*)\??[ \t]+%s\s*[;{=]" % name, code)
+        return declared[1].decode() if declared else ""
+    if holder and holder.type in ("variable_declarator", "arrow_expression_clause"):
+        holder = holder.parent
+    return text(part(holder, "type", "returns"), code) if holder and holder.type.endswith("declaration") else ""
+
+
 def _call(syntax: Syntax, code: bytes) -> Node:
     arguments = named(g.child(syntax, "argument_list", "attribute_argument_list"))
-    return Node(Kind.CALL, syntax, callee=part(syntax, "function", "name"), arg=arguments)
+    callee = part(syntax, "function", "name")
+    if len(arguments) == 2 and text(callee, code).endswith(".GetValue<string>"):  # a setting, and its default
+        setting = Node(Kind.CALL, c.between(syntax, arguments[0]), callee=callee, arg=arguments[0])
+        return c.fallback(syntax, setting, arguments[1])
+    return Node(Kind.CALL, syntax, callee=callee, arg=arguments)
 
 
 def _member(syntax: Syntax, code: bytes) -> Node:

@@ -19,6 +19,7 @@ from rewriters.languages.nodes import Kind, Node
 from rewriters.languages.parts import Part, Style
 
 OPTIONS = "options"  # the part that a call's options are, and so what its row has for `under`
+_GIVES_AN_ADDRESS = lazy_pattern(rb"\bEndpoint\s*=[^=>]|\bendpoint:|AzureOpenAIClient|ChatCompletion\([^;]*new Uri\(")
 _MESSAGE = lazy_pattern(r"(?:new [\w.]*Message\b|[\w.]*Message\.Create\w+Message\b)(?!\s*\[)")
 _DECLARED_AS_ONE = lazy_pattern(r"\b(?:string|\w*Message)\??\s+$")
 _DECLARED_AS_MANY = lazy_pattern(r"(?:>|\[\])\??\s+$")
@@ -65,6 +66,14 @@ class Clients:
         own = filter(self.form_of, on_it)
         return [part.value for call in own for part in self._objects.built(call).named("model") if part.value]
 
+    def endpoints_of(self, call: Node) -> list[Node]:
+        """Where code may give this call's client another address than the provider's."""
+        models = [part.node for part in self._objects.built(call).named("model")]
+        paths = [*(one.document.path for one in models), *self._names.paths("OpenAIClient", call)]
+        documents = self._names.project.documents(path for path in dict.fromkeys(paths) if not is_test(path))
+        found = ((one, match.start()) for one in documents for match in _GIVES_AN_ADDRESS.finditer(one.code.utf8))
+        return [document.at(start) for document, start in found if not document.is_comment(start)]
+
     def holds_one_message(self, value: Node, depth: int = 0) -> bool | None:
         """True for a text or a message, False for a list of them, and None if its type does not show."""
         if value.kind in (Kind.STRING, Kind.TEMPLATE) or _MESSAGE.match(value.text):
@@ -108,8 +117,11 @@ class Clients:
             built.unseen.append(options)
             return built
         built.unseen += [] if makers else [options]
-        value = makers[0] if len(makers) == 1 and options.kind is not Kind.CHOICE else options
-        built.parts.append(Part(OPTIONS, options, call, (options.start, options.start), value, Style.ITEM))
+        # Those that the call's own function makes are alternatives, which its conditions choose between.
+        are_near = any(one.enclosing(Kind.FUNCTION) is call.enclosing(Kind.FUNCTION) for one in makers)
+        is_far = not self._objects.makers(options) or (makers and not are_near)
+        for value in makers if makers and is_far else [options]:
+            built.parts.append(Part(OPTIONS, value, call, (value.start, value.start), value, Style.ITEM))
         for own in map(self._objects.built, makers):
             own.parts += [one for one in self._added_to_lists(own) if one not in own.parts]
             built.unseen += (one.node for one in own.named("model_id"))
@@ -158,7 +170,7 @@ class Clients:
         found = [word.within(Kind.CALL, "callee") for word in words]
         paths = dict.fromkeys(path for name in names for path in self._names.paths(name, near))
         for document in self._names.project.documents(paths):
-            found += (one.within(Kind.CALL, "callee") for one in document.around("new(") if one.name in names)
+            found += (one.within(Kind.CALL, "callee") for one in document.around("new") if one.name in names)
         own = (one for one in dict.fromkeys(found) if one and not is_test(one.document.path))
         return [one for one in own if not linked_calls.callees(one, self._names)]
 

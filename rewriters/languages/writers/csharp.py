@@ -1,6 +1,7 @@
 """Write C#."""
 
 import re
+from codecs import BOM_UTF8
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -8,10 +9,12 @@ from registry.patterns import lazy_pattern
 from rewriters.languages.document import Document
 from rewriters.languages.editing.changes import Change, Value
 from rewriters.languages.editing.writer import Cannot, CannotWriteError, answering
-from rewriters.languages.nodes import Kind, Node
+from rewriters.languages.nodes import Kind
 from rewriters.languages.parts import Part, Style
+from rewriters.languages.writers import csharp_types
 from rewriters.languages.writers.changes import ObjectChange, PartChange
-from rewriters.languages.writers.csharp_guards import CSharpGuardWriter, is_anonymous
+from rewriters.languages.writers.csharp_guards import CSharpGuardWriter
+from rewriters.languages.writers.csharp_types import is_anonymous
 from rewriters.languages.writers.guards import GuardWriter
 from rewriters.languages.writers.idioms import Idioms
 from rewriters.languages.writers.objects import ObjectWriter
@@ -30,7 +33,7 @@ _IDIOMS = Idioms(
 )
 _JSON_OBJECT = lazy_pattern(r"\b(?:JsonObject|JObject)\b")
 _FULL_NAME = lazy_pattern(r"global::([\w.]+)\.(\w+)")
-_USING = lazy_pattern(rb"(?m)^(?:\xef\xbb\xbf)?(?:global )?using (?:static )?[\w.]+(?: = [^;\r\n]+)?;[^\r\n]*")
+_USING = lazy_pattern(rb"(?m)^(?:\xef\xbb\xbf)?((?:global )?using (?:static )?[\w.]+(?: = [^;\r\n]+)?);[^\r\n]*")
 # A project with implicit usings has no need to write any of these.
 _IMPLICIT_USING = lazy_pattern(r"using System(?:\.(?:Collections\.Generic|IO|Linq|Net\.Http|Threading(?:\.Tasks)?))?;")
 _NULLABLE = lazy_pattern(r"\b(?:string|object)\?|#nullable enable")
@@ -39,10 +42,28 @@ _NULLABLE = lazy_pattern(r"\b(?:string|object)\?|#nullable enable")
 class CSharpWriter(ObjectWriter):
     @answering
     def change_object(self, change: ObjectChange) -> list[Edit]:
+        if change.is_plain:
+            csharp_types.check_its_readers(change)
         is_guarded = any(one.models for one in change.changes)
-        if is_guarded and is_anonymous(change.made) and change.nulls_are_sent is not False:
-            return _AsADictionary(self.idioms).convert(change)
-        return _unwrapped(super().change_object(change))
+        if not is_guarded or not is_anonymous(change.made) or change.nulls_are_sent is False:
+            return [*csharp_types.cast_among_alternatives(change), *_unwrapped(super().change_object(change))]
+        if csharp_types.has_its_members_read(change):
+            raise CannotWriteError(change.made, "other code counts on this object's type")
+        as_a_dictionary = _AsADictionary(self.idioms).convert(change)
+        return self._as_two_objects(change) if isinstance(as_a_dictionary, Cannot) else as_a_dictionary
+
+    def _as_two_objects(self, change: ObjectChange) -> list[Edit]:
+        made, for_all = change.made, [one for one in change.changes if not one.models]
+
+        def text_with(own: Sequence[PartChange]) -> str:
+            text = made.document.code.utf8[made.start : made.end]
+            edits = self._change_parts(change, [*for_all, *own])
+            for edit in sorted(edits, key=lambda one: (one.start, one.end), reverse=True):
+                text = text[: edit.start - made.start] + edit.text.encode() + text[edit.end - made.start :]
+            return text.decode()
+
+        around, own = CSharpGuardWriter(change, self.idioms, self).as_two_objects(text_with)
+        return [*around, *self._change_parts(change, [*for_all, *own])]
 
     def _guard_writer(self, change: ObjectChange) -> GuardWriter:
         return CSharpGuardWriter(change, self.idioms, self)
@@ -50,19 +71,27 @@ class CSharpWriter(ObjectWriter):
     @answering
     def add_import(self, document: Document, name: str, why: str) -> list[Edit]:
         """It may be a `#pragma` line, which goes below the usings."""
-        if not name.startswith("#pragma"):
-            return _unwrapped(super().add_import(document, name, why))
+        if name.startswith("#pragma"):
+            return self._add_pragma(document, name, why)
+        line, code = self.idioms.import_line.format(name), document.code
+        usings = [one for one in _USING.finditer(code.utf8) if not re.match(rb"using static|.*=", one[1])]
+        if document.holds(line):
+            return []
+        earlier = [one for one in usings if _rank(one[1].decode(errors="replace")) < _rank(line)]
+        if earlier:
+            return [document.edit(earlier[-1].end(), earlier[-1].end(), code.newline_at(0) + line, why)]
+        start = usings[0].start(1) if usings else _start_of(document)
+        return [document.edit(start, start, line + code.newline_at(0) * (1 if usings else 2), why)]
+
+    def _add_pragma(self, document: Document, name: str, why: str) -> list[Edit]:
         code, warnings = document.code, re.findall(r"[A-Z]+\d+", name)
         if re.search(rf"#pragma warning restore (?:.*\b)?(?:{'|'.join(warnings)}).*\s*[^\s/][\s\S]*;", code.text):
             raise CannotWriteError(document.root, "the file turns a warning on again that this edit needs off")
-        first = next((one.start for one in document.root.children if one.name != "using_directive"), 0)
-        opening = code.slice(0, max(first, 0))
+        opening = code.text.partition("{")[0].partition("(")[0]
         if all(re.search(rf"#pragma warning disable .*{one}", opening) for one in warnings):
             return []
         newline, usings = code.newline_at(0), list(_USING.finditer(code.utf8))
-        end = usings[-1].end() if usings else len(code.utf8) - len(code.utf8.removeprefix(b"\xef\xbb\xbf"))
-        if code.utf8[end:].lstrip().startswith(name.encode()):
-            return []
+        end = usings[-1].end() if usings else _start_of(document)
         return [document.edit(end, end, newline * 2 + name if usings else name + newline * 2, why)]
 
     def sample(self, change: ObjectChange) -> Part:
@@ -105,12 +134,11 @@ class CSharpWriter(ObjectWriter):
 class _AsADictionary(CSharpWriter):
     """An anonymous object cannot lose a member, so it becomes a dictionary, which a guard can change."""
 
+    @answering
     def convert(self, change: ObjectChange) -> list[Edit]:
         made, document = change.made, change.made.document
         if not change.nulls_are_sent:
             raise CannotWriteError(made, "it is not known how this object is serialised")
-        if change.variable and _is_used_as_its_type(change.variable):
-            raise CannotWriteError(made, "other code counts on this object's type")
         why = "A dictionary can differ from one model to another, which an anonymous object cannot."
         has_implicit_usings = not _IMPLICIT_USING.search(document.code.text)
         mark = "?" if has_implicit_usings or _NULLABLE.search(document.code.text) else ""
@@ -132,6 +160,15 @@ def shortened(code: str, document: Document) -> str:
     return _FULL_NAME.sub(lambda name: name[2] if document.holds(f"using {name[1]};") else name[0], code)
 
 
+def _rank(using: str) -> tuple[bool, bool, str]:
+    """Editors put global usings first, and then those of `System`."""
+    return not using.startswith("global"), not using.startswith("using System"), using.removesuffix(";")
+
+
+def _start_of(document: Document) -> int:
+    return len(BOM_UTF8) if document.code.utf8.startswith(BOM_UTF8) else 0
+
+
 def _key_in_brackets(part: Part, why: str) -> Edit:
     written = part.node.name.lstrip("@")
     key = f'["{written if written.islower() else part.name}"]'
@@ -141,12 +178,6 @@ def _key_in_brackets(part: Part, why: str) -> Edit:
 def _gets_a_new_key(part: Part, changes: Sequence[PartChange]) -> bool:
     own = (one for one in changes if one.old is part)
     return any(one.value is None or one.name != part.name or not part.written_key for one in own)
-
-
-def _is_used_as_its_type(variable: Node) -> bool:
-    scope = variable.enclosing(Kind.BLOCK)
-    uses = (one for one in variable.document.around(variable.name, scope) if one.name == variable.name)
-    return any(one.slot in ("object", "target") for one in uses if one.kind is Kind.NAME and one is not variable)
 
 
 def _unwrapped(written: "list[Edit] | Cannot") -> list[Edit]:

@@ -1,7 +1,7 @@
 """Guards in C#, where the arms of a conditional need one type and a variable's type decides what can be set."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from registry.patterns import lazy_pattern
@@ -9,19 +9,16 @@ from rewriters.languages.editing import layout
 from rewriters.languages.editing.writer import CannotWriteError
 from rewriters.languages.nodes import Kind, Node
 from rewriters.languages.writers.changes import PartChange
+from rewriters.languages.writers.csharp_types import is_anonymous
 from rewriters.languages.writers.guards import GuardWriter
 from rewriters.source import Edit
 
-_ANONYMOUS = lazy_pattern(r"new\s*\{")
+_LONGEST_COPY = 12  # in lines
 _NUMBER_TYPES = {r"\d[\d_]*": "int", r"[\d.]+[fF]": "float", r"[\d.]+[mM]": "decimal", r"[\d.]+[dD]?": "double"}
 _NEEDS_NO_BRACKETS = lazy_pattern(r"[\w.]+")
 _HAS_NO_SETTERS = lazy_pattern(r"\s*(?:object\??|IReadOnly\w+<.*|IEnumerable<.*|JsonNode\??|JToken\??)\s+$")
 _BRACE_ENDS_THE_LINE = lazy_pattern(r"\) \{\r?\n")
 _BRACE_HAS_ITS_LINE = lazy_pattern(r"\)\r?\n\s*\{")
-
-
-def is_anonymous(made: Node) -> bool:
-    return made.kind is Kind.MAP and bool(_ANONYMOUS.match(made.text))
 
 
 def check_that_it_is_declared(model: str, place: Node) -> None:
@@ -51,6 +48,22 @@ class CSharpGuardWriter(GuardWriter):
         if are_tables:
             return super()._choice(arms, _as_an_object(otherwise))
         return super()._choice([(models, _nullable(value)) for models, value in arms], _nullable(otherwise))
+
+    def as_two_objects(self, text_with: Callable[[Sequence[PartChange]], str]) -> tuple[list[Edit], list[PartChange]]:
+        """`isNew ? (object)new { ... } : new { ... }`, which needs no statement and suits any serialiser.
+
+        Return the edits around the object, and the changes that make it the last of the new models' arms.
+        """
+        made, model = self._change.made, self._change.model
+        stands_alone = made.slot in ("arg", "value") and made.outer == (made.start, made.end)
+        if not stands_alone or made.text.count("\n") > _LONGEST_COPY or not _gives_as_its_model(made, model):
+            raise CannotWriteError(made, "there is no place here for a condition on the model")
+        *others, (last_models, last_changes) = self._cases()
+        arms = "".join(f"{self._test(models)} ? (object){text_with(changes)} : " for models, changes in others)
+        return [
+            made.document.edit(made.start, made.start, f"{arms}{self._test(last_models)} ? (object)", self._why),
+            made.document.edit(made.end, made.end, f" : {text_with([])}", self._why),
+        ], last_changes
 
     def as_statements(self) -> list[Edit]:
         change, made = self._change, self._change.made
@@ -92,6 +105,11 @@ class CSharpGuardWriter(GuardWriter):
     def _filled(self, template: str, variable: str, name: str, value: str = "") -> str:
         key = name if self._change.is_plain else self._writer.key_text(self._change, name, self._sample)
         return template.format(object=variable, key=key, value=value)
+
+
+def _gives_as_its_model(made: Node, model: str) -> bool:
+    """False where the guard tests a new variable, whose edit a copy of the object would miss."""
+    return any((value := item.get("value")) and value.text == model for item in made.all("item"))
 
 
 def _nullable(value: str) -> str:

@@ -53,7 +53,7 @@ def _new_options(request: ObjectRequest, changes: Sequence[PartChange], model: s
         return [call.document.edit(*nothing.outer, text, change.why)]
     named = any(one.kind is Kind.PAIR for one in arguments)
     text = f"{request.form.options}: {text}" if named else text
-    if not named and _takes_loose_messages(request):
+    if _takes_loose_messages(request):
         return _with_its_messages_listed(request, text, change.why)
     return writer.change_items([Add(call, Spelled(text), change.why)])
 
@@ -61,9 +61,9 @@ def _new_options(request: ObjectRequest, changes: Sequence[PartChange], model: s
 def _takes_loose_messages(request: ObjectRequest) -> bool:
     """Such a call has to be given a list of them before it takes options."""
     first, *others = request.call.all("arg")
-    if "messages" not in request.library.values or others:
-        return bool(others) and "messages" in request.library.values
-    is_one = request.flow.origins.request_objects.clients.holds_one_message(first)
+    if "messages" not in request.library.values or any(one.kind is Kind.PAIR for one in others):
+        return False
+    is_one = bool(others) or request.flow.origins.request_objects.clients.holds_one_message(_value_of(first))
     if is_one is None:
         raise CannotWriteError(first, "it does not show whether this is one message or a list")
     return is_one
@@ -71,7 +71,7 @@ def _takes_loose_messages(request: ObjectRequest) -> bool:
 
 def _with_its_messages_listed(request: ObjectRequest, options: str, why: str) -> list[Edit]:
     call, document = request.call, request.call.document
-    first, last = call.all("arg")[0], call.all("arg")[-1]
+    first, last = _value_of(call.all("arg")[0]), call.all("arg")[-1]
     template = request.library.values["messages"]
     listed = template if _has_a_namesake(template, request) else csharp.shortened(template, document)
     before, _, after = listed.partition("{}")
@@ -89,6 +89,10 @@ def _with_its_messages_listed(request: ObjectRequest, options: str, why: str) ->
         *(document.edit(start, start, step, why) for start in starts),
         document.edit(last.outer_end, last.outer_end, f"{line}{after.strip()},{line}{options}", why),
     ]
+
+
+def _value_of(argument: Node) -> Node:
+    return (argument.get("value") if argument.kind is Kind.PAIR else None) or argument
 
 
 def _has_a_namesake(template: str, request: ObjectRequest) -> bool:

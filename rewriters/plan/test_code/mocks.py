@@ -16,6 +16,7 @@ from rewriters.plan.test_code.test_files import Suite, names_any, stems_of
 from rewriters.requests.request import Request
 
 _MOCKS = lazy_pattern(rb"(?i)mock|patch|fake|stub|spy|respx|nock|\.fn\(")
+_TAKES_ANY_OPTIONS = lazy_pattern(r"(?:Any|A)<[\w.]*(?:Options|Settings)\??>")
 _NAMES_A_REQUEST = lazy_pattern(r"(?i)req|body|payload|captured|sent|received")
 
 
@@ -45,12 +46,14 @@ def _mocking(request: Request, keys: set[str], suite: Suite) -> Iterator[Documen
     project, document = request.flow.project, request.call.document
     code, stems = project.code(document.family), stems_of([document.path])
     method = calls.method_name(request.call).encode()
-    tests = {path for word in ("model", *keys) for path in suite.holding(word, document.family)}
+    tests = {path for word in ("model", *keys, *request.form.made_by) for path in suite.holding(word, document.family)}
     near = (path for path in sorted(tests) if names_any(code[path], stems))
     return project.documents(path for path in near if method in code[path] or _MOCKS.search(code[path]))
 
 
 def _counting_on(test: Document, request: Request, keys: set[str]) -> Iterator[Node]:
+    if request.form.made_by:
+        yield from _stubs_of_one_overload(test, request)
     for key in sorted(keys):
         yield from filter(_reads_a_parameter, test.around(key))
     for node in test.around("model"):
@@ -60,6 +63,12 @@ def _counting_on(test: Document, request: Request, keys: set[str]) -> Iterator[N
         elif call and EXPECTS_A_CALL.search(calls.method_name(call)) and calls.keyword(call, "messages", "input"):
             model = calls.keyword(call, "model")
             yield from [model] if model and model.kind is not Kind.STRING else []
+
+
+def _stubs_of_one_overload(test: Document, request: Request) -> Iterator[Node]:
+    """A stub of the client's method no longer matches a call that gains options, unless it takes any."""
+    stubs = (word.within(Kind.CALL, "callee") for word in test.around(calls.method_name(request.call)))
+    return (stub for stub in stubs if stub and not _TAKES_ANY_OPTIONS.search(stub.text))
 
 
 def _reads_a_parameter(word: Node) -> bool:
