@@ -25,6 +25,7 @@ class Release:
     needs: str | None = None
     takes_any_keyword: bool = False
     uses_chat_unless: str = ""
+    values: Mapping[str, str] = field(default_factory=dict)
     id_attribute: str = ""
 
 
@@ -74,6 +75,7 @@ class Library:
             self,
             traits=(*self.traits, *release.traits),
             params={**self.params, **release.params},
+            values={**self.values, **release.values},
             handles=tuple(one for one in self.handles if one.partition("@")[0] not in release.does_not_handle),
             id_attribute=release.id_attribute or self.id_attribute,
             takes_any_keyword=self.takes_any_keyword or release.takes_any_keyword,

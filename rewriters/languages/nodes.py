@@ -270,6 +270,7 @@ def string(span: Span | tuple[int, int], code: bytes, start: int, end: int) -> N
 IMPORTS = "imports"  # the form of a statement whose children are IMPORT nodes
 WRAPPER = "wrapper"  # the form of a CHOICE that only converts its one option
 SPACED = "spaced"  # the form of a LIST with spaces between its items
+UNBRACKETED = "unbracketed"  # the form of a CALL, or of its keywords as a MAP, that Ruby writes without brackets
 FIXED = "fixed"  # the form of a LIST that cannot simply be given one more item
 TESTS = "tests"  # the form of a FUNCTION or CLASS that is compiled only for tests
 RECEIVER = "receiver"  # the form of a BLOCK whose statements fill an object without naming it, as after `apply`

@@ -4,9 +4,10 @@ from rewriters.languages import constructs as c
 from rewriters.languages import grammar as g
 from rewriters.languages.document import Family
 from rewriters.languages.grammar import Grammar, Syntax, named, part, text
-from rewriters.languages.nodes import SPACED, Kind, Node, string
+from rewriters.languages.nodes import SPACED, UNBRACKETED, Kind, Node, string
 
 _PARAMETER_FORMS = {"splat_parameter": "*", "hash_splat_parameter": "**"}
+_TAKE_A_TABLE = ("with_params", "with_thinking", "merge", "deep_merge", "reverse_merge")
 _KEYWORDS = ("pair", "hash_splat_argument")
 _CONVERSIONS = (
     *("freeze", "dup", "deep_dup", "presence", "compact", "to_s", "to_sym", "to_json"),
@@ -41,8 +42,8 @@ def _pair(syntax: Syntax, code: bytes) -> Node:
 def _call(syntax: Syntax, code: bytes) -> Node:
     owner, title, block = part(syntax, "receiver"), part(syntax, "method"), part(syntax, "block")
     arguments, name = named(part(syntax, "arguments")), text(title, code)
-    if name.startswith("with_") and arguments and all(one.type in _KEYWORDS for one in arguments):
-        # The keywords of a link such as `with_params` are one table.
+    if name.startswith(_TAKE_A_TABLE) and arguments and all(one.type in _KEYWORDS for one in arguments):
+        # The keywords of `merge`, or of a link such as `with_params`, are one table.
         return Node(Kind.CALL, syntax, callee=c.method(owner, title, code), arg=_keywords(syntax, arguments))
     callee = owner if name == "new" and owner else c.method(owner, title, code)
     if owner and not arguments and not block and name in _CONVERSIONS:
@@ -55,11 +56,16 @@ def _call(syntax: Syntax, code: bytes) -> Node:
         return c.fallback(syntax, lookup, part(block, "body"))
     if syntax.parent and syntax.parent.type.endswith("assignment") and part(syntax.parent, "left") == syntax:
         return Node(Kind.MEMBER, syntax, name, object=owner)
-    return Node(Kind.CALL, syntax, callee=callee, arg=[*arguments, block])
+    return Node(Kind.CALL, syntax, form=_form_of(syntax), callee=callee, arg=[*arguments, block])
 
 
 def _keywords(call: Syntax, arguments: list[Syntax]) -> Node:
-    return Node(Kind.MAP, part(call, "arguments") or call, item=arguments)
+    return Node(Kind.MAP, part(call, "arguments") or call, form=_form_of(call), item=arguments)
+
+
+def _form_of(call: Syntax) -> str:
+    arguments = part(call, "arguments")
+    return UNBRACKETED if arguments and arguments.children[0].type != "(" else ""
 
 
 def _unless(syntax: Syntax, code: bytes) -> Node:

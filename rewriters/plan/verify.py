@@ -14,7 +14,7 @@ from rewriters.languages import limits
 from rewriters.languages.choose import parse, parse_whole
 from rewriters.languages.document import Document
 from rewriters.languages.json_text.read import TextNode
-from rewriters.languages.nodes import RECEIVER, Kind, Node
+from rewriters.languages.nodes import RECEIVER, UNBRACKETED, Kind, Node
 from rewriters.plan.draft import Draft, Use, blocking_on_fault
 from rewriters.plan.parameters.rulings import Rulings
 from rewriters.requests.recognise import Visit
@@ -171,13 +171,14 @@ def _still_needed(
 
 
 def _find_again(call: Node, shifts: dict[str, _Shift], after: Analysis) -> Node | None:
-    """A call or a literal is found by its closing bracket, and a setting by the start of its key."""
+    """A call or a literal is found by its closing bracket, or else by its name, and a setting by its key."""
     document, shift = after.project.document(call.document.path), shifts.get(call.document.path)
-    end = call.document.to_file(call.start if call.kind is Kind.PAIR else call.end - 1)
+    name = call.get("callee") if call.form == UNBRACKETED else None
+    end = call.document.to_file(call.start if call.kind is Kind.PAIR else (name or call).end - 1)
     offset = document.from_file(shift.after_insertions(end) if shift else end) if document else None
     if document and offset is not None and isinstance(call, TextNode):
         return text_bodies.body_at(document, offset)
     found = document.at(offset) if document and offset is not None else None
-    if found and (found.slot == "key" or found.form == RECEIVER):
+    if found and (name or found.slot == "key" or found.form == RECEIVER):
         found = found.parent
     return found if found and found.kind is call.kind else None

@@ -1,5 +1,6 @@
 """A request in a language that is linked by name. It is an object there, with the parts that code gives it."""
 
+from dataclasses import replace
 from functools import cached_property
 
 from registry.libraries import CallForm, Libraries
@@ -8,14 +9,16 @@ from registry.platforms import words_of
 from registry.request_types import PLAIN, UNKNOWN_TYPE
 from registry.rules.view import Given, Param
 from rewriters.flow.flow import Flow
+from rewriters.flow.names import scopes
 from rewriters.flow.names.objects import Built
 from rewriters.flow.reach import Path
-from rewriters.flow.values import External, Unknown, Value, is_nothing
+from rewriters.flow.values import External, Unknown, Value, is_nothing, nodes
 from rewriters.languages import parts
 from rewriters.languages.nodes import RECEIVER, Kind, Node
 from rewriters.languages.parts import Part
 from rewriters.requests import entries
-from rewriters.requests.branches import Runs, conditions_over
+from rewriters.requests.branches import Runs
+from rewriters.requests.conditions import conditions_over
 from rewriters.requests.entries import Entry, Fields
 from rewriters.requests.request import Request
 
@@ -45,7 +48,8 @@ class ObjectRequest(Request):
     @cached_property
     def unseen(self) -> list[Node]:
         holders = [(), *((name,) for name in (*self.form.under, *self._extras))]
-        return [node for path in holders for node in self.fields(path).unseen]
+        hiding = (entry.node for name in self.form.hides for entry in self.at((name,)))
+        return [*(node for path in holders for node in self.fields(path).unseen), *hiding]
 
     def takes_model_at(self, path: Path) -> bool:
         return path == ("model",)
@@ -110,14 +114,44 @@ class ObjectRequest(Request):
             if (value := self._chosen(part.value)) and not self._is_left_out(value):
                 found.append(Entry(part.name, part.node, value, is_certain))
         fields = Fields(found, sources=[built.made])
+        self._add_merged(fields, built)
         for node in built.unseen:
             spread = self._spread(node) if node.kind is Kind.SPREAD else None
             inner = self.flow.origins.objects.makers(spread) if spread else []
+            if self.form is PLAIN or self.library.takes_any_keyword:  # a call's table cannot be seen
+                inner = [] if any(made.kind is Kind.CALL for made in inner) else inner
             for made in inner:
                 fields.absorb(self._fields_of(self.flow.origins.objects.built(made)), is_certain=len(inner) == 1)
             is_empty = spread is not None and spread.kind in (Kind.LIST, Kind.CHOICE) and not spread.children
             fields.unseen += [] if inner or is_empty or self.runs(node) is Runs.NEVER else [node]
         return fields
+
+    def _add_merged(self, fields: Fields, built: Built) -> None:
+        """A table that is merged in for one of several calls is not certain to be sent."""
+        for source in (one for one in built.merged if self.runs(one) is not Runs.NEVER):
+            tables = self._tables_in(self._chosen(source) or source)
+            is_conditional = any(
+                test.parent and not test.parent.contains(built.made) for test, _ in conditions_over(source)
+            )
+            is_certain = len(tables) == 1 and not built.given_to[1:] and not is_conditional
+            others = [self.flow.origins.objects.built(made) for made in tables]
+            if not others or any(one.named("model") or one.made.kind is Kind.CALL for one in others):
+                fields.unseen.append(source)
+                continue
+            for other in others:
+                merge = source.enclosing(Kind.CALL)
+                merged = [one for one in other.merged if one.enclosing(Kind.CALL) is not merge]
+                own = replace(other, unseen=[one for one in other.unseen if one is not merge], merged=merged)
+                fields.absorb(self._fields_of(own), is_certain)
+
+    def _tables_in(self, source: Node) -> list[Node]:
+        """A parameter's tables count if each is written at its call or as its default, and so serves nothing else."""
+        origins = self.flow.origins
+        if not any(one.within(Kind.PARAM) for one in scopes.bindings_of(source)):
+            return origins.objects.makers(source)
+        values = origins.of(source)
+        given = [one for one in nodes(values, Kind.MAP, Kind.LIST) if one.slot == "arg" or one.within(Kind.PARAM)]
+        return given if len(given) == len(values) else []
 
     def _spread(self, spread: Node) -> Node | None:
         return self._chosen(spread.get("value"))

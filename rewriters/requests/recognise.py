@@ -52,7 +52,9 @@ class Visit:
 
     def for_model(self, text: str, former_text: str = "", joined: tuple[Node, ...] = ()) -> "Visit":
         """See the request as it is for one value, which is given as it is written where it starts."""
-        if not self.model or self.model.kind is Kind.STRING or self.trail.is_reworded or self.trail.is_extended:
+        if not self.model or self.trail.is_reworded or self.trail.is_extended:
+            return self
+        if self.model.kind is Kind.STRING and not (self.carrier and self.request.ids_of_models()):
             return self
         request = self.request.for_model(self.model, self.as_sent(text), self.as_sent(former_text), joined)
         return replace(self, request=request)
@@ -166,11 +168,11 @@ class Recogniser:
     def _recognise(self, call: Node) -> tuple[CallForm, str, Path] | None:
         if _is_an_object(call):
             form_of_it = self.flow.origins.request_objects.form_of(call)
-            return (
-                (form_of_it, form_of_it.api or self.addresses.api_of(self.flow.origins.objects.built(call)), ())
-                if form_of_it
-                else None
-            )
+            if not form_of_it:
+                return None
+            is_told = form_of_it.api or form_of_it.openai_api
+            built = self.flow.origins.objects.built(call)
+            return form_of_it, form_of_it.api if is_told else self.addresses.api_of(built), ()
         if calls.is_of_a_string(call):
             return None
         family = call.document.family

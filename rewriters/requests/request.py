@@ -50,8 +50,14 @@ class Request:
             general._by_model[key] = narrowed = copy(general)
             narrowed.__dict__.pop("unseen", None)
             narrowed._params, narrowed._fields = {}, {}
-            narrowed.branches = Branches(self.flow.origins, model, text, former_text, joined)
+            narrowed.branches = Branches(self.flow.origins, model, text, former_text, joined, general.ids_of_models())
         return general._by_model[key]
+
+    def ids_of_models(self) -> list[str]:
+        """How code reads the ID of the library's model object that the call is handed, as in `model.modelId`."""
+        attribute = self.library.id_attribute
+        given = [entry.value for entry in self.model_entries()] if attribute else []
+        return [f"{one.text}.{attribute}" for one in given if one and one.kind is not Kind.CALL]
 
     @cached_property
     def by_caller(self) -> list["Request"]:

@@ -26,6 +26,8 @@ class Built:
     unseen: list[Node] = field(default_factory=list)  # code that may give it any part
     variables: list[Node] = field(default_factory=list)  # the names that it is given, its own function's first
     takers: list[Node] = field(default_factory=list)  # the libraries' calls that are given it
+    merged: list[Node] = field(default_factory=list)  # the expressions for other tables, whose parts it gets too
+    given_to: list[tuple[Node, str]] = field(default_factory=list)  # libraries' calls, each with its keyword or `#0`
 
     def named(self, *names: str) -> list[Part]:
         return [part for part in self.parts if part.name in names and part.value]
@@ -46,6 +48,7 @@ class Objects:
             if made.kind is Kind.CLASS:
                 built.parts += self._parts_of_a_type(made)
                 return built
+            self._add_earlier_links(built, made)
             self._add_items(built, made)
             self._follow(built, made, 0)
             if cls := self.class_of(made):
@@ -67,6 +70,14 @@ class Objects:
             if target and is_set:
                 value = one.value if one.is_computed else target
                 yield Part(one.wire, one.declaration, cls, (target.start, target.end), value, Style.STATEMENT)
+
+    def _add_earlier_links(self, built: Built, made: Node) -> None:
+        """The call that names the model may stand anywhere in its chain."""
+        link = calls.receiver(made) if made.kind is Kind.CALL else None
+        while link and link.kind is Kind.CALL:
+            if (part := parts.part_at(link)) and part.verb:
+                built.parts.insert(0, part)
+            link = calls.receiver(link)
 
     def _add_items(self, built: Built, made: Node) -> None:
         cls = self.class_of(made)
@@ -106,10 +117,41 @@ class Objects:
         elif parent.kind is Kind.RETURN and (function := parent.enclosing(Kind.FUNCTION)):
             for call in linked_calls.callers(function, self._names).items:
                 self._follow(built, call, depth + 1)
-        elif holder.slot == "value" and parent.slot == "arg" and parent.parent:  # an argument with a name
+        elif holder.slot == "value" and parent.kind is Kind.PAIR and parent.slot == "arg" and parent.parent:
             built.takers.append(parent.parent)
+            self._follow_keyword(built, parent.name, parent.parent, depth)
         elif holder.slot == "arg":
             self._follow_argument(built, holder, parent, depth)
+        elif parent.kind is Kind.SPREAD and parent.parent and _has_plain_tables(holder):
+            self._follow_spread(built, parent, parent.parent, depth)
+
+    def _follow_keyword(self, built: Built, keyword: str, call: Node, depth: int) -> None:
+        functions = linked_calls.callees(call, self._names)
+        built.given_to += [] if functions else [(call, keyword)]
+        for param in (one for function in functions for one in function.all("param") if one.name == keyword):
+            if target := param.get("target"):
+                self._follow_variable(built, target, depth + 1)
+
+    def _follow_spread(self, built: Built, spread: Node, container: Node, depth: int) -> None:
+        """A table without the model is only a source for the one that has it."""
+        if not built.named("model"):
+            return
+        for item in (one for one in container.children if one.slot in ("item", "arg") and one is not spread):
+            if item.kind is Kind.PAIR and (part := parts.part_at(item)):
+                built.parts.append(part)
+            else:
+                built.unseen.append(item)
+        if container.kind is Kind.CALL:
+            built.given_to.append((container, "#0"))
+        else:
+            self._follow(built, container, depth)
+
+    def _follow_merge(self, built: Built, holder: Node, call: Node, depth: int) -> None:
+        if built.named("model") or holder is built.made:
+            built.merged += (one for one in (calls.receiver(call), *call.all("arg")) if one and one is not holder)
+            self._follow(built, call, depth)
+        else:
+            built.unseen.append(call)
 
     def _follow_variable(self, built: Built, target: Node, depth: int) -> None:
         if target in built.variables:
@@ -122,6 +164,10 @@ class Objects:
     def _follow_argument(self, built: Built, argument: Node, call: Node, depth: int) -> None:
         functions = [one for one in linked_calls.callees(call, self._names) if one.kind is Kind.FUNCTION]
         position = call.all("arg").index(argument)
+        if not functions and _is_a_plain_merge(call):
+            self._follow_merge(built, argument, call, depth)
+            return
+        built.given_to += [] if functions else [(call, f"#{position}")]
         built.takers += [] if functions else [call]
         for param in (one for function in functions for one in function.all("param")[position : position + 1]):
             if target := param.get("target"):
@@ -138,6 +184,9 @@ class Objects:
         if not user or (access.slot not in ("callee", "target") and calls.method_name(user) != "unset"):
             return
         is_a_call = access.slot == "callee"
+        if is_a_call and _is_a_plain_merge(user):
+            self._follow_merge(built, access.get("object") or access, user, depth)
+            return
         given = user.get("arg") if is_a_call else None
         if given and given.form == RECEIVER:
             self._add_block(built, given)
@@ -158,7 +207,7 @@ class Objects:
         expression = parts.bare(expression)
         if depth > 2 * _DEEPEST:
             return []
-        if expression.kind is Kind.MAP:
+        if expression.kind is Kind.MAP or _is_an_empty_array(expression):
             return [expression]
         if expression.form == RECEIVER and (call := expression.parent):
             return [expression] if _gives_a_child(call) else self.makers(call, depth)
@@ -181,6 +230,8 @@ class Objects:
             values = [value for result in results for value in result.all("value")]
             found = [made for value in values for made in self.makers(value, depth + 1)]
             return found or (self.makers(owner, depth) if owner and owner.kind is Kind.CALL else [])
+        if not owner and _is_a_plain_merge(call) and (first := call.get("arg")):
+            return self.makers(first, depth)
         is_a_link = _is_a_link(call) and not _gives_a_child(call)
         is_a_type = owner is not None and owner.kind is not Kind.CALL and not scopes.bindings_of(owner)
         return self.makers(owner, depth) if owner and is_a_link and not is_a_type else [call]
@@ -217,6 +268,19 @@ class Objects:
 
 def _is_a_link(call: Node) -> bool:
     return bool(call.all("arg") or _FINISHES.fullmatch(calls.method_name(call))) or parts.is_a_switch(call)
+
+
+def _has_plain_tables(node: Node) -> bool:
+    return node.document.language in ("ruby", "php")
+
+
+def _is_a_plain_merge(call: Node) -> bool:
+    return _has_plain_tables(call) and bool(_MERGES.fullmatch(calls.method_name(call)))
+
+
+def _is_an_empty_array(node: Node) -> bool:
+    """In PHP, it may be given keys afterwards."""
+    return node.kind is Kind.LIST and not node.children and node.document.language == "php"
 
 
 def _gives_a_child(call: Node) -> bool:

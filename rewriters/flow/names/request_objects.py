@@ -85,9 +85,11 @@ class RequestObjects:
             is_a_request = made.document.language not in _FILLED_IN_MANY_WAYS and self._is_sent_as_it_is(cls)
             return OWN_TYPE if is_a_request and self._objects.makers(made) == [made] else None
         written = f".{parts.written_type(made)}", f".{calls.dotted(made.get('callee')).replace('()', '')}"
-        for form in request_types(made.document.ecosystem):
+        for form in (one for one in request_types(made.document.ecosystem) if not one.made_by):
             is_named = any(one.endswith(f".{name}") for name in form.names for one in written)
-            if is_named and not form.made_by and any(map(made.document.holds, form.library.modules)):
+            if form.options and self._is_given_to(made, form, is_named):
+                return form
+            if not form.options and is_named and any(map(made.document.holds, form.library.modules)):
                 return form
         built = self._objects.built(made) if self._objects.makers(made) == [made] else Built(made)
         models = built.named("model")
@@ -98,6 +100,19 @@ class RequestObjects:
         if is_a_call and linked_calls.callees(made, self._names):
             return None
         return PLAIN if is_plain(made, models[0]) else UNKNOWN_TYPE
+
+    def _is_given_to(self, made: Node, form: CallForm, is_the_call: bool) -> bool:
+        """Whether it is the table that this call of a library takes, or that call with keywords in its place."""
+        built = self._objects.built(made)
+        if not built.named("model") or not all(map(built.named, form.body_keys)):
+            return False
+        takers = [(made, "#0")] if is_the_call else built.given_to if self._objects.makers(made) == [made] else []
+        return any(
+            any(f".{calls.dotted(call.get('callee')).replace('()', '')}".endswith(f".{one}") for one in form.names)
+            and (form.distinctive or any(map(call.document.holds, form.library.modules)))
+            for call, argument in takers
+            if argument == form.options
+        )
 
     def _is_sent_as_it_is(self, cls: Node) -> bool:
         """If code hands its model on, the type only carries settings to the place that makes the request."""
@@ -111,8 +126,8 @@ class RequestObjects:
 
 
 def _call_around(value: Node) -> Node | None:
-    """A library's call can take the model by position."""
-    return value.within(Kind.CALL, "arg")
+    """A library's call can take the model by position, or as a keyword."""
+    return (value.within(Kind.PAIR, "value") or value).within(Kind.CALL, "arg")
 
 
 def _is_a_method(made: Node) -> bool:

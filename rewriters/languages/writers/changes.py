@@ -31,3 +31,4 @@ class ObjectChange:
     nulls_are_sent: bool | None = None  # by its serialiser, if that is seen
     new_parts_go_first: bool = False
     declared: str = ""  # the code that declares the guard's model, which shows its type
+    links: tuple[str, ...] = ()  # the methods that give it a part which its own call cannot take

@@ -101,7 +101,7 @@ class GuardWriter:
 
     def _lines(self, variable: str, statement: Node) -> str:
         indent, (opening, closing) = layout.indent_of(statement) or "", self._idioms.condition
-        step, lines = "\t" if "\t" in indent else layout.indent_step(statement, "    "), []
+        step, lines = "\t" if "\t" in indent else self._idioms.indent or layout.indent_step(statement, "    "), []
         for models, changes in self._cases():
             lines.append(opening.format(self._test(models)))
             lines += (step + line for one in changes for line in self._statements(variable, one))

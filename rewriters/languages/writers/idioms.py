@@ -10,8 +10,10 @@ class Idioms:
     is_equal: str = "{model} == {name}"
     has_camel_case: bool = False
     has_single_quotes: bool = False
+    indent: str = ""  # one level, in a language whose code all has the same
     sigil: str = ""  # what a variable's name begins with
     import_line: str = ""
+    tests_the_request: bool = False  # a guard reads the model from the finished request, which has taken it over
 
     table: str = ""
     row: str = ""

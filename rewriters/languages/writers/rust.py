@@ -1,13 +1,90 @@
 """Write Rust."""
 
+from collections.abc import Iterator
+from dataclasses import replace
+
+from registry.patterns import lazy_pattern
+from rewriters.languages.editing.changes import Keep, Spelled
+from rewriters.languages.editing.writer import Cannot, CannotWriteError, answering
+from rewriters.languages.nodes import Kind
+from rewriters.languages.parts import Part, Style
+from rewriters.languages.writers import rust_uses
+from rewriters.languages.writers.changes import ObjectChange, PartChange
 from rewriters.languages.writers.idioms import Idioms
 from rewriters.languages.writers.objects import ObjectWriter
+from rewriters.languages.writers.rust_guards import RustGuardWriter
+from rewriters.source import Edit
 
-WRITER = ObjectWriter(
+_PATH_OF_A_TYPE = lazy_pattern(r"([a-z_]+(?:::[a-z_]+)*)::([A-Z]\w*)")
+
+
+class RustWriter(ObjectWriter):
+    @answering
+    def change_object(self, change: ObjectChange) -> list[Edit]:
+        change, imports = _with_short_paths(change)
+        guarded = [one for one in change.changes if one.models]
+        if guarded and change.model:  # the application's own type, whose fields get conditional values
+            written = super().change_object(change)
+            if isinstance(written, Cannot):
+                raise CannotWriteError(written.at, written.why)
+            return written
+        for_all = [fitted for one in change.changes if not one.models for fitted in self._fitted(change, one)]
+        edits = self._change_parts(change, for_all)
+        return [*imports, *(RustGuardWriter(change, self.idioms, self).beside(edits) if guarded else edits)]
+
+    def _fitted(self, change: ObjectChange, one: PartChange) -> Iterator[PartChange]:
+        """A struct has each field once, as an `Option`, and can leave one out only if it ends with `..`."""
+        if change.is_plain or change.unset != "None":
+            yield one
+            return
+        like = one.old or self.sample(change)
+        if isinstance(one.value, Spelled) and like.node.kind is not Kind.CALL and _needs_a_some(one.value.text):
+            one = replace(one, value=Spelled(f"Some({one.value.text})"))
+        if like.style is not Style.ITEM:
+            yield one
+            return
+        is_another_field = not one.old or one.old.name != one.name
+        if is_another_field and (present := _item_named(change, one.name)):
+            value = Spelled(self._item_text(one.value, like.node)) if isinstance(one.value, Keep) else one.value
+            yield replace(one, old=present, value=value)
+            if not one.old:
+                return
+            one = replace(one, name=one.old.name, value=None)
+        has_a_rest = any(item.kind is Kind.SPREAD for item in change.made.children)
+        yield replace(one, value=Spelled("None")) if one.value is None and not has_a_rest else one
+
+
+def _needs_a_some(value: str) -> bool:
+    return value != "None" and not value.startswith("Some(")
+
+
+def _item_named(change: ObjectChange, name: str) -> Part | None:
+    return next((one for one in change.parts if one.name == name and one.style is Style.ITEM), None)
+
+
+def _with_short_paths(change: ObjectChange) -> tuple[ObjectChange, list[Edit]]:
+    """A library's row spells a type with its whole path. That is left as it is where no `use` can be added."""
+    spelled = {one: one.value.text for one in change.changes if isinstance(one.value, Spelled) and not change.model}
+    found = [match for text in spelled.values() for match in _PATH_OF_A_TYPE.finditer(text)]
+    why, edits = " ".join(one.why for one in spelled), []
+    for module in dict.fromkeys(match[1] for match in found):
+        names = list({match[2] for match in found if match[1] == module})
+        if (added := rust_uses.imported(module, names, change.made, why)) is not None:
+            spelled = {one: text.replace(f"{module}::", "") for one, text in spelled.items()}
+            edits += added
+    changes = [
+        replace(one, value=Spelled(spelled[one])) if isinstance(one.value, Spelled) and one in spelled else one
+        for one in change.changes
+    ]
+    return replace(change, changes=changes), edits
+
+
+WRITER = RustWriter(
     Idioms(
         pair="{key}: {value}",
         declaration="let {name} = {value};",
-        import_line="use {};",
+        indent="    ",
+        tests_the_request=True,
         table="{{ {} }}",
         row='"{key}": {value}',
         choice="if {test} {{ {yes} }} else {{ {no} }}",

@@ -14,7 +14,8 @@ from rewriters.plan.draft import Use
 from rewriters.plan.parameters import guard_helpers, object_edits
 from rewriters.plan.parameters.homes import homes_for, is_pure, path_beside
 from rewriters.plan.parameters.step import Guard, Step
-from rewriters.requests.branches import Runs, conditions_over
+from rewriters.requests.branches import Runs
+from rewriters.requests.conditions import conditions_over
 from rewriters.requests.object_request import ObjectRequest
 from rewriters.requests.recognise import Visit
 from rewriters.requests.request import Request

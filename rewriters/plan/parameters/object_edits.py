@@ -50,10 +50,11 @@ def write(draft: Draft, steps: Sequence[Step]) -> None:
 def with_a_guard(step: Step, model: Node, names: tuple[str, ...]) -> Step | None:
     """None if the language or the library has no way to write it."""
     model = parts.bare(model)
-    variable = "" if _is_plain(model) else _free_name(model)
+    is_read_again = _is_plain(model) or _tests_the_request(step)
+    variable = "" if is_read_again else _free_name(model)
     statement = statements.statement_around(model)
     is_in_text = isinstance(step.request.call, TextNode)
-    if not _is_plain(model) and (is_in_text or not variable or not statement or "\n" in model.text):
+    if not is_read_again and (is_in_text or not variable or not statement or "\n" in model.text):
         return None
     guarded = replace(step, guard=Guard(model, names, variable))
     return None if isinstance(_written([guarded]), Cannot) else guarded
@@ -62,6 +63,12 @@ def with_a_guard(step: Step, model: Node, names: tuple[str, ...]) -> Step | None
 def with_a_guard_on_a_client(step: Step, names: tuple[str, ...]) -> Step | None:
     guarded = replace(step, guard=client_edits.guard_for(step, names))
     return guarded if guarded.guard and not isinstance(_written([guarded]), Cannot) else None
+
+
+def _tests_the_request(step: Step) -> bool:
+    made = step.request.call
+    is_an_object = step.request.form is not OWN_TYPE and not isinstance(made, TextNode)
+    return is_an_object and object_writer_of(made.document).idioms.tests_the_request
 
 
 def _is_plain(model: Node) -> bool:
@@ -111,13 +118,15 @@ def _written(steps: Sequence[Step]) -> Written:
         model = writer.variable_text(guard.variable) if guard and guard.variable else guard.model.text if guard else ""
         model += f".{guard.attribute}" if guard and guard.attribute else ""
         variable = next((one for one in built.variables[:1] if one.document is made.document), None)
-        is_plain = request.form is PLAIN
+        model = "" if _tests_the_request(steps[0]) else model
+        is_plain = request.form is PLAIN or request.library.takes_any_keyword
         spelled = " ".join(one.value.text for one in changes if isinstance(one.value, Spelled))
         imports = _imports(steps, spelled) if made.document is request.call.document else {}
         are_sent = nulls.are_sent(built, request.flow.origins) if guard and is_plain else None
         whole = ObjectChange(
             made, built.parts, changes, is_plain, variable, model, request.library.unset, are_sent, declared=declared
         )
+        whole = replace(whole, links=request.form.later)
         lacks_options = bool(request.form.made_by) and made is request.call
         answers = [
             client_edits.new_options(request, changes, model) if lacks_options else writer.change_object(whole),
@@ -165,7 +174,7 @@ def _changes(step: Step, request: ObjectRequest) -> Iterator[tuple[Built, PartCh
 def _new_value(step: Step, depth: int) -> Value:
     """The value of the key at this depth of the step's path, as its library spells it."""
     value, path = cast(Value, step.change.value), step.path
-    if step.request.form is PLAIN or path[0] in step.request.form.extras:
+    if step.request.form is PLAIN or step.request.library.takes_any_keyword or path[0] in step.request.form.extras:
         return nested(tuple(map(cast(ObjectRequest, step.request).key_for, path[depth + 1 :])), value)
     word = str(value.get("type") if isinstance(value, Mapping) else value)
     key, templates = ".".join(path[: depth + 1]), step.request.library.values

@@ -171,7 +171,9 @@ class _LiteralEditor(_TypeEditor):
         go_first = (
             made.document.language == "rust" and guard is not None and guard.model.outer == _model_span(built.parts)
         )
-        return ObjectChange(made, built.parts, changes, False, variable, model, self._unset, go_first)
+        return ObjectChange(
+            made, built.parts, changes, False, variable, model, self._unset, new_parts_go_first=go_first
+        )
 
 
 def _model_span(parts: Sequence[Part]) -> tuple[int, int] | None:

@@ -10,7 +10,7 @@ from rewriters.flow.values import is_nothing
 from rewriters.languages.nodes import Kind, Node
 from rewriters.plan.dependents.old_id_index import OldIdIndex
 from rewriters.plan.draft import Use
-from rewriters.requests.branches import conditions_over
+from rewriters.requests.conditions import conditions_over
 from rewriters.scan.conditions import tests_on
 
 _PARAMETER = "temperature"
