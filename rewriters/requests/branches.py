@@ -249,7 +249,7 @@ class Branches:
         return [one.name for one in strings] if len(strings) == len(values) else []
 
     def _holds_the_model(self, node: Node) -> bool:
-        node = _without_tidying(node)
+        node = _without_tidying(parts.bare(node))
         if node.kind not in (Kind.NAME, Kind.MEMBER, Kind.INDEX, Kind.CALL):
             return False
         wanted = set(self._origins.of(self._model))

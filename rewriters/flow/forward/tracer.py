@@ -11,7 +11,7 @@ from rewriters.flow.forward.links import Links
 from rewriters.flow.forward.passing import Passing
 from rewriters.flow.forward.search import Search
 from rewriters.flow.forward.storing import Storing
-from rewriters.flow.names import calls, scopes, shell_names, tables
+from rewriters.flow.names import calls, scopes, shell_names, tables, text_bodies
 from rewriters.flow.names.environment import variable_set_by
 from rewriters.flow.reach import MOST_FILES, MOST_FILES_NAMING_A_MODEL, Arrival, Attribute, Path, Reach, Trail
 from rewriters.flow.values import ANY, is_a_sentence
@@ -118,6 +118,8 @@ class Tracer:
     def _into_plain_bodies(self, node: Node) -> bool:
         bodies = self._origins.request_objects.plain.given(node)
         self._search.reach.arrivals += (Arrival(body, ("model",), self._search.trail) for body in bodies)
+        for tested in (one for body in bodies for one in text_bodies.tested_models(body)):
+            self._search.go(tested, ())
         return bool(bodies)
 
     def _into_importers(self, module: Node, path: Path) -> None:

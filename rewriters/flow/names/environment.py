@@ -70,7 +70,7 @@ class Outside:
         """Those that are not in another application."""
         are_apart = self._project.applications.are_apart
         near = (other for other in others if not are_apart(node.document.path, other.document.path))
-        return [other for other in near if not shell_names.are_strangers(node.document, other.document)]
+        return [other for other in near if not shell_names.are_strangers(node.document, other.document, self._project)]
 
     def _find_definitions(self, variable: str) -> Iterator[Node]:
         paths = self._project.holding(variable, Family.DATA, Family.OTHER_CODE)

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from rewriters.flow.names import calls, scopes
-from rewriters.languages.document import Document
+from rewriters.languages.document import Document, Family
 from rewriters.languages.nodes import Kind, Node
+from rewriters.project import Project
 
 _SOURCES = ("source", ".")
 
@@ -34,11 +35,14 @@ def _sourcings(document: Document) -> list[Node]:
     return found
 
 
-def are_strangers(one: Document, other: Document) -> bool:
-    """Whether both are scripts, and neither sources or runs the other. Variables then do not pass between them."""
+def are_strangers(one: Document, other: Document, project: Project) -> bool:
+    """Whether both are scripts, and none sources or runs them together. Variables then do not pass between them."""
     if one.language != "shell" or other.language != "shell":
         return False
-    return one is other or not any(a.holds(b.path.rpartition("/")[2]) for a, b in ((one, other), (other, one)))
+    first, second = (
+        {own.path, *project.holding(own.path.rpartition("/")[2], Family.OTHER_CODE)} for own in (one, other)
+    )
+    return one is other or first.isdisjoint(second)
 
 
 def arguments_for(name: Node) -> list[Node]:

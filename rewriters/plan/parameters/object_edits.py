@@ -17,6 +17,7 @@ from rewriters.languages.choose import object_writer_of
 from rewriters.languages.editing import statements
 from rewriters.languages.editing.changes import Keep, Spelled, Value
 from rewriters.languages.editing.writer import Cannot, CannotWriteError, Written
+from rewriters.languages.json_text.jq_replies import read_the_text_block
 from rewriters.languages.json_text.read import TextNode
 from rewriters.languages.json_text.write import change_text
 from rewriters.languages.nodes import Kind, Node
@@ -35,8 +36,10 @@ _NEW_VARIABLES = ("model", "modelName", "chosenModel")
 def write(draft: Draft, steps: Sequence[Step]) -> None:
     """Take all of one request's steps, or those of all the requests that have one of the application's own types."""
     for step in (one for one in steps if one.change.action is Action.READ_TEXT_BLOCKS):
-        readers = first_item_readers(step.request.call.document, "content")
-        draft.diagnostics += (step.report(Code.REPLY_BLOCK, node) for node in readers)
+        for node in first_item_readers(step.request.call.document, "content"):
+            in_jq = read_the_text_block(node, step.why)
+            draft.edits += in_jq
+            draft.diagnostics += [] if in_jq else [step.report(Code.REPLY_BLOCK, node)]
     changing = [one for one in steps if one.change.action is not Action.READ_TEXT_BLOCKS]
     draft.changes += (step.as_work(Code.CHANGE_BY_HAND) for step in changing)
     written = _written(changing) if changing else []
@@ -161,6 +164,12 @@ def _changes(step: Step, request: ObjectRequest) -> Iterator[tuple[Built, PartCh
         value: Value | None = None if change.action is Action.DROP else Keep(part.value or entry.node)
         value = value if change.value is None else _new_value(step, len(step.path) - 1)
         name = request.key_for(step.path[-1]) if change.action is Action.RENAME else part.name
+        if change.action is Action.RENAME and value is not None and request.form is PLAIN:
+            depth = next(one for one in range(len(step.path) - 1, -1, -1) if request.objects_at(step.path[:one]))
+            if built not in request.objects_at(step.path[:depth]):
+                raise CannotWriteError(entry.node, "it would have to move to another table")
+            name, *inside = map(request.key_for, step.path[depth:])
+            value = nested(tuple(inside), value)
         if isinstance(change.value, Mapping) and part.name != step.path[-1]:  # such as `enabledThinking(1024)`
             is_spare = any(one.name == step.path[-1] for one in change.spots)
             name, value = (name, None) if is_spare else (step.path[-1], value)
