@@ -42,6 +42,8 @@ class Library:
     brought_by: tuple[str, ...] = ()
     platform: str = ""
     since: Mapping[str, str] = field(default_factory=dict)
+    # A pin is not raised to a pre-release in `since`, but to its stable release, if that came out and is listed here.
+    stable: tuple[str, ...] = ()
     since_is_for_types: bool = False
     pass_through: str = ""
     takes_any_keyword: bool = False

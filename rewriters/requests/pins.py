@@ -33,7 +33,7 @@ class Pin:
 
     @property
     def raised_to(self) -> Version:
-        """A release is never raised to a pre-release."""
+        """The needed release, without the label of a pre-release."""
         return Version(rank(self.needed).base_version)
 
     @property

@@ -59,7 +59,8 @@ def can_be_raised(pin: Pin, request: Request, manifests: Manifests) -> bool:
     """A framework's packages move together, and its next major version is a migration of its own."""
     library = request.library
     if has_only_its_fields(request):
-        is_harmless = _stays_in_its_series(pin) and not _changes_a_spelling(pin, request)
+        is_published = not rank(pin.needed).is_prerelease or str(pin.raised_to) in library.stable
+        is_harmless = is_published and _stays_in_its_series(pin) and not _changes_a_spelling(pin, request)
     else:
         is_a_framework = bool(library.family or library.providers or library.needs)
         is_its_own = pin.package in (package_of(request)[0], library.implies.get("package"))
