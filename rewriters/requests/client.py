@@ -99,7 +99,11 @@ class Clients:
         if isinstance(request, MergedRequest) and (configured := request.configured_addresses()) is not None:
             client.platforms += (one for at, urls in configured.items() for one in self._of_urls(urls, at, client))
             return
-        addresses = self._addresses.near(request.call, request.api)
+        is_a_clients = bool(request.form.made_by)  # which has the provider's address unless code gives it another
+        places = self._origins.request_objects.clients.endpoints_of(request.call) if is_a_clients else [request.call]
+        addresses = [one for place in places for one in self._addresses.near(place, request.api)]
+        if is_a_clients and places and not addresses:
+            client.doubts.append(report(Code.OTHER_HOST, *places))
         for entry in () if addresses else request.at(("base_url",)):
             client.platforms += self._of_urls(self._origins.texts(entry.value), entry.node, client)
         for address in addresses:

@@ -16,7 +16,7 @@ from rewriters.flow.values import External, Unknown, Value, is_nothing, nodes
 from rewriters.languages import parts
 from rewriters.languages.nodes import RECEIVER, Kind, Node
 from rewriters.languages.parts import Part
-from rewriters.requests import entries
+from rewriters.requests import entries, nulls
 from rewriters.requests.branches import Runs
 from rewriters.requests.conditions import conditions_over
 from rewriters.requests.entries import Entry, Fields
@@ -172,6 +172,8 @@ class ObjectRequest(Request):
         return value
 
     def _is_left_out(self, value: Node) -> bool:
+        if value.text == "null" and nulls.are_sent(self.built, self.flow.origins) is False:
+            return True
         return bool(self.library.unset) and (value.text == self.library.unset or is_nothing(value))
 
     def _given(self, entry: Entry) -> Given[Entry]:

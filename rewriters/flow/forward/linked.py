@@ -4,6 +4,7 @@ from rewriters.flow.backward.origins import Origins
 from rewriters.flow.forward.search import Search
 from rewriters.flow.gaps import GapKind
 from rewriters.flow.names import calls, settings
+from rewriters.flow.names.dotnet_settings import Sections
 from rewriters.flow.names.fields import Field
 from rewriters.flow.reach import Arrival, Path
 from rewriters.languages import parts
@@ -53,6 +54,7 @@ class Linked:
 
     def into_readers(self, key: Path, setting: Node) -> bool:
         readers = list(settings.readers(key, setting, self._origins.packages, self._origins.project))
+        readers = Sections(self._origins.packages, self._origins.fields).readers(key, setting, readers)
         for reader in readers:
             self._search.jump(reader, (), stored=reader.slot == "target")
         return bool(readers)

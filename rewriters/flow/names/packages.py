@@ -89,6 +89,8 @@ class Packages:
             return self._types_made_by(expression)
         if expression.kind not in (Kind.NAME, Kind.MEMBER) or expression.form:
             return None
+        if expression.name in ("Value", "CurrentValue") and (holder := expression.get("object")):
+            return self.types_of(holder) or None  # .NET's `IOptions<T>` holds a `T`
         targets = scopes.bindings_of(expression) or self.declarations(expression.name.lstrip("@"), expression)
         if not targets:  # the name of a type, or of a package
             return self._types_in(expression.text, expression.document)
@@ -98,6 +100,10 @@ class Packages:
 
     def _types_made_by(self, made: Node) -> frozenset[str] | None:
         functions = self.functions_named(calls.method_name(made), made) if made.kind is Kind.CALL else []
+        callee = made.get("callee") if made.kind is Kind.CALL else None
+        asked_for = callee.text.rpartition("<")[2] if callee and callee.text.endswith(">") else ""
+        if not functions and (own := self._types_in(asked_for, made.document)):  # as in `section.Get<Settings>()`
+            return own
         if not functions:
             owner = calls.receiver(made)
             opening = made.document.code.slice(made.outer_start, made.outer_end)[:_LONGEST_DECLARATION]

@@ -86,7 +86,10 @@ def _free_name(model: Node) -> str:
     scope = model.enclosing(Kind.CLASS, Kind.FUNCTION) or model.document.root
     words = (one for name in _NEW_VARIABLES for one in model.document.around(name, scope))
     taken = {one.name for one in words if one.kind is Kind.NAME}
-    return next((name for name in _NEW_VARIABLES if name not in taken), "")
+    # A function cannot declare a name twice, so each expression gets its own, whichever fixes are taken.
+    given: dict[Node, str] = model.document.memo.setdefault((scope, "new variables"), {})
+    taken.update(given.values())
+    return given.setdefault(model, next((name for name in _NEW_VARIABLES if name not in taken), ""))
 
 
 def _written(steps: Sequence[Step]) -> Written:
