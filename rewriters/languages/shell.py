@@ -5,15 +5,18 @@ import re
 from registry.patterns import lazy_pattern
 from rewriters.languages import constructs as c
 from rewriters.languages import grammar as g
-from rewriters.languages.document import Family
+from rewriters.languages.document import Document, Family
 from rewriters.languages.grammar import Grammar, Syntax, named, part, text
 from rewriters.languages.nodes import SPACED, Kind, Node, string
+from rewriters.source import Source
 
 _HOLES = ("expansion", "simple_expansion", "command_substitution")
 _PLAIN = lazy_pattern(rb"""[^$"'`]+""")
 _FLAG = lazy_pattern(rb"--?([A-Za-z][\w-]*)(=?)")
 _PRINTER = lazy_pattern(r"echo|printf|print|die|usage|(?:log|print)_?\w*|info|warn(?:ing)?|error")
 _JSON_START = lazy_pattern(rb"""["']?\s*\{\s*\\?["]""")
+_WORKFLOW_EXPRESSION = lazy_pattern(rb"\$\{\{.*?\}\}")
+_INDENTED_END = lazy_pattern(rb"(?m)^ +(?=[A-Z_]+\r?$)")
 _HEREDOC = lazy_pattern(rb"(?s)(?<!<)<<-?[ \t]*(\w+)[^\n]*\n.*?\n\t*\1\r?$", re.M)
 _INDENTED_HOLE = lazy_pattern(rb"(?m)^[ \t](?=[ \t]*\$)")
 
@@ -218,3 +221,13 @@ SHELL = Grammar(
     },
     mask=_mask,
 )
+
+
+def read_step(block: Node) -> Document:
+    """Read the script of a workflow's step, at the offsets that it has in the workflow."""
+    code, (start, end) = block.document.code.utf8, block.inner
+    script = _WORKFLOW_EXPRESSION.sub(lambda match: b"${%s}" % (b"X" * (len(match[0]) - 3)), code[start:end])
+    script = _INDENTED_END.sub(lambda match: b"\n" * len(match[0]), script)  # YAML takes the indent off
+    step = SHELL.parse(Source.of_utf8(block.document.path, b" " * start + script + b"\n"))
+    step.source = block.document.source
+    return step

@@ -166,7 +166,9 @@ class _Place:
 def _in_a_body(place: _Place, recogniser: Recogniser) -> Verdict | None:
     """The model of a request that is JSON text is a value like any other."""
     sighting = place.sighting
-    body = text_bodies.body_at(sighting.document, sighting.start)
+    body = (
+        text_bodies.body_at(sighting.document, sighting.start) if text_bodies.may_hold_a_body(sighting.node) else None
+    )
     tests = (one.parent for one in text_bodies.tested_models(body) if one.parent) if body else ()
     if name := next((one for test in tests for one in test.children if one.inner == sighting.outer), None):
         sighting.node = name

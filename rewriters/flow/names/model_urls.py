@@ -28,12 +28,29 @@ def urls_in(document: Document) -> list[ModelUrl]:
 
 
 def urls_beside(body: Node) -> list[ModelUrl]:
-    """Those in its function, or else those that a constant or a helper in its file gives."""
+    """Those in its function, or else those of its file that a constant or a helper brings to it."""
     urls, function = urls_in(body.document), body.enclosing(Kind.FUNCTION)
     own = [one for one in urls if one.text.enclosing(Kind.FUNCTION) is function]
     if own[1:]:  # a script that makes several requests, one after another
         return [min(own, key=lambda one: _lines_between(one.text, body))]
-    return own or urls
+    return own or [one for one in urls if not function or _meet(one.text, function)]
+
+
+def _meet(url: Node, function: Node) -> bool:
+    """Whether some function has both the address and the body, as its own code or by their names."""
+    holder = url.enclosing(Kind.ASSIGN)
+    target = holder.get("target") if holder else None
+    is_local = target is not None and target.kind is Kind.NAME and url.enclosing(Kind.FUNCTION) is not None
+    with_the_url = _users(url.enclosing(Kind.FUNCTION)) | _users(None if is_local else holder)
+    return not with_the_url.isdisjoint(_users(function))
+
+
+def _users(definition: Node | None) -> set[Node]:
+    """The functions that name it, and for a function, itself."""
+    title = definition.get("target") if definition else None
+    places = title.document.around(title.name) if title else ()
+    own = [definition] if definition and definition.kind is Kind.FUNCTION else []
+    return {*own, *filter(None, (one.enclosing(Kind.FUNCTION) for one in places))}
 
 
 def _lines_between(one: Node, other: Node) -> int:

@@ -42,7 +42,9 @@ class PlainBodies:
             ]
             built = map(self._objects.built, dict.fromkeys(made))
             document.memo["bodies without a model"] = [
-                one.made for one in built if one.named(*keys) and not one.named("model")
+                one.made
+                for one in built
+                if one.named(*keys) and not one.named("model") and model_urls.urls_beside(one.made)
             ]
         found: list[Node] = document.memo.get("bodies without a model", [])
         return found

@@ -5,6 +5,7 @@ from itertools import islice
 
 from registry.patterns import lazy_pattern
 from rewriters.flow.names import calls, scopes
+from rewriters.languages import shell
 from rewriters.languages.document import Document, Family
 from rewriters.languages.json_text import placeholders
 from rewriters.languages.json_text.characters import characters_of, whole_text
@@ -24,13 +25,28 @@ _FURTHEST_FILLER = 4
 
 def bodies_in(document: Document) -> list[TextNode]:
     if "text bodies" not in document.memo:
-        is_code = document.family is not Family.DATA
-        nodes = (document.at(match.start()) for match in _KEY.finditer(document.code.utf8) if is_code)
-        strings = (one for one in nodes if one.kind is Kind.STRING and one.slot != "key")
-        texts = (one for one in dict.fromkeys(map(whole_text, strings)) if one.end - one.start < _LONGEST)
-        document.memo["text bodies"] = list(filter(None, map(_read, texts)))
+        document.memo["text bodies"] = list(_find(document))
     bodies: list[TextNode] = document.memo["text bodies"]
     return bodies
+
+
+def _find(document: Document) -> Iterator[TextNode]:
+    is_searched = document.family is not Family.DATA or document.language == "yaml"
+    nodes = (document.at(match.start()) for match in _KEY.finditer(document.code.utf8) if is_searched)
+    strings = (one for one in nodes if one.kind is Kind.STRING and one.slot != "key")
+    for text in (one for one in dict.fromkeys(map(whole_text, strings)) if one.end - one.start < _LONGEST):
+        if document.family is not Family.DATA:
+            yield from filter(None, [_read(text)])
+        elif text.parent and text.parent.name == "run" and text.text.startswith("|"):
+            yield from bodies_in(shell.read_step(text))
+
+
+def may_hold_a_body(node: Node) -> bool:
+    """Saves reading the file's other strings."""
+    if node.kind not in (Kind.STRING, Kind.TEMPLATE):
+        return isinstance(node, TextNode) or placeholders.fills_a_text(node)
+    text = whole_text(node)
+    return bool(_KEY.search(text.document.code.utf8, text.start, text.end))
 
 
 def body_at(document: Document, offset: int) -> TextNode | None:
@@ -46,11 +62,8 @@ def model_of(body: Node) -> Node | None:
 
 def bodies_given(value: Node) -> list[TextNode]:
     """Those whose model this expression is."""
-    around = islice(value.ancestors(), _FURTHEST_FILLER)
-    if not any(
-        one.kind is Kind.TEMPLATE or isinstance(one, TextNode) or placeholders.fills_a_text(one) for one in around
-    ):
-        return []  # which saves reading the file's other strings
+    if not any(map(may_hold_a_body, islice(value.ancestors(), _FURTHEST_FILLER))):
+        return []
     return [body for body in bodies_in(value.document) if model_of(body) is value]
 
 

@@ -13,6 +13,7 @@ from rewriters.languages.nodes import WRAPPER, Kind, Node, Skip
 _SPACE = lazy_pattern(r"(?:\s|\\n)*")  # printf and echo make a line end of `\n`
 _STRING = lazy_pattern(r'"(?:[^"\\]|\\.)*"', re.S)
 _CONSTANT = lazy_pattern(r"-?\d[\d.]*(?:[eE][-+]?\d+)?|true|false|null")
+_TEMPLATE_VALUE = lazy_pattern(r"\$\{\w+\}")  # something fills it in before the text is sent
 _WORD = lazy_pattern(r"\w+")
 _JQ_NUMBER = lazy_pattern(r"\(\s*\0\s*\|\s*tonumber\s*\)")
 _JQ_TOKEN = lazy_pattern(r'"(?:[^"\\]|\\.)*"|.', re.S)
@@ -182,6 +183,8 @@ class _Reader:
             return self._hole()
         if constant := self._take(_CONSTANT):
             return self._node(Kind.CONSTANT, first, constant[0])
+        if self._take(_TEMPLATE_VALUE):
+            return self._node(Kind.OTHER, first, "hole")
         if self._text.is_jq and (number := self._take(_JQ_NUMBER)):
             return self._filling(first + number[0].index(HOLE), first)
         return self._string()
