@@ -216,6 +216,7 @@ class SinkNames:
     tests: tuple[str, ...]
     tests_of_literals: tuple[str, ...]
     by_name: str
+    in_go: str
 
 
 @record

@@ -1,5 +1,7 @@
 """Read Go into neutral nodes."""
 
+import re
+
 from registry.patterns import lazy_pattern
 from rewriters.languages import constructs as c
 from rewriters.languages import grammar as g
@@ -8,7 +10,15 @@ from rewriters.languages.grammar import Grammar, Syntax, named, part, text
 from rewriters.languages.nodes import Kind, Node, string
 
 _TAG_DEFAULT = lazy_pattern(rb'(?i)\b[\w-]*default(?::"|=)([^",]*)')
-_CONVERSION = lazy_pattern(r"(?:\w+\.)?(?:F|(?:To|String|str)?Ptr|ptr|To|NewOpt)|string|float(?:32|64)|int(?:32|64)?")
+_CONVERSION = lazy_pattern(
+    r"(?:\w+\.)?(?:F|\w*Ptr|ptr|Of|To|NewOpt)(?:\[\w+\])?|string|float(?:32|64)|int(?:32|64)?"
+    r"|(?:openai|anthropic)\w*\.(?:Int|Float|Bool|String|Opt)"
+    r"|(?:openai|anthropic|claude|oai|sdk|shared|responses)\w*\.(?:(?:Chat|Responses|Image|Audio|Embedding|Speech)?Model|ReasoningEffort)"
+    r"|strings\.(?:TrimSpace|ToLower)"
+)
+_REQUEST_TYPE = lazy_pattern(r"\w+\.\w+(?:Request|Params)")
+_SETS_A_FLAG = lazy_pattern(r"(?:String|U?[iI]nt\d*|Float\d+|Bool)VarP?")
+_TELLS_OF_FAILURE = lazy_pattern(r"(?i)e|\w*err\w*|ok|_|found|exists")
 
 
 def _literal(syntax: Syntax, code: bytes) -> Node:
@@ -28,25 +38,77 @@ def _element(syntax: Syntax, is_map: bool, code: bytes) -> Node:
 def _call(syntax: Syntax, code: bytes) -> Node:
     callee, arguments = part(syntax, "function"), named(part(syntax, "arguments"))
     name = text(callee, code) if callee and callee.end_byte - callee.start_byte < 40 else ""
+    if name == "new" and arguments and _REQUEST_TYPE.fullmatch(text(arguments[0], code)):
+        return c.wrapper(syntax, Node(Kind.MAP, arguments[0]))
     if name == "cmp.Or":
         return c.fallback(syntax, *arguments)
     if len(arguments) == 1 and _CONVERSION.fullmatch(name):
         return c.wrapper(syntax, arguments[0])
+    if len(arguments) > 3 and callee and _SETS_A_FLAG.fullmatch(text(part(callee, "field"), code)):
+        # `flag.StringVar(&model, name, default, usage)` is read as `model = flag.String(name, default, usage)`.
+        value = Node(Kind.CALL, c.between(arguments[1], syntax), callee=callee, arg=arguments[1:])
+        return Node(Kind.ASSIGN, syntax, target=arguments[0], value=value)
     return Node(Kind.CALL, syntax, callee=callee, arg=arguments)
+
+
+def _conversion(syntax: Syntax, code: bytes) -> Node:
+    """The grammar takes `genai.Ptr[float32](x)` for one too."""
+    return c.wrapper(syntax, part(syntax, "operand"))
 
 
 def _spec(syntax: Syntax, code: bytes) -> Node:
     names = [one for one in syntax.children_by_field_name("name") if one.is_named]
+    kind = part(syntax, "type")
+    if len(names) == 1 and kind and not part(syntax, "value") and _is_filled_field_by_field(syntax, code):
+        return c.declaration(syntax, names[0], Node(Kind.MAP, kind))
     if len(names) < 2:
         return c.declaration(syntax, part(syntax, "name"), part(syntax, "value"))
     targets = Node(Kind.LIST, c.between(names[0], names[-1]), form="bare", item=names)
     return c.declaration(syntax, targets, part(syntax, "value"))
 
 
+def _is_filled_field_by_field(spec: Syntax, code: bytes) -> bool:
+    """A local `var request pkg.Request` makes the request, unless the whole of it is assigned later."""
+    block = spec.parent.parent if spec.parent else None
+    if not block or block.type != "statement_list" or not _REQUEST_TYPE.fullmatch(text(part(spec, "type"), code)):
+        return False
+    return not re.search(rf"(?m)^\s*{text(part(spec, 'name'), code)}(?:, \w+)* = ", text(block, code))
+
+
 def _short_declaration(syntax: Syntax, code: bytes) -> Node:
-    left, right = part(syntax, "left"), part(syntax, "right")
-    # In `value, err := f()` the first name gets the result.
-    return c.declaration(syntax, named(left)[0] if len(named(right)) == 1 and named(left) else left, right)
+    return c.declaration(syntax, _targets(syntax, code), part(syntax, "right"))
+
+
+def _assignment(syntax: Syntax, code: bytes) -> Node:
+    form = "" if text(part(syntax, "operator"), code) == "=" else "update"
+    return Node(Kind.ASSIGN, syntax, form=form, target=_targets(syntax, code), value=part(syntax, "right"))
+
+
+def _targets(statement: Syntax, code: bytes) -> Syntax | None:
+    """In `value, err := f()` the first name gets the result."""
+    left = part(statement, "left")
+    is_one_result = len(named(left)) == 2 and len(named(part(statement, "right"))) == 1
+    return named(left)[0] if is_one_result and _TELLS_OF_FAILURE.fullmatch(text(named(left)[1], code)) else left
+
+
+def _return(syntax: Syntax, code: bytes) -> Node:
+    """In `return value, nil` the first is the result, if the second is an error or a truth."""
+    values, function = named(g.child(syntax, "expression_list")), syntax.parent
+    while function and not part(function, "parameters"):
+        function = function.parent
+    results = text(part(function, "result"), code) if function else ""
+    if len(values) == 2 and results.endswith(("error)", "bool)")):
+        return Node(Kind.RETURN, syntax, value=values[0], body=values[1])
+    return Node(Kind.RETURN, syntax, value=named(syntax))
+
+
+def _if(syntax: Syntax, code: bytes) -> Node:
+    """One that begins with a statement is a block around that statement and the rest."""
+    first, test = part(syntax, "initializer"), part(syntax, "condition")
+    if not first or not test:
+        return g.other(syntax, code)
+    rest = Node(Kind.OTHER, c.between(test, syntax), syntax.type, body=named(syntax)[1:])
+    return Node(Kind.BLOCK, syntax, form="if", body=[first, rest])
 
 
 def _expressions(syntax: Syntax, code: bytes) -> Node | Syntax:
@@ -126,10 +188,13 @@ GO = Grammar(
         "expression_list": _expressions,
         **dict.fromkeys(["const_spec", "var_spec"], _spec),
         "short_var_declaration": _short_declaration,
-        "assignment_statement": c.assignment,
+        "assignment_statement": _assignment,
+        "if_statement": _if,
+        "type_conversion_expression": _conversion,
+        "variadic_argument": g.holder(Kind.SPREAD, "value", "*"),
         **dict.fromkeys(["function_declaration", "method_declaration", "func_literal"], _function),
         "field_declaration": _field,
-        "return_statement": g.holder(Kind.RETURN, "value"),
+        "return_statement": _return,
         "statement_list": g.holder(Kind.BLOCK, "body"),
         "for_statement": _loop,
         "expression_switch_statement": _switch,

@@ -120,9 +120,12 @@ def path_of(spec: Syntax, code: bytes) -> str:
 
 
 def name_of(spec: Syntax, code: bytes) -> str:
-    """Its alias, or else what a package at its path is called by custom: `openai` for `go-openai/v2`."""
-    last = re.sub(r"/v\d+$", "", path_of(spec, code)).rpartition("/")[2]
-    return text(part(spec, "name"), code) or _AROUND_A_PACKAGE_NAME.sub("", last)
+    return text(part(spec, "name"), code) or usual_name(path_of(spec, code))
+
+
+def usual_name(path: str) -> str:
+    """What a package at this path is called by custom: `openai` for `go-openai/v2`."""
+    return _AROUND_A_PACKAGE_NAME.sub("", re.sub(r"/v\d+$", "", path).rpartition("/")[2])
 
 
 def import_named(name: str, root: Syntax, code: bytes) -> Syntax | None:

@@ -133,6 +133,8 @@ def written_type(made: Node) -> str:
     """The type that a literal or a call makes, with its package: `openai.ChatCompletionRequest`. Empty for none."""
     code, first = made.document.code, next(iter(made.all("item") or made.all("arg")), None)
     opening = code.slice(made.outer_start, first.outer_start if first else made.end)
+    if made.kind is Kind.MAP and made.document.language == "go" and "{" not in opening:
+        return opening  # `var request T` makes one with no literal
     if made.kind is Kind.MAP and "{" not in opening:
         return ""  # `Map.of(` and `[` make plain tables
     names = (name for name in _TYPE_NAME.findall(opening.partition("<")[0]) if name not in _NO_TYPE)

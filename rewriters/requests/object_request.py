@@ -1,5 +1,6 @@
 """A request in a language that is linked by name. It is an object there, with the parts that code gives it."""
 
+import re
 from dataclasses import replace
 from functools import cached_property
 
@@ -24,6 +25,7 @@ from rewriters.requests.request import Request
 
 _NUMBER = lazy_pattern(r"(\d[\d_]*\.?\d*)_?(?:[fFdDlLmM]|[uif]\d+)?")
 _KINDS_OF_THINKING = ("between_tools", "enabled", "adaptive", "disabled")
+_ENUMS = ("response_format", "format", "quality", "size", "type")
 _LEVELS = ("none", "minimal", "low", "medium", "high", "xhigh")
 
 
@@ -177,7 +179,8 @@ class ObjectRequest(Request):
         return bool(self.library.unset) and (value.text == self.library.unset or is_nothing(value))
 
     def _given(self, entry: Entry) -> Given[Entry]:
-        constants = [self._constant(value) for value in self.flow.origins.of(entry.value) or [External("")]]
+        values = self.flow.origins.of(entry.value) or (External(""),)
+        constants = [_named_after(entry.name, value) or self._constant(value) for value in values]
         known = tuple(one for one in constants if one is not ...)
         return Given(entry, known, len(known) < len(constants), entry.is_certain)
 
@@ -193,6 +196,14 @@ class ObjectRequest(Request):
 
 def _is_only_a_value(arm: Node) -> bool:
     return arm.kind is Kind.BLOCK and len(arm.children) == 1
+
+
+def _named_after(key: str, value: Value) -> str:
+    """The word that a Go library's constant stands for, as in `openai.CreateImageQualityHD`."""
+    name = value.node.text if isinstance(value, Unknown) else value.name if isinstance(value, External) else ""
+    word = key.rpartition("_")[2].title()
+    found = re.fullmatch(rf"\w+\.[A-Z]\w*{word}([A-Z\d]\w*)", name) if key in _ENUMS else None
+    return re.sub(r"(?<=[a-z\d])(?=[A-Z])", "_", found[1]).lower() if found else ""
 
 
 def _level(value: Value) -> str:

@@ -38,7 +38,8 @@ class ObjectView(SourceView):
 
     def can_send(self, name: str, value: object = None) -> bool:
         has_a_place = cast(ObjectRequest, self._request).can_add() and super().can_send(name)
-        return has_a_place and not pins_in_the_way(self._request, name, value, self._manifests)
+        has_an_option = bool(self._request.form.later and self._request.library.pass_through)
+        return has_a_place and (has_an_option or not pins_in_the_way(self._request, name, value, self._manifests))
 
     @cached_property
     def sent_by_others(self) -> dict[str, Node]:

@@ -9,7 +9,7 @@ from registry.patterns import lazy_pattern
 from registry.platforms import words_of
 from rewriters.flow.backward.origins import Origins
 from rewriters.flow.gaps import Gap, GapKind
-from rewriters.flow.names import calls, scopes
+from rewriters.flow.names import calls, go_flags, scopes
 from rewriters.flow.reach import Arrival, Reach
 from rewriters.flow.values import Change, External, Reordered, Value, Values, is_inside, is_nothing
 from rewriters.languages import parts
@@ -39,6 +39,8 @@ class Sinks:
         """Return None for a call that may do anything with what it is given."""
         if re.search(self._names.logger, calls.dotted(call.get("callee"))) or _is_raised(call):
             return Sink.SHOWS
+        if call.document.language == "go" and (go_flags.is_a_definition(call) or self._shows_in_go(call)):
+            return Sink.SHOWS
         if call.document.family is Family.OTHER_CODE:
             return Sink.SHOWS if re.fullmatch(self._names.by_name, calls.method_name(call)) else None
         callees = self._callees(call)
@@ -48,6 +50,12 @@ class Sinks:
         if is_markup or _all_inside(callees, (*self._names.shows, *self._names.stores)) or self._answers_a_user(call):
             return Sink.STORES
         return None
+
+    def _shows_in_go(self, call: Node) -> bool:
+        """`Sprintf` counts where it makes a sentence, and so no address, command or body."""
+        name, text = calls.dotted(call.get("callee")), calls.first_text(call) or ""
+        is_a_sentence = name == "fmt.Sprintf" and " " in text and not re.search(r"[{]|--model|://", text)
+        return is_a_sentence or bool(re.search(self._names.in_go, name))
 
     def of_a_record(self, arrival: Arrival, reach: Reach) -> Sink | None:
         """Return None unless the value gets to this call only as a field of a record, such as a log entry."""

@@ -3,7 +3,7 @@
 from rewriters.flow.backward.origins import Origins
 from rewriters.flow.forward.search import Search
 from rewriters.flow.gaps import GapKind
-from rewriters.flow.names import calls, settings
+from rewriters.flow.names import calls, go_flags, settings
 from rewriters.flow.names.dotnet_settings import Sections
 from rewriters.flow.names.fields import Field
 from rewriters.flow.reach import Arrival, Path
@@ -39,6 +39,10 @@ class Linked:
         holder = node.within(Kind.PAIR, "value") or node
         if requests:
             self._search.reach.holders += [holder] if holder is not node else []
+        elif flag := go_flags.defaulting_to(node):
+            self._into_flag(flag, node, path)
+        elif (conversion := node.within(Kind.CALL, "arg")) and self._is_a_conversion(conversion):
+            self._search.go(conversion, path)
         elif field := self._origins.fields.given(node):
             self._into_field(field, holder, path)
         elif (call := holder.within(Kind.CALL, "arg")) and call.slot == "decorator" and call.parent:
@@ -58,6 +62,26 @@ class Linked:
         for reader in readers:
             self._search.jump(reader, (), stored=reader.slot == "target")
         return bool(readers)
+
+    def _is_a_conversion(self, call: Node) -> bool:
+        """In Go, calling a type of the repository's own converts its argument."""
+        document = call.document
+        return document.language == "go" and self._origins.packages.is_own_type(
+            calls.dotted(call.get("callee")), document
+        )
+
+    def _into_flag(self, flag: go_flags.Flag, default: Node, path: Path) -> None:
+        names, holder = self._origins.packages, flag.holder
+        readers = go_flags.readers(flag, default, names)
+        for reader in readers:
+            self._search.jump(reader, path)
+        is_bound = [
+            self.into_readers(tuple(key.split(".")), default) for key in go_flags.bound_keys(flag, default, names)
+        ]
+        if holder and holder.slot != "body":
+            self._search.go(holder, path, stored=holder.kind is not Kind.CALL)
+        elif not readers and not any(is_bound):
+            self._search.lose(default, GapKind.READ_BY_NAME)
 
     def _into_field(self, field: Field, holder: Node, path: Path) -> None:
         readers = self._origins.fields.reads(field, holder)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from registry.patterns import lazy_pattern
-from rewriters.flow.names import bound_settings, calls, linked_calls, scopes
+from rewriters.flow.names import bound_settings, calls, go_options, linked_calls, scopes
 from rewriters.flow.names.fields import Field, Fields, positional_fields
 from rewriters.flow.names.packages import Packages
 from rewriters.languages import parts, wire_types
@@ -14,6 +14,7 @@ from rewriters.languages.parts import Part, Style
 
 _DEEPEST = 3
 _FINISHES = lazy_pattern(r"(?i)build|unwrap|expect|clone|to_?builder|mutate")
+_DECODES = lazy_pattern(r"Unmarshal|Decode|(?:Should)?Bind|BodyParser")
 _MERGES = lazy_pattern(
     r"(?i)put_?all|set_?all|(?:deep_|reverse_)?merge!?|update|extend|array_(?:merge|replace)\w*|copy"
 )
@@ -26,6 +27,7 @@ class Built:
     unseen: list[Node] = field(default_factory=list)  # code that may give it any part
     variables: list[Node] = field(default_factory=list)  # the names that it is given, its own function's first
     takers: list[Node] = field(default_factory=list)  # the libraries' calls that are given it
+    reads: list[Node] = field(default_factory=list)  # the members by which code reads its fields back
     merged: list[Node] = field(default_factory=list)  # the expressions for other tables, whose parts it gets too
     given_to: list[tuple[Node, str]] = field(default_factory=list)  # libraries' calls, each with its keyword or `#0`
 
@@ -82,6 +84,10 @@ class Objects:
     def _add_items(self, built: Built, made: Node) -> None:
         cls = self.class_of(made)
         fields = positional_fields(cls, len(made.all("arg"))) if cls and made.kind is Kind.CALL else []
+        if options := go_options.parts_given_to(made):
+            built.parts += options
+            built.unseen += go_options.unseen_in(made)
+            return
         is_a_copy = made.kind is Kind.CALL and calls.method_name(made).partition("<")[0].endswith("HashMap")
         for index, item in enumerate([made] if made.form == RECEIVER else made.all("item") or made.all("arg")):
             if item.form == RECEIVER:
@@ -124,6 +130,8 @@ class Objects:
             self._follow_argument(built, holder, parent, depth)
         elif parent.kind is Kind.SPREAD and parent.parent and _has_plain_tables(holder):
             self._follow_spread(built, parent, parent.parent, depth)
+        elif holder.within(Kind.PAIR, "value") and parent.parent and parent.document.language == "go":
+            self._follow_field(built, parent.parent, parent.name, depth)
 
     def _follow_keyword(self, built: Built, keyword: str, call: Node, depth: int) -> None:
         functions = linked_calls.callees(call, self._names)
@@ -153,6 +161,13 @@ class Objects:
         else:
             built.unseen.append(call)
 
+    def _follow_field(self, built: Built, outer: Node, name: str, depth: int) -> None:
+        """A literal inside another is changed as `outer.Name.Field = value`."""
+        statement = outer.within(Kind.ASSIGN, "value")
+        for use in scopes.uses_of(target) if statement and (target := statement.get("target")) else ():
+            if (member := use.within(Kind.MEMBER, "object")) and member.name == name:
+                self._follow(built, member, depth)
+
     def _follow_variable(self, built: Built, target: Node, depth: int) -> None:
         if target in built.variables:
             return
@@ -168,10 +183,11 @@ class Objects:
             self._follow_merge(built, argument, call, depth)
             return
         built.given_to += [] if functions else [(call, f"#{position}")]
-        built.takers += [] if functions else [call]
         for param in (one for function in functions for one in function.all("param")[position : position + 1]):
             if target := param.get("target"):
                 self._follow_variable(built, target, depth + 1)
+        if not functions:
+            _add_taker(built, call)
         if (part := parts.part_at(call)) and part.owner is argument:
             built.parts.append(part)
         elif not functions and _MERGES.fullmatch(calls.method_name(call)):
@@ -181,6 +197,7 @@ class Objects:
 
     def _add_access(self, built: Built, access: Node, depth: int) -> None:
         user = access.parent
+        built.reads += [access] if access.kind is Kind.MEMBER and access.slot not in ("callee", "target") else []
         if not user or (access.slot not in ("callee", "target") and calls.method_name(user) != "unset"):
             return
         is_a_call = access.slot == "callee"
@@ -199,7 +216,9 @@ class Objects:
             built.unseen.append(user)
         elif (part := parts.part_at(user)) and part not in built.parts:
             built.parts.append(part)
-        if is_a_call and _is_a_link(user) and not _gives_a_child(user):
+        if is_a_call and user.document.language == "go" and not go_options.is_an_option(user):
+            _add_taker(built, user)  # its result is a reply, since Go's libraries have no builders
+        elif is_a_call and _is_a_link(user) and not _gives_a_child(user):
             self._follow(built, user, depth)
 
     def makers(self, expression: Node, depth: int = 0) -> list[Node]:
@@ -281,6 +300,13 @@ def _is_a_plain_merge(call: Node) -> bool:
 def _is_an_empty_array(node: Node) -> bool:
     """In PHP, it may be given keys afterwards."""
     return node.kind is Kind.LIST and not node.children and node.document.language == "php"
+
+
+def _add_taker(built: Built, call: Node) -> None:
+    if call not in built.takers:
+        built.takers.append(call)
+        built.parts += go_options.parts_given_to(call)
+        built.unseen += [call] if call.document.language == "go" and _DECODES.match(calls.method_name(call)) else []
 
 
 def _gives_a_child(call: Node) -> bool:

@@ -3,7 +3,7 @@
 from registry.libraries import CallForm
 from registry.patterns import lazy_pattern
 from registry.request_types import OWN_TYPE, PLAIN, UNKNOWN_TYPE, request_types
-from rewriters.flow.names import bound_settings, calls, linked_calls
+from rewriters.flow.names import bound_settings, calls, go_options, linked_calls
 from rewriters.flow.names.clients import Clients
 from rewriters.flow.names.fields import Field, Fields
 from rewriters.flow.names.objects import Built, Objects
@@ -46,6 +46,8 @@ class RequestObjects:
             return on_a_client
         part = parts.giving(value)
         owners = [*(self._objects.makers(part.owner) if part else ()), *filter(None, [_call_around(value)])]
+        if part and go_options.is_an_option(part.node):
+            owners += go_options.calls_taking(part.node)
         return [
             made
             for made in dict.fromkeys(owners)

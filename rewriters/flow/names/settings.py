@@ -107,7 +107,13 @@ def _by_key(text: Node, steps: list[str]) -> Iterator[Node]:
         tagged = re.findall(r':"([^",]+)', text.name) or [text.name]
         if whole in placeholders or squashed(steps[-1]) in map(squashed, tagged):
             yield target
-    elif squashed(text.name) == whole and (len(steps) > 1 or "_" in steps[0]) and text.parent:
+    elif squashed(text.name) == whole and (len(steps) > 1 or "_" in steps[0] or _is_asked_for(text)) and text.parent:
         is_first = text.slot == "key" or text.parent.get("arg") is text
         if is_first and text.parent.kind is not Kind.PAIR and not _SETS_A_KEY.fullmatch(calls.method_name(text.parent)):
             yield text.parent
+
+
+def _is_asked_for(key: Node) -> bool:
+    """A key of one word is too common to count, except as in `viper.GetString("model")`."""
+    call = key.within(Kind.CALL, "arg")
+    return call is not None and key.document.language == "go" and calls.method_name(call) == "GetString"

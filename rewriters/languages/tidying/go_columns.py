@@ -56,6 +56,21 @@ def indents(before: Source, edits: Sequence[Edit]) -> list[Edit]:
     return found
 
 
+def blank_lines(before: Source, edits: Sequence[Edit]) -> list[Edit]:
+    """Edits to the result, where the lines between two blank ones have gone."""
+    after, found = before.apply(edits), set()
+    for edit, (start, _) in zip(edits, spans_after(edits), strict=True):
+        line = after.line(start)
+        is_between = 1 < line < after.line(len(after.utf8)) and start == after.line_span(line)[0]
+        if (
+            is_between
+            and not edit.text
+            and not after.slice(after.line_span(line - 1)[0], after.line_span(line)[1]).strip()
+        ):
+            found.add(Edit(after.path, start, after.line_span(line + 1)[0], ""))
+    return sorted(found)
+
+
 def _indent(source: Source, line: int) -> int:
     text = source.slice(*source.line_span(line))
     return len(text) - len(text.lstrip(" \t"))

@@ -24,7 +24,7 @@ def tidied(source: Source, edits: Sequence[Edit]) -> Sequence[Edit]:
         if not (removals := go_unused.removals(source, joined)):
             break
         joined = composed(source, joined, removals)
-    for find in (go_columns.indents, go_columns.alignments):
+    for find in (go_columns.blank_lines, go_columns.indents, go_columns.alignments):
         joined = composed(source, joined, find(source, joined))
     return joined
 

@@ -32,3 +32,5 @@ class ObjectChange:
     new_parts_go_first: bool = False
     declared: str = ""  # the code that declares the guard's model, which shows its type
     links: tuple[str, ...] = ()  # the methods that give it a part which its own call cannot take
+    tested: Node | None = None  # where the request is given the model that a guard tests
+    reads: Sequence[Node] = ()  # the members by which code reads its fields back

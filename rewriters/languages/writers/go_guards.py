@@ -91,7 +91,7 @@ class GoGuardWriter(GuardWriter):
         kept: dict[tuple[str, ...], list[str]] = defaultdict(list)
         for old, models in self._moved_out().items():
             value = self._writer.value_text(Keep(old.value), old) if old.value else ""
-            kept[tuple(models)].append(self._assignment(variable, old.name, value))
+            kept[tuple(models)].append(self._assignment(variable, old.name, value) + _comment_after(old))
 
         lines: list[str] = []
         for models, body in arms:
@@ -135,8 +135,13 @@ class GoGuardWriter(GuardWriter):
             is_plain = old.node.kind is Kind.PAIR or (old.node.kind is Kind.ASSIGN and self._is_beside_the_literal(old))
             if not is_plain or "\n" in old.node.text:
                 raise CannotWriteError(old.node, "the field cannot be set for some models only")
-        removals = [PartChange(old, old.name, None, self._why) for old in olds]
-        return taken(self._writer.change_object(replace(self._change, changes=removals))) if removals else []
+        removals = [PartChange(old, old.name, None, self._why) for old in olds if not _comment_after(old)]
+        edits = taken(self._writer.change_object(replace(self._change, changes=removals))) if removals else []
+        for node in (old.node for old in olds if _comment_after(old)):
+            code = node.document.code
+            line = code.line(node.start)
+            edits.append(node.document.edit(code.line_span(line)[0], code.line_span(line + 1)[0], "", self._why))
+        return edits
 
     def _is_beside_the_literal(self, old: Part) -> bool:
         made = go_statements.statement_around(self._change.made)
@@ -145,6 +150,13 @@ class GoGuardWriter(GuardWriter):
 
 def _takes_out(change: PartChange) -> bool:
     return change.old is not None and (change.value is None or change.name != change.old.name)
+
+
+def _comment_after(part: Part) -> str:
+    """The comment that moves with a part which has a line to itself."""
+    node = part.node
+    rest = node.document.code.slice(node.outer_end, layout.end_of_line(node)).lstrip(", \t")
+    return f" {rest}" if rest.startswith("//") and layout.indent_of(node) is not None else ""
 
 
 def _end(node: Node) -> int:

@@ -162,6 +162,9 @@ class ObjectWriter(TextWriter):
         tests = (self.idioms.is_equal.format(model=model, name=self._item_text(name, near)) for name in names)
         return " || ".join(tests)
 
+    def model_text(self, model: Node) -> str:
+        return model.text
+
     def variable_text(self, name: str) -> str:
         return self.idioms.sigil + name
 

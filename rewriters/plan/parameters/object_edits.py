@@ -23,7 +23,7 @@ from rewriters.languages.json_text.write import change_text
 from rewriters.languages.nodes import Kind, Node
 from rewriters.languages.writers.changes import ObjectChange, PartChange
 from rewriters.plan.draft import Draft
-from rewriters.plan.parameters import client_edits, merged_options, own_type_edits
+from rewriters.plan.parameters import client_edits, go_option_edits, merged_options, own_type_edits
 from rewriters.plan.parameters.step import Guard, Step, nested
 from rewriters.requests import nulls
 from rewriters.requests.object_request import ObjectRequest
@@ -99,7 +99,9 @@ def _written(steps: Sequence[Step]) -> Written:
     by_object: dict[Node, list[PartChange]] = defaultdict(list)
     edits: list[Edit] = []
     try:
-        for step in steps:
+        options = [step for step in steps if go_option_edits.is_an_option(step)]
+        edits += go_option_edits.edits(options) if options else []
+        for step in (one for one in steps if one not in options):
             for built, change in _changes(step, cast(ObjectRequest, step.request)):
                 by_object[built.made].append(change)
             edits += merged_options.renamed_readers(step)
@@ -121,7 +123,8 @@ def _written(steps: Sequence[Step]) -> Written:
             edits += in_text
             continue
         writer = object_writer_of(made.document)
-        model = writer.variable_text(guard.variable) if guard and guard.variable else guard.model.text if guard else ""
+        model = writer.model_text(guard.model) if guard else ""
+        model = writer.variable_text(guard.variable) if guard and guard.variable else model
         model += f".{guard.attribute}" if guard and guard.attribute else ""
         variable = next((one for one in built.variables[:1] if one.document is made.document), None)
         model = "" if _tests_the_request(steps[0]) else model
@@ -132,7 +135,7 @@ def _written(steps: Sequence[Step]) -> Written:
         whole = ObjectChange(
             made, built.parts, changes, is_plain, variable, model, request.library.unset, are_sent, declared=declared
         )
-        whole = replace(whole, links=request.form.later)
+        whole = replace(whole, links=request.form.later, tested=guard.model if guard else None, reads=built.reads)
         lacks_options = bool(request.form.made_by) and made is request.call
         answers = [
             client_edits.new_options(request, changes, model) if lacks_options else writer.change_object(whole),

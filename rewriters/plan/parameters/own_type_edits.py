@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import cast
 
 from registry.rules.rulebook import Action
@@ -166,14 +167,15 @@ class _LiteralEditor(_TypeEditor):
         built = self._request.flow.origins.objects.built(made)
         guard = next((step.guard for step, _ in self._changes[made] if step.guard), None)
         variable = next((one for one in built.variables[:1] if one.document is made.document), None)
-        model = (guard.variable or guard.model.text) if guard else ""
+        model = (guard.variable or object_writer_of(made.document).model_text(guard.model)) if guard else ""
         # Rust moves the model into its field, so a test of it has to come first.
         go_first = (
             made.document.language == "rust" and guard is not None and guard.model.outer == _model_span(built.parts)
         )
-        return ObjectChange(
+        change = ObjectChange(
             made, built.parts, changes, False, variable, model, self._unset, new_parts_go_first=go_first
         )
+        return replace(change, tested=guard.model if guard else None)
 
 
 def _model_span(parts: Sequence[Part]) -> tuple[int, int] | None:

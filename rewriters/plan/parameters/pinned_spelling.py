@@ -19,7 +19,9 @@ def spelled_for_its_pin(step: Step, manifests: Manifests) -> Step:
     """A step that has no such spelling is returned as it is, and then needs a later release."""
     request, change = step.request, step.change
     if has_only_its_fields(request):
-        return step
+        is_an_option = request.form.later and request.library.pass_through and change.action is Action.ADD
+        is_lacking = is_an_option and any(pins_lacking(step, manifests))
+        return replace(step, detour=request.passed_through(step.written_param)) if is_lacking else step
     is_held_by_a_call = any(is_held_below_by_a_call(request, release) for _, release in releases_needed(step))
     is_unknown = is_held_by_a_call or any(pins_lacking(step, manifests))
     is_a_pair = all(entry.node.kind is Kind.PAIR and entry.value for entry in change.spots)
