@@ -34,12 +34,18 @@ class JvmWriter(ObjectWriter):
             return [f'{owner}{verb}("{name}", {self.value_text(value, sample)}){self.end}']
         rows = [f'"{key}", {self.value_text(one, sample)}' for key, one in value.items()]
         puts = "".join(f".put({row})" for row in rows)
+        is_deep = any(isinstance(one, Mapping) for one in value.values())
         if is_gson:
             variable = re.sub(r"_(\w)", lambda match: match[1].upper(), name)
             declaration = self._declared(variable, "JsonObject", f"{self.new}JsonObject()")
-            filling = (f"{variable}.addProperty({row}){self.end}" for row in rows)
+            filling = (line for key, one in value.items() for line in self.statement(change, f"{variable}.", key, one))
             return [declaration, *filling, f'{owner}add("{name}", {variable}){self.end}']
-        if _JACKSON.search(made.text.partition("{")[0]):
+        is_jackson = bool(_JACKSON.search(made.text.partition("{")[0]))
+        if is_deep and is_jackson and len(value) == 1:
+            return self.statement(change, f'{owner}putObject("{name}").', *next(iter(value.items())))
+        if is_deep and (is_jackson or made.text.startswith("buildJsonObject") or "createObjectBuilder" in made.text):
+            raise CannotWriteError(made, "an object inside another cannot be written with this library")
+        if is_jackson:
             return [f'{owner}putObject("{name}"){puts}{self.end}']
         if made.text.startswith("buildJsonObject"):
             return [f'put("{name}", buildJsonObject {{ {"; ".join(f"put({row})" for row in rows)} }})']
@@ -47,8 +53,14 @@ class JvmWriter(ObjectWriter):
             return [f'{owner}add("{name}", Json.createObjectBuilder(){puts.replace(".put(", ".add(")}){self.end}']
         # Android's copy of org.json would send a map as its `toString()`.
         is_org_json = made.document.holds("org.json") and "JSONObject" in made.text.partition("(")[0]
-        table = f"{self.new}JSONObject(){puts}" if is_org_json else self.value_text(value, sample)
+        table = self._json_object(value, sample) if is_org_json else self.value_text(value, sample)
         return [f'{owner}put("{name}", {table}){self.end}']
+
+    def _json_object(self, value: Value, sample: Part) -> str:
+        if not isinstance(value, Mapping):
+            return self.value_text(value, sample)
+        puts = (f'.put("{key}", {self._json_object(one, sample)})' for key, one in value.items())
+        return f"{self.new}JSONObject(){''.join(puts)}"
 
     def _declared(self, name: str, kind: str, value: str) -> str:
         return self.idioms.declaration.format(name=name, value=value)

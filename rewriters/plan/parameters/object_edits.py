@@ -161,6 +161,8 @@ def _changes(step: Step, request: ObjectRequest) -> Iterator[tuple[Built, PartCh
         raise CannotWriteError(request.call, "its type has no such field on record")
     if change.action is Action.ADD:
         depth = next(one for one in range(len(step.path) - 1, -1, -1) if request.objects_at(step.path[:one]))
+        if request.form is PLAIN and step.path[depth + 1 :] and request.at(step.path[: depth + 1]):
+            raise CannotWriteError(request.call, "the table that it belongs in is made out of sight")
         for built in request.objects_at(step.path[:depth]):
             yield built, PartChange(None, request.key_for(step.path[depth]), _new_value(step, depth), step.why, models)
     for entry in change.spots:
