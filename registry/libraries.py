@@ -71,6 +71,7 @@ class Library:
     unset: str = ""  # the value that keeps a field from being sent
     # For a parameter that is given to a client or an agent, the words that show it anywhere in the application.
     added_by: Spellings = field(default_factory=dict)
+    overridden_by: tuple[str, ...] = ()  # the types that give one call options in place of the model object's
 
     def changed_by(self, release: Release) -> "Library":
         library = replace(
@@ -120,6 +121,7 @@ class CallForm:
     bodies: tuple[str, ...] = ()
     body_keys: tuple[str, ...] = ()  # a body with all of these is a request, wherever it is posted
     settings: tuple[str, ...] = ()  # the prefixes under which Spring Boot binds its options, in place of `names`
+    narrows_to: Mapping[str, str] = field(default_factory=dict)  # by API, a subtype that has the fields it lacks
     address_keys: tuple[str, ...] = ()  # the settings that send it to another host
     endpoints: Mapping[str, str] = field(default_factory=dict)
 

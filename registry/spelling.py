@@ -11,7 +11,7 @@ WELL_FORMED_ID = lazy_pattern(r"[A-Za-z0-9](?:[A-Za-z0-9._:/@-]{0,198}[A-Za-z0-9
 
 _PREFIX = lazy_pattern(r"(?:[\w.:/@%*~-]|\\/)*+\Z", re.A)  # PHP writes a slash in JSON as \/
 _SEGMENT = lazy_pattern(r"[^/:]*[/:]")
-_DEFAULT_OF = lazy_pattern(r"\$\{(?:env[:.])?([\w@*][\w.]*)(?::[-=]?|[-=]|, ?)", re.A)
+_DEFAULT_OF = lazy_pattern(r"\$\{(?:env[:.])?([a-z][\w.]*(?:-[\w.]+)+(?=:)|[\w@*][\w.]*)(?::[-=]?|[-=]|, ?)", re.A)
 _VERSION_TAIL = lazy_pattern(r"(?::|%3[Aa])\d+(?![A-Za-z0-9])")
 _AT_VERSION = lazy_pattern(r"@(?:\d{3,8}|default|latest)\b")
 _TAG = lazy_pattern(r"(?::+[\w.-]*[A-Za-z0-9])+", re.A)

@@ -11,6 +11,7 @@ _TEST_FOLDER = lazy_pattern(
     |[\w.-]*[._-](?i:tests?)|(?i:tests?)[-_][\w-]+|(?:android|integration|unit)Test)/""",
     re.X,
 )
+_JVM_PACKAGE = lazy_pattern(r"(?<=src/main/)(?:java|kotlin)/.*")
 _TEST_FILE = lazy_pattern(
     r"""(?:^|/)(?:conftest\.py|[^/]*\.(?:tests?|spec|e2e|cy)\.[cm]?[jt]sx?|[^/]*[._-](?:stories|fixtures?|mocks?)\.\w+
     |[^/]*_(?:test\.go|(?:spec|test)\.rb)|[^/]*[a-z0-9](?:Tests?|Spec|IT)\.(?:java|kt|cs|php|swift|scala)
@@ -52,7 +53,8 @@ _HEADING_BYTES = 1000
 
 @lru_cache(maxsize=4096)
 def is_test(path: str) -> bool:
-    if _TEST_FOLDER.search(path) or _TEST_FILE.search(path):
+    folders = _JVM_PACKAGE.sub("", path)  # a package may be called anything
+    if _TEST_FOLDER.search(folders) or _TEST_FILE.search(path):
         return True
     return bool(_NAMED_LIKE_A_TEST.search(path)) and not _RUN_BY_CI.search(path)
 

@@ -48,6 +48,8 @@ def _creation(syntax: Syntax, code: bytes) -> Node:
     """Also an annotation or an enum's constant: a name with arguments."""
     callee, arguments = g.name(part(syntax, "type", "name"), code), named(part(syntax, "arguments"))
     form = "member" if syntax.type == "enum_constant" else ""
+    if callee and callee.name == "JsonPrimitive" and len(arguments) == 1:
+        return c.wrapper(syntax, arguments[0])
     body = g.child(syntax, "class_body")
     if [one.type for one in named(body)] == ["block"]:  # `new HashMap<>() {{ put("n", 1); }}`
         block = Node(Kind.BLOCK, named(body)[0], form=RECEIVER, body=named(named(body)[0]))

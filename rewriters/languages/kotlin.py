@@ -45,6 +45,8 @@ def _call(syntax: Syntax, code: bytes) -> Node:
         return c.valued(syntax, named(block))
     if name.endswith(("ModelId", "ModelName")) and name[0].isupper() and len(arguments) == 1 and _is_value(syntax):
         return c.wrapper(syntax, arguments[0]) if not c.after(arguments[0], "=") else g.other(syntax, code)
+    if name == "JsonPrimitive" and len(arguments) == 1:
+        return c.wrapper(syntax, arguments[0])
     form = "member" if syntax.type == "enum_entry" else ""
     return Node(Kind.CALL, syntax, "", form, callee=g.name(callee, code) if name else callee, arg=[*arguments, block])
 

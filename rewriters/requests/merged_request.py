@@ -1,6 +1,6 @@
 """A request whose options Spring merges: those of every profile, then one profile's, then those that code gives."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -9,11 +9,12 @@ from registry.patterns import lazy_pattern
 from registry.request_types import request_types
 from registry.rules.view import Given
 from rewriters.files.kinds import is_test
-from rewriters.flow.names import bound_settings
+from rewriters.flow.names import bound_settings, calls
 from rewriters.flow.names.bound_settings import Section
 from rewriters.flow.names.objects import Built
 from rewriters.flow.reach import Path
 from rewriters.languages.nodes import Kind, Node
+from rewriters.requests import portable_options
 from rewriters.requests.entries import Entry, Fields
 from rewriters.requests.object_request import ObjectRequest
 
@@ -31,6 +32,10 @@ def settings_form(form: CallForm, api: str) -> CallForm | None:
     return next((one for one in own if one.api == api), None)
 
 
+def _may_be_defaults(options: Built) -> bool:
+    return any(calls.method_name(call) == "defaultOptions" for call in options.takers)
+
+
 class MergedRequest(ObjectRequest):
     """`call` is the builder that names the model, or the key that does."""
 
@@ -45,12 +50,20 @@ class MergedRequest(ObjectRequest):
             if not built.named(*self.form.model):
                 fields.entries += (replace(one, is_certain=False) for one in self._options_of(built))
                 fields.unseen += built.unseen
-        fields.unseen += self._set_by_variables
+        fields.unseen += self._set_by_variables(_OFTEN_REJECTED)
         return fields
 
     def inheriting_models(self) -> list[Node]:
         """A profile or a builder that names another model still gets these options."""
-        return [part.value for built in self._later for part in built.named(*self.form.model) if part.value]
+        later = [part.value for built in self._later for part in built.named(*self.form.model) if part.value]
+        return [*later, *(self._set_by_variables(self.form.model) if self._section else ())]
+
+    def paths(self, name: str) -> list[Path]:
+        return super().paths(name) or ([(name,)] if self.narrower_type(self.built) else [])
+
+    def narrower_type(self, built: Built) -> str:
+        form = self.flow.origins.request_objects.form_of(built.made)
+        return portable_options.own_type_for(built, form, self.api, self.flow.project)
 
     def is_inherited(self, built: Built) -> bool:
         return any(one is built for one, _ in self._inherited)
@@ -89,7 +102,7 @@ class MergedRequest(ObjectRequest):
         return [*filter(None, written), *(["{}"] if variables else [])]
 
     def _given(self, entry: Entry) -> Given[Entry]:
-        if not entry.value or not entry.node.document.is_jvm_settings:
+        if not entry.value or not entry.node.document.is_jvm_settings or entry.value.kind is Kind.LIST:
             return super()._given(entry)
         text = bound_settings.default_of(entry.value)
         is_open = bool(bound_settings.variables_in(entry.value))
@@ -106,10 +119,9 @@ class MergedRequest(ObjectRequest):
         paths = (path for word in _MAKES_A_MODEL for path in self.flow.origins.packages.paths(word, self.call))
         return not all(map(is_test, paths))
 
-    @cached_property
-    def _set_by_variables(self) -> list[Node]:
+    def _set_by_variables(self, names: Sequence[str]) -> list[Node]:
         """Spring also binds `SPRING_AI_OPENAI_CHAT_OPTIONS_MAX_TOKENS`, wherever that is set."""
-        keys = (f"{prefix}.{name}" for prefix in self._settings.settings for name in _OFTEN_REJECTED)
+        keys = (f"{prefix}.{name}" for prefix in self._settings.settings for name in names)
         values = bound_settings.values_near(self.call, self.flow.project, set(map(bound_settings.squashed, keys)))
         return [value for value in values if not value.parent or not bound_settings.section_of(value.parent)]
 
@@ -136,22 +148,20 @@ class MergedRequest(ObjectRequest):
     @cached_property
     def _later(self) -> list[Built]:
         """What may be laid over its own options."""
-        if not self._section:
-            return []
+        if not self._section:  # a client's default options and one call's own are merged too
+            unnamed = (one for one in self._builders() if not one.named(*self.form.model))
+            return [one for one in unnamed if _may_be_defaults(self.built) or _may_be_defaults(one)]
         inherited = [built for built, _ in self._inherited]
         sections = (one for one in self._sections if self._section.is_for_every_profile or not one.models)
         later = [built for built in map(self._built_of, sections) if not any(built is one for one in inherited)]
         return [*later, *self._builders()]
 
     def _builders(self) -> Iterator[Built]:
-        objects, packages = self.flow.origins.objects, self.flow.origins.packages
+        origins = self.flow.origins
         forms = [one for one in request_types("maven") if one.library.id == self.library.id]
         for name in (name for form in forms if form.api in (self.api, "") for name in form.names):
-            paths = [path for path in packages.paths(name, self.call) if not is_test(path)]
-            for word in (word for document in self.flow.project.documents(paths) for word in document.around(name)):
-                made = (word.within(Kind.MEMBER, "object") or word).within(Kind.CALL, "callee")
-                if made and self.flow.origins.request_objects.form_of(made) in forms:
-                    yield objects.built(made)
+            found = origins.objects.made_as(name, self.call)
+            yield from (origins.objects.built(made) for made in found if origins.request_objects.form_of(made) in forms)
 
     def _built_of(self, section: Section) -> Built:
         return self.flow.origins.objects.built((section.models or section.parts)[0].node)

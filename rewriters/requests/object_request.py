@@ -1,6 +1,7 @@
 """A request in a language that is linked by name. It is an object there, with the parts that code gives it."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
 
@@ -26,6 +27,16 @@ from rewriters.requests.request import Request
 _NUMBER = lazy_pattern(r"(\d[\d_]*\.?\d*)_?(?:[fFdDlLmM]|[uif]\d+)?")
 _KINDS_OF_THINKING = ("between_tools", "enabled", "adaptive", "disabled")
 _ENUMS = ("response_format", "format", "quality", "size", "type")
+_OFTEN_CHANGED = (
+    "max_output_tokens",
+    "temperature",
+    "top_p",
+    "top_k",
+    "frequency_penalty",
+    "presence_penalty",
+    "stop_sequences",
+    "reasoning_effort",
+)
 _LEVELS = ("none", "minimal", "low", "medium", "high", "xhigh")
 
 
@@ -51,7 +62,14 @@ class ObjectRequest(Request):
     def unseen(self) -> list[Node]:
         holders = [(), *((name,) for name in (*self.form.under, *self._extras))]
         hiding = (entry.node for name in self.form.hides for entry in self.at((name,)))
-        return [*(node for path in holders for node in self.fields(path).unseen), *hiding]
+        return [*(node for path in holders for node in self.fields(path).unseen), *hiding, *self._overrides()]
+
+    def _overrides(self) -> Iterator[Node]:
+        """Which model object such options go to is not followed."""
+        objects = self.flow.origins.objects
+        for name in self.library.overridden_by:
+            for made in objects.made_as(name, self.call):
+                yield from (part.node for part in objects.built(made).named(*_OFTEN_CHANGED))
 
     def takes_model_at(self, path: Path) -> bool:
         return path == ("model",)

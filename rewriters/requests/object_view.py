@@ -62,7 +62,8 @@ class ObjectView(SourceView):
             if entry.value in nodes(self._origins.of(entry.value), Kind.LIST):
                 truths += (_roles(last)[-1:] == ["assistant"] for last in written)
         function = self._request.call.enclosing(Kind.FUNCTION) or self._document.root
-        before = _roles(function, until=self._request.call.end)
+        given = (entry.node for entry in self._request.fields(()).entries if function.contains(entry.node))
+        before = _roles(function, until=max(one.end for one in (self._request.call, *given)))
         return strongest(truths) if truths else None if before[-1:] == ["assistant"] else False
 
     def _is_read(self, name: str) -> bool:

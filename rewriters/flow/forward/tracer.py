@@ -93,6 +93,8 @@ class Tracer:
             self._search.reach.places.setdefault(node, self._search.trail)
             for reader in self._links.environment_readers(variable_set_by(node), node):
                 self._search.jump(reader, (), stored=scopes.binder(reader) is not None)
+            if node.slot == "item" and self._is_model and (variable := variable_set_by(node)):
+                self._linked.into_readers((variable,), node)  # Compose's `- NAME=value`
         if node.kind is Kind.MODULE:
             self._into_importers(node, path)
             if self._is_model and node.document.family is Family.DATA:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from registry.patterns import lazy_pattern
+from rewriters.files.kinds import is_test
 from rewriters.flow.names import bound_settings, calls, go_options, linked_calls, scopes
 from rewriters.flow.names.fields import Field, Fields, positional_fields
 from rewriters.flow.names.packages import Packages
@@ -128,6 +129,10 @@ class Objects:
             self._follow_keyword(built, parent.name, parent.parent, depth)
         elif holder.slot == "arg":
             self._follow_argument(built, holder, parent, depth)
+        elif parent.kind is Kind.OTHER and parent.name == "method_reference":  # `cap.ifPresent(builder::maxTokens)`
+            built.unseen += [] if parent.text.lower().endswith(("message", "messages")) else [parent]
+        elif parent.kind is Kind.TEMPLATE and holder.text.partition("(")[0].lower().endswith("mapof"):
+            built.unseen += (one for one in parent.children if one is not holder)  # Kotlin adds two maps with `+`
         elif parent.kind is Kind.SPREAD and parent.parent and _has_plain_tables(holder):
             self._follow_spread(built, parent, parent.parent, depth)
         elif holder.within(Kind.PAIR, "value") and parent.parent and parent.document.language == "go":
@@ -190,9 +195,9 @@ class Objects:
             _add_taker(built, call)
         if (part := parts.part_at(call)) and part.owner is argument:
             built.parts.append(part)
-        elif not functions and _MERGES.fullmatch(calls.method_name(call)):
+        elif not functions and (_MERGES.fullmatch(calls.method_name(call)) or _puts_out_of_sight(call)):
             built.unseen.append(call)
-        elif calls.method_name(call).partition("<")[0].endswith("Map"):  # a copy that can be changed
+        elif calls.method_name(call).partition("<")[0].endswith(("Map", "JSONObject")):  # a copy that can be changed
             self._follow(built, call, depth)
 
     def _add_access(self, built: Built, access: Node, depth: int) -> None:
@@ -211,7 +216,7 @@ class Objects:
             for name in given.document.around(next((one.name for one in given.all("param")), "it"), given):
                 self._follow(built, name, depth)
         elif access.kind is Kind.INDEX or (
-            is_a_call and (_MERGES.fullmatch(access.name) or parts.has_a_computed_key(user))
+            is_a_call and (_MERGES.fullmatch(access.name) or _puts_out_of_sight(user) or parts.has_a_computed_key(user))
         ):
             built.unseen.append(user)
         elif (part := parts.part_at(user)) and part not in built.parts:
@@ -270,6 +275,13 @@ class Objects:
         with_fields = filter(wire_types.fields_of, self._names.classes_named(name, near))
         return min(with_fields, key=lambda one: one.document is not near.document, default=None)
 
+    def made_as(self, name: str, near: Node) -> list[Node]:
+        """Each `Name.builder()` and `new Name()` of a library's type in one application, outside its tests."""
+        documents = self._names.project.documents(path for path in self._names.paths(name, near) if not is_test(path))
+        words = (word for document in documents for word in document.around(name))
+        found = ((word.within(Kind.MEMBER, "object") or word).within(Kind.CALL, "callee") for word in words)
+        return [made for made in found if made and not self.class_of(made)]
+
     def literals_of(self, cls: Node) -> list[Node]:
         """All that make an object of this type."""
         words = (
@@ -283,6 +295,12 @@ class Objects:
 
     def _documents_naming(self, cls: Node) -> Iterator[Document]:
         return self._names.project.documents(self._names.paths(cls.name, cls))
+
+
+def _puts_out_of_sight(call: Node) -> bool:
+    """Kotlin's `with(body) { put(...) }` and its kin, whose blocks are not read as parts."""
+    blocks = (one for one in call.all("arg") if one.kind is Kind.FUNCTION)
+    return calls.method_name(call) in ("with", "run", "let") and any("put(" in one.text for one in blocks)
 
 
 def _is_a_link(call: Node) -> bool:

@@ -13,7 +13,7 @@ from rewriters.languages.parts import Style, written_type
 from rewriters.languages.writers.changes import ObjectChange, PartChange
 from rewriters.languages.writers.guards import GuardWriter
 from rewriters.languages.writers.idioms import Idioms
-from rewriters.languages.writers.jvm import JvmGuard, JvmWriter, below, chain_end, indent_step, statement_in
+from rewriters.languages.writers.jvm import JvmGuard, JvmWriter, below, chain_end, indent_step
 from rewriters.source import Edit
 
 _MOST_FLAT_ENTRIES = 10
@@ -119,33 +119,10 @@ class _JavaGuard(JvmGuard):
             raise CannotWriteError(made, "there is no place here for a condition on the model")
         target = statement.get("target") if statement.get("value") is whole else None
         if target and target.kind is Kind.NAME:
-            return self._below_its_statements(target.text, whole, statement)
+            declared = made.document.code.slice(statement.start, whole.start)
+            copied = self._as_a_hash_map(whole, declared) if whole.kind is Kind.MAP else []
+            return [*copied, *self._below_its_statements(target.text, statement)]
         return self._with_a_name(whole, statement)
-
-    @property
-    def _can_lose_a_part(self) -> bool:
-        return self._change.is_plain and "Builder" not in self._change.made.text.partition("(")[0]
-
-    def _guard_lines(self, variable: str, statement: Node) -> tuple[list[Edit], list[str]]:
-        if not self._can_lose_a_part:
-            return self._moved_out(), self._branches(f"{variable}.", indent_step(statement))
-        indent = layout.indent_of(statement) or ""
-        return [], [line.removeprefix(indent) for line in self._lines(variable, statement).splitlines()]
-
-    def _below_its_statements(self, variable: str, whole: Node, statement: Node) -> list[Edit]:
-        edits, lines = self._guard_lines(variable, statement)
-        changed = [statement_in(statement.parent, one.node) for one in self._olds]
-        if not all(changed):
-            raise CannotWriteError(whole, "a part is given in another function")
-        gone = [one.old for one in self._change.changes if one.value is None and not one.models]
-        gone += [] if self._can_lose_a_part else self._olds
-        given = (statement_in(statement.parent, one.node) for one in self._change.parts if one not in gone)
-        fillers = [one for one in given if one and (one in changed or one.text.startswith(f"{variable}."))]
-        last = max([statement, *fillers], key=lambda one: one.end)
-        if whole.kind is Kind.MAP:
-            declared = statement.document.code.slice(statement.start, whole.start)
-            edits += self._as_a_hash_map(whole, declared)
-        return [*edits, below(last, lines, self._why)]
 
     def _as_a_hash_map(self, table: Node, declared: str) -> list[Edit]:
         """`Map.of` cannot be changed."""

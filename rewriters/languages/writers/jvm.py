@@ -15,6 +15,7 @@ from rewriters.languages.writers.guards import GuardWriter
 from rewriters.languages.writers.objects import ObjectWriter
 from rewriters.source import Edit
 
+_FINISHERS = ("build", "toString")
 _JACKSON = lazy_pattern(r"(?i)objectNode")
 _TYPE_OF_A_NAME = lazy_pattern(r"\b(ChatModel|ResponsesModel|Model|ModelId)(?:\.of\(|\(|\.[A-Z]| +\w|\??(?:\s*=|$))")
 
@@ -78,15 +79,21 @@ class JvmWriter(ObjectWriter):
 
     def _add_part(self, change: ObjectChange, new: PartChange, edits: list[Edit], items: list[Change]) -> None:
         sample = self.sample(change)
-        if sample.style is not Style.STATEMENT:
+        # Jackson's and Gson's inner objects cannot be made inside a chain.
+        needs_a_statement = isinstance(new.value, Mapping) and bool(_JACKSON.search(change.made.text.partition("{")[0]))
+        if sample.style is Style.STATEMENT:
+            first, lines = sample.node, [self.part_text(change, new.name, new.value, sample)]
+        elif needs_a_statement and change.variable and (declaration := change.variable.parent):
+            first, lines = declaration, self.statement(change, f"{change.variable.text}.", new.name, new.value)
+        else:
             super()._add_part(change, new, edits, items)
             return
-        gone = [one.old for one in change.changes if one.value is None and not one.models]
-        starts = [one.node for one in change.parts if one not in gone and one.owner.text == sample.owner.text]
-        last = max(filter(None, (statement_in(sample.node.parent, one) for one in starts)), key=lambda one: one.end)
-        edits.append(below(last, [self.part_text(change, new.name, new.value, sample)], new.why))
+        owner = owner_text(sample) if first is sample.node else lines[0].partition(".")[0] + "."
+        edits.append(below(last_filler(change, owner.removesuffix("."), first), lines, new.why))
 
     def _alter_part(self, change: ObjectChange, old: Part, name: str, value: Value, why: str) -> list[Edit]:
+        if not isinstance(value, Keep):
+            _refuse_if_passed_through(change, old)
         is_whole = old.value is old.node or (old.value is not None and old.value.form == RECEIVER)
         if isinstance(value, Keep) or not (is_whole or (isinstance(value, Mapping) and old.node.kind is Kind.CALL)):
             return super()._alter_part(change, old, name, value, why)
@@ -102,6 +109,8 @@ class JvmWriter(ObjectWriter):
         if old.value is old.node and old.is_quoted:  # the rest of the chain fills the inner object
             old = replace(old, node=chain_end(old.node), style=Style.STATEMENT)
             changes = [PartChange(old, old.name, None, why)]
+        elif old.style is Style.LINK and old.owner.kind is not Kind.CALL and old.node.slot != "object":
+            old = replace(old, style=Style.STATEMENT)  # without its only link, a name would stand by itself
         return super()._remove_part(old, why, changes)
 
 
@@ -131,6 +140,27 @@ class JvmGuard(GuardWriter):
             lines.append(self._removal(variable, change.old.name))
         return lines
 
+    def _below_its_statements(self, variable: str, statement: Node) -> list[Edit]:
+        """`statement` makes the object, and gives it its name."""
+        edits, lines = self._guard_lines(variable, statement)
+        staying = [self._sample, *(self._olds if self._can_lose_a_part else ())]
+        needed = [statement_in(statement.parent, one.node) for one in staying]
+        if not all(needed):
+            raise CannotWriteError(statement, "a part is given in another function")
+        first = max([statement, *filter(None, needed)], key=lambda one: one.end)
+        last = last_filler(self._change, variable, first, () if self._can_lose_a_part else self._olds)
+        return [*edits, below(last, lines, self._why)]
+
+    @property
+    def _can_lose_a_part(self) -> bool:
+        return self._change.is_plain and "uilder" not in self._change.made.text.partition("(")[0]
+
+    def _guard_lines(self, variable: str, statement: Node) -> tuple[list[Edit], list[str]]:
+        if not self._can_lose_a_part:
+            return self._moved_out(), self._branches(f"{variable}.", indent_step(statement))
+        indent = layout.indent_of(statement) or ""
+        return [], [line.removeprefix(indent) for line in self._lines(variable, statement).splitlines()]
+
     @property
     def _olds(self) -> list[Part]:
         return list(dict.fromkeys(one.old for one in self._guarded if one.old))
@@ -146,25 +176,34 @@ class JvmGuard(GuardWriter):
 
     def _branches(self, owner: str, step: str) -> list[str]:
         """The lines of an `if` for each set of changes, and of an `else` for the other models."""
-
-        def kept(parts: Sequence[Part]) -> list[str]:
-            valued = ((one.name, Keep(one.value)) for one in parts if one.value)
-            return [line for name, value in valued for line in self._jvm.statement(self._change, owner, name, value)]
-
         arms = []
         for models, changes in self._cases():
-            new = (one for one in changes if one.value is not None)
-            lines = [line for one in new for line in self._jvm.statement(self._change, owner, one.name, one.value)]
-            arms.append(
-                (self._test(models), [*kept([p for p in self._olds if all(c.old is not p for c in changes)]), *lines])
-            )
-        others = kept(self._olds)
+            unchanged = (old for old in self._olds if all(one.old is not old for one in changes))
+            own = [self._as_written(old, owner) for old in unchanged]
+            for one in (one for one in changes if one.value is not None):
+                _refuse_if_passed_through(self._change, one.old)
+                own += self._jvm.statement(self._change, owner, one.name, one.value)
+            arms.append((self._test(models), own))
+        others = [self._as_written(old, owner) for old in self._olds]
         if len(arms) == 1 and not arms[0][1]:
             return [f"if ({_negated(arms[0][0])}) {{", *(step + line for line in others), "}"]
         lines = []
         for test, own in arms:
             lines += [f"{'} else ' if lines else ''}if ({test}) {{", *(step + line for line in own)]
         return [*lines, *(["} else {", *(step + line for line in others)] if others else []), "}"]
+
+    def _as_written(self, part: Part, owner: str) -> str:
+        """The statement that gives the object this part."""
+        callee = part.node.get("callee")
+        if not callee:
+            return " ".join(self._jvm.statement(self._change, owner, part.name, part.value and Keep(part.value)))
+        return owner + part.node.document.code.slice(callee.end - len(callee.name), part.node.end) + self._jvm.end
+
+
+def _refuse_if_passed_through(change: ObjectChange, old: Part | None) -> None:
+    """`putAdditionalBodyProperty` takes JSON, and not the type of the builder's own method."""
+    if old and old.is_quoted and old.node.kind is Kind.CALL and not change.is_plain:
+        raise CannotWriteError(old.node, "the value is passed through as JSON")
 
 
 def _negated(test: str) -> str:
@@ -190,6 +229,16 @@ def chain_end(start: Node) -> Node:
 
 def statement_in(block: Node | None, node: Node) -> Node | None:
     return next((one for one in (node, *node.ancestors()) if one.parent is block), None)
+
+
+def last_filler(change: ObjectChange, variable: str, first: Node, moved: Sequence[Part] = ()) -> Node:
+    """The last statement that fills an object, from `first` on, before any that may send it."""
+    gone = [*moved, *(one.old for one in change.changes if one.value is None and not one.models)]
+    fillers = {statement_in(first.parent, one.node) for one in change.parts if one not in gone}
+    uses = (one for one in first.document.around(variable, first.parent) if one.kind is Kind.NAME)
+    sending = (one for one in uses if one.slot != "object" or (one.parent and one.parent.name in _FINISHERS))
+    end = min((one.start for one in sending if one.start > first.end), default=len(first.document.code.utf8))
+    return max([first, *(one for one in fillers if one and one.end <= end)], key=lambda one: one.end)
 
 
 def below(statement: Node, lines: Sequence[str], why: str) -> Edit:

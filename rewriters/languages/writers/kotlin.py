@@ -1,7 +1,11 @@
 """Write Kotlin."""
 
+from collections.abc import Mapping
+
+from rewriters.languages.editing.changes import Value
+from rewriters.languages.editing.writer import CannotWriteError
 from rewriters.languages.nodes import RECEIVER, Kind, Node
-from rewriters.languages.parts import Style
+from rewriters.languages.parts import Part, Style
 from rewriters.languages.writers.changes import ObjectChange
 from rewriters.languages.writers.guards import GuardWriter
 from rewriters.languages.writers.idioms import Idioms
@@ -10,22 +14,30 @@ from rewriters.source import Edit
 
 
 class KotlinWriter(JvmWriter):
+    def value_text(self, value: "Value | None", sample: Part) -> str:
+        """Where the model is a `JsonPrimitive`, the object takes only JSON's own types."""
+        is_wrapped = sample.value is not None and sample.value.text.startswith("JsonPrimitive(")
+        if is_wrapped and isinstance(value, Mapping):
+            rows = (f'"{key}" to {self.value_text(one, sample)}' for key, one in value.items())
+            return f"JsonObject(mapOf({', '.join(rows)}))"
+        text = super().value_text(value, sample)
+        return f"JsonPrimitive({text})" if is_wrapped and isinstance(value, str | int | float) else text
+
     def _guard_writer(self, change: ObjectChange) -> GuardWriter:
         return _KotlinGuard(change, self)
 
 
 class _KotlinGuard(JvmGuard):
     def as_statements(self) -> list[Edit]:
-        made, sample = self._change.made, self._sample
-        blocks = [one.owner for one in self._change.parts if one.owner.form == RECEIVER]
-        if sample.owner.form == RECEIVER:
-            return self._at_the_end_of(sample.owner)
-        whole = chain_end(made)
-        if sample.style is Style.STATEMENT or (
-            made.kind is Kind.MAP and not made.text.startswith("mapOf") and not blocks and self._change.variable
-        ):
-            return super().as_statements()
-        return self._in_a_new_block(whole)
+        made, variable = self._change.made, self._change.variable
+        if self._sample.owner.form == RECEIVER:
+            return self._at_the_end_of(self._sample.owner)
+        is_filled_later = any(one.style is Style.STATEMENT and one.owner.form != RECEIVER for one in self._change.parts)
+        if is_filled_later and variable and variable.parent and variable.parent.within(Kind.BLOCK):
+            return self._below_its_statements(variable.text, variable.parent)
+        if self._sample.style is Style.STATEMENT:
+            raise CannotWriteError(made, "there is no place here for a condition on the model")
+        return self._in_a_new_block(chain_end(made))
 
     def _at_the_end_of(self, block: Node) -> list[Edit]:
         gone = [one.old.node for one in self._change.changes if one.old and (one.models or one.value is None)]

@@ -104,7 +104,7 @@ def _written(steps: Sequence[Step]) -> Written:
         for step in (one for one in steps if one not in options):
             for built, change in _changes(step, cast(ObjectRequest, step.request)):
                 by_object[built.made].append(change)
-            edits += merged_options.renamed_readers(step)
+                edits += merged_options.needed_for(step, built, change)
     except CannotWriteError as error:
         return error.answer
     guard = next((step.guard for step in steps if step.guard), None)
@@ -182,7 +182,6 @@ def _changes(step: Step, request: ObjectRequest) -> Iterator[tuple[Built, PartCh
             is_spare = any(one.name == step.path[-1] for one in change.spots)
             name, value = (name, None) if is_spare else (step.path[-1], value)
         if change.value is None or not request.is_inherited(built):
-            merged_options.check(request, built, part, step)
             yield built, PartChange(part, name, value, step.why, models)
         elif not request.built.named(name):
             yield request.built, PartChange(None, name, value, step.why, models)

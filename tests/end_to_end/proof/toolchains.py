@@ -23,6 +23,7 @@ QUIET = {
     "DOTNET_NOLOGO": "1",
     "DOTNET_SKIP_WORKLOAD_INTEGRITY_CHECK": "1",
     "DOTNET_SYSTEM_GLOBALIZATION_INVARIANT": "1",
+    "MAVEN_OPTS": "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC",  # a short build gains nothing from the second compiler
     "MSBUILDDISABLENODEREUSE": "1",
 }
 # Read before a test is given an empty home, since compilers keep their settings and their packages in the real one.
