@@ -34,6 +34,8 @@ def _is_a_field(word: Syntax) -> bool:
 
 def declaration_of(word: Syntax, code: bytes) -> Syntax | None:
     """The identifier that declares it inside a function."""
+    if word.parent and word.parent.type in _PARAMETERS:
+        return word
     statement = assigning(word)
     if statement and word in _declared_by(statement):
         # `:=` only assigns to a variable that its own block has already.
