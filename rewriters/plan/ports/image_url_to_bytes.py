@@ -1,0 +1,137 @@
+"""An image's URL to its bytes. Where the URL was only downloaded or uploaded, nothing is left of it."""
+
+import re
+from fnmatch import fnmatchcase
+from operator import itemgetter
+
+from rewriters.flow.names import scopes
+from rewriters.flow.values import ANY, External
+from rewriters.languages.document import Family
+from rewriters.languages.editing import layout
+from rewriters.languages.editing.changes import Remove
+from rewriters.languages.editing.text_writer import line_below
+from rewriters.languages.nodes import Kind, Node
+from rewriters.plan.ports import calls, library_names, readers
+from rewriters.plan.ports.images import uploads
+from rewriters.plan.ports.images.downloads import Download
+from rewriters.plan.ports.images.ends import End, Ends, is_empty, is_only_tested
+from rewriters.plan.ports.images.spelling import Speller
+from rewriters.plan.ports.port import CannotPortError, Port
+from rewriters.plan.ports.readers import Read, Spelling
+from rewriters.requests.request import Request
+
+_OLD_KEY, _NEW_KEY = "url", "b64_json"
+
+
+def port_call(port: Port, request: Request) -> None:
+    port.calls.append(request.call)
+    _change_request(port, request)
+    image = (*calls.reply_root(request), "data", ANY)
+    if both := [read for read in readers.reads_of(port, request.call, image) if read.key == _NEW_KEY]:
+        raise CannotPortError(both[0].node, f"the code chooses between {_OLD_KEY} and {_NEW_KEY} itself")
+    reads = readers.reads_named(port, request.call, image, _OLD_KEY)
+    if not reads:
+        raise CannotPortError(request, "no code in view reads the URL")
+    speller = Speller(port)
+    ends = {end.url: end for read in reads for end in _change_read(port, speller, read)}
+    for end in ends.values():
+        _require_only_images(port, end)
+        if end.taker.does == "download":
+            Download(port, speller, end).remove()
+        elif end.taker.does == "embed":
+            uploads.embed(port, speller, end)
+        else:
+            uploads.upload(speller, end)
+    speller.write_the_rest()
+    port.imports.sort(key=itemgetter(1))
+
+
+def _change_request(port: Port, request: Request) -> None:
+    model, tables = request.read(request.model_entries()), port.facts.tables
+    if any(name and not any(fnmatchcase(str(name), one) for one in tables["models"]) for name in model.constants):
+        raise CannotPortError(request, "the call also serves a model that may answer with a URL")
+    if model.is_open:
+        port.warn(request, tables["other_models"])
+    if request.param("output_format").is_given:
+        raise CannotPortError(request, "it asks for an image format of its own")
+    if entry := calls.own_entry(port, request, "response_format"):
+        port.change(entry.node, [Remove(entry.node, port.why)])
+
+
+def _change_read(port: Port, speller: Speller, read: Read) -> list[End]:
+    """Read base64 where that is all that the ends need, and a data URL otherwise. Return the ends that need bytes."""
+    node, ends = read.node, Ends(port)
+    if read.spelling is Spelling.PATTERN:
+        for use in scopes.uses_of(_change_pattern(port, speller, node)):
+            ends.follow(use)
+        return ends.for_bytes
+    ends.follow(node)
+    key_at = node.text.rindex(_OLD_KEY) if read.spelling is not Spelling.GETTER else _key_of_a_getter(read)
+    base64 = node.text[:key_at] + _NEW_KEY + node.text[key_at + len(_OLD_KEY) :]
+    urls = {end.url for end in ends.for_bytes}
+    if is_only_tested(node) or urls == {node} or (not ends.need_a_url and _rename_variable(port, speller, node, urls)):
+        speller.swaps[node] = base64
+        speller.plain.add(node)
+    elif node.parent and node.parent.form == "interpolated":
+        port.put(node, node.outer_start, node.outer_start, port.facts.tables["prefix"])
+        speller.swaps[node] = base64
+    else:
+        speller.swaps[node] = _data_url(speller, read, base64)
+    return ends.for_bytes
+
+
+def _key_of_a_getter(read: Read) -> int:
+    return read.node.text.index(_OLD_KEY, len(read.node.document.code.slice(read.node.start, read.owner.end)))
+
+
+def _data_url(speller: Speller, read: Read, base64: str) -> str:
+    """Code that is ready for a reply with no image still gets nothing for one."""
+    node = read.node
+    url = speller.data_url(base64, node)
+    if "?." not in node.text or any(one.kind is Kind.CALL for one in node.walk()):
+        return url
+    return f"{base64} && {url}" if readers.stands_alone(node) else f"({base64} && {url})"
+
+
+def _change_pattern(port: Port, speller: Speller, pair: Node) -> Node:
+    """Take base64 in `const { url } = image`, and make the URL on the next line. Return the variable."""
+    name, statement = pair.get("value"), pair.parent.parent if pair.parent else None
+    is_declared = statement and statement.kind is Kind.ASSIGN and statement.form == "block" and statement.slot == "body"
+    indent = layout.indent_of(statement) if statement and is_declared else None
+    if not statement or indent is None or not name or name.kind is not Kind.NAME or pair.document.holds(_NEW_KEY):
+        raise CannotPortError(pair, "the URL is taken by a pattern")
+    written = pair.document.code.slice(*statement.outer)
+    line = f"{written.split()[0]} {name.name} = {speller.data_url(_NEW_KEY, pair)}{';' * written.endswith(';')}"
+    port.put(pair, pair.start, pair.end, _NEW_KEY)
+    port.edits.append(line_below(statement, indent + line, port.why))
+    return name
+
+
+def _rename_variable(port: Port, speller: Speller, read: Node, urls: set[Node]) -> bool:
+    """If the URL's whole way is one variable, let that hold base64 under a name that says so."""
+    assignment = read.within(Kind.ASSIGN, "value")
+    name = assignment.get("target") if assignment and assignment.slot == "body" else None
+    if not name or name.kind is not Kind.NAME:
+        return False
+    uses = scopes.uses_of(name)
+    is_alone = all(scopes.bindings_of(use) == [name] and (use in urls or is_only_tested(use)) for use in uses)
+    if not is_alone or not set(port.analysis.flow.reach(read).places) <= {read, *uses}:
+        return False
+    stem = re.sub(r"(?i)_?(?:url|link)$", "", name.name) or "image"
+    new_name = stem + ("_base64" if "_" in name.name or read.document.family is Family.PYTHON else "Base64")
+    is_declared_here = read.document.family is Family.PYTHON or (assignment and assignment.form == "block")
+    if not is_declared_here or library_names.bindings_named(read.document, new_name):
+        return False
+    speller.swaps |= dict.fromkeys([name, *uses], new_name)
+    speller.plain.update(uses)
+    return True
+
+
+def _require_only_images(port: Port, end: End) -> None:
+    """Code that decodes its URL would fail on a placeholder's address, or on another service's."""
+    for value in port.analysis.origins.of(end.url):
+        made = value.calls if isinstance(value, External) else ()
+        requests = [call for call in made if port.analysis.recogniser.request(call)]
+        if not requests and not (isinstance(value, Node) and is_empty(value)):
+            raise CannotPortError(end.url, "the code that takes the URL may also be given other URLs")
+        port.partners.update(call for call in requests if call not in port.calls)
