@@ -147,11 +147,20 @@ def test_a_linked_edit_that_is_switched_off_is_named_as_work(key, tmp_path):
     assert (fix.safety, work in ranks(fix)) == ("review", True)
 
 
-def test_in_part_the_edits_are_made_and_the_blocker_is_a_to_do(tmp_path):
-    fix, _ = fix_of(tmp_path, STOPS)
-    assert (fix.safety, [(one.key, one.answer) for one in fix.remedies]) == ("manual", [("in-part", "no")])
+def test_a_port_is_made_unasked_and_can_be_switched_off(tmp_path):
+    fix, files = fix_of(tmp_path, STOPS)
+    assert (fix.safety, [(one.key, one.answer) for one in fix.remedies]) == ("review", [("port", "yes")])
+    assert "stop=" not in files["a.py"]
 
-    fix, files = fix_of(tmp_path, STOPS, {"in-part": "yes"})
+
+def test_in_part_the_edits_are_made_and_the_blocker_is_a_to_do(tmp_path):
+    fix, _ = fix_of(tmp_path, STOPS, {"port": "no"})
+    assert (fix.safety, [(one.key, one.answer) for one in fix.remedies]) == (
+        "manual",
+        [("in-part", "no"), ("port", "no")],
+    )
+
+    fix, files = fix_of(tmp_path, STOPS, {"port": "no", "in-part": "yes"})
     assert (fix.safety, ranks(fix)["applied-in-part"], ranks(fix)["parameter-rejected"]) == ("review", "doubt", "todo")
     assert '"gpt-6-luna", messages=[], max_completion_tokens=900' in files["a.py"]
     assert 'stop=["x"]' in files["a.py"]

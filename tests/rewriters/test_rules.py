@@ -119,6 +119,6 @@ def test_rewritten(tmp_path, spell, call, move, before, after):
 @pytest.mark.parametrize(("call", "move", "params", "reason"), LEFT_ALONE)
 def test_left_alone(tmp_path, spell, call, move, params, reason):
     name, text = spell(call, {"model": move[0]} | params)
-    (fix,) = plan_of(tmp_path, {name: text}, to=dict([move])).fixes
+    (fix,) = plan_of(tmp_path, {name: text}, to=dict([move]), answers={"port": "no"}).fixes
     assert (fix.safety, fix.edits) == ("manual", ())
     assert re.search(reason, " ".join(fix.doubts))

@@ -1,8 +1,11 @@
 """What ports ask of the call itself: its parameters, and the name that it is called by."""
 
+from collections.abc import Iterator
+
 from rewriters.flow.names import calls
 from rewriters.flow.reach import Path
 from rewriters.flow.values import ANY
+from rewriters.languages.editing.changes import Add, Change, Pair, Remove, Rename, Value
 from rewriters.languages.nodes import Kind, Node
 from rewriters.plan.ports.port import CannotPortError, Port
 from rewriters.requests import destinations
@@ -26,12 +29,37 @@ def own_entry(port: Port, request: Request, name: str) -> Entry | None:
 def require_only_for(port: Port, made: Node, call: Node, what: str) -> None:
     """An object that is written apart from the call can change only if it goes nowhere else."""
     reach, recogniser = port.analysis.flow.reach(made), port.analysis.recogniser
-    others = [one.call for one in reach.arrivals if one.call is not call and recogniser.request(one.call)]
+    others = [
+        one.call for one in reach.arrivals if one.call not in (call, *port.calls) and recogniser.request(one.call)
+    ]
     lost = [gap.at for gap in destinations.of_object(reach, recogniser).gaps_in_code]
     if made.kind not in (Kind.MAP, Kind.LIST) and not calls.makes_map(made):
         raise CannotPortError(made, f"{what} come from a caller")
     if others or lost:
         raise CannotPortError([*others, *lost][0], f"{what} also go to other code")
+
+
+def beside(port: Port, pair: Node, name: str, value: Value) -> Add:
+    """One more parameter, in the call or the object that has this one."""
+    assert pair.parent
+    return Add(pair.parent, Pair(name, value), port.why)
+
+
+def renamed(port: Port, request: Request) -> Iterator[Change]:
+    """The parameters that the port's table gives a new name."""
+    for old, new in port.facts.tables["renamed"].items():
+        if entry := own_entry(port, request, old):
+            yield Rename(entry.node, new, port.why)
+
+
+def without_an_equal(port: Port, request: Request) -> Iterator[Change]:
+    """Those that the new call lacks can go only where they do nothing."""
+    for name, idle_values in port.facts.tables["no_equal"].items():
+        if entry := own_entry(port, request, name):
+            given = request.read([entry])
+            if given.is_open or any(one not in (None, *idle_values) for one in given.constants):
+                raise CannotPortError(entry.node, f"the new call has nothing like {name}")
+            yield Remove(entry.node, port.why)
 
 
 def only_literal(port: Port, expression: Node | None) -> Node | None:

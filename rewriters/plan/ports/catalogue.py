@@ -2,7 +2,14 @@
 
 from collections.abc import Callable, Sequence
 
-from rewriters.plan.ports import completions_to_chat, stop_to_cut
+from rewriters.plan.ports import (
+    anthropic_to_messages,
+    chat_to_responses,
+    completions_to_chat,
+    functions_to_tools,
+    openai_v0,
+    stop_to_cut,
+)
 from rewriters.plan.ports.port import Port
 from rewriters.requests.request import Request
 from rewriters.results import Fix
@@ -10,8 +17,13 @@ from rewriters.results import Fix
 # Each ports one call, when a rule asks for it. A call that needs several gets them in this order.
 FOR_A_RULE: dict[str, Callable[[Port, Request], None]] = {
     "completions-to-chat": completions_to_chat.port_call,
+    "anthropic-to-messages": anthropic_to_messages.port_call,
+    "functions-to-tools": functions_to_tools.port_call,
     "stop-to-cut": stop_to_cut.port_call,
+    "chat-to-responses": chat_to_responses.port_call,
 }
 
 # Each settles all of one application's notices that its table lists, and works for any model.
-FOR_NOTICES: dict[str, Callable[[Port, Sequence[Fix]], None]] = {}
+FOR_NOTICES: dict[str, Callable[[Port, Sequence[Fix]], None]] = {
+    "openai-v0": openai_v0.port_application,
+}

@@ -1,7 +1,7 @@
 """OpenAI's legacy Completions to Chat Completions."""
 
 from rewriters.flow.values import ANY, nodes
-from rewriters.languages.editing.changes import Change, Keep, Remove, Rename, SetValue, Value
+from rewriters.languages.editing.changes import Change, Keep, Rename, SetValue, Value
 from rewriters.languages.nodes import Kind
 from rewriters.plan.ports import calls, readers
 from rewriters.plan.ports.port import CannotPortError, Port
@@ -26,16 +26,7 @@ def _move_parameters(port: Port, request: Request) -> None:
         raise CannotPortError(lists[0], "it sends a list of prompts, and a chat call takes one conversation")
     messages: Value = [{"role": "user", "content": Keep(prompt.value)}]
     changes: list[Change] = [Rename(prompt.node, "messages", port.why), SetValue(prompt.value, messages, port.why)]
-    for old, new in port.facts.tables["renamed"].items():
-        if entry := calls.own_entry(port, request, old):
-            changes.append(Rename(entry.node, new, port.why))
-    for name, idle_values in port.facts.tables["no_equal"].items():
-        if entry := calls.own_entry(port, request, name):
-            given = request.read([entry])
-            if given.is_open or any(one not in (None, *idle_values) for one in given.constants):
-                raise CannotPortError(entry.node, f"a chat call has nothing like {name}")
-            changes.append(Remove(entry.node, port.why))
-    port.change(prompt.node, changes)
+    port.change(prompt.node, [*changes, *calls.renamed(port, request), *calls.without_an_equal(port, request)])
 
 
 def _move_readers(port: Port, request: Request) -> None:

@@ -34,6 +34,7 @@ class Port:
     edits: list[Edit] = field(default_factory=list)
     diagnostics: list[Diagnostic] = field(default_factory=list)
     partners: set[Node] = field(default_factory=set)  # other calls whose replies go to the readers that it changes
+    handled: set[Node] = field(default_factory=set)  # what would be a gap in a search, had the port not seen to it
     imports: list[tuple[Document, str]] = field(default_factory=list)  # Python modules that its new code needs
     removed: list[Node] = field(default_factory=list)  # code that goes, and with it any import that only it used
 
@@ -57,6 +58,12 @@ class Port:
     def replace(self, node: Node, text: str) -> None:
         self.put(node, node.start, node.end, text)
         self.removed.append(node)
+
+    def forget_inside(self, node: Node) -> None:
+        """Take back the edits to code that is about to go whole."""
+        path = node.document.path
+        first, last = node.document.to_file(node.start), node.document.to_file(node.end - 1) + 1
+        self.edits = [one for one in self.edits if one.path != path or not first <= one.start <= one.end <= last]
 
     def wrap(self, node: Node, before: str = "", after: str = "") -> None:
         """Texts that are put at one place stand in the order in which they were given."""

@@ -8,13 +8,14 @@ from rewriters.files.kinds import is_test
 from rewriters.flow.gaps import Gap, GapKind
 from rewriters.flow.names import calls
 from rewriters.flow.reach import Path, Reach
-from rewriters.flow.values import External
+from rewriters.flow.values import External, is_nothing
 from rewriters.languages.document import Family
 from rewriters.languages.editing import layout
 from rewriters.languages.nodes import Kind, Node
 from rewriters.plan.ports.port import CannotPortError, Port
 from rewriters.requests import destinations
 
+_TESTING = ("if_statement", "elif_clause", "not_operator", "unary_expression", "assert_statement")
 _WHY_LOST = {
     GapKind.OPEN_CALLERS: "the reply is returned to callers that cannot all be seen",
     GapKind.UNKNOWN_CALL: "the reply is given to code that cannot be seen",
@@ -51,7 +52,7 @@ def reads_of(port: Port, start: Node, path: Path) -> list[Read]:
 def whole_reach(port: Port, start: Node, path: Path) -> Reach:
     reach = port.analysis.flow.reach(start, path)
     for gap in destinations.of_object(reach, port.analysis.recogniser).gaps_in_code:
-        if not _is_a_plain_read(gap, reach):
+        if gap.at not in port.handled and not _is_a_plain_read(gap, reach):
             raise CannotPortError(gap.at, _WHY_LOST.get(gap.why, "the reply goes where it cannot be followed"))
     return reach
 
@@ -74,7 +75,7 @@ def _reads_from(owner: Node) -> Iterator[Read]:
 def reads_named(port: Port, start: Node, path: Path, key: str) -> list[Read]:
     """Those of one key. Other calls whose replies get to the same reads become the port's partners."""
     found = [read for read in reads_of(port, start, path) if read.key == key]
-    if tests := tests_for(port, start, path, key):
+    if tests := [one for one in tests_for(port, start, path, key) if one not in port.handled]:
         raise CannotPortError(tests[0], f"the code asks whether the reply has {key}")
     for read in found:
         if read.node.slot == "target" or (read.node.parent and read.node.parent.name == "delete_statement"):
@@ -141,6 +142,36 @@ def stands_alone(node: Node) -> bool:
     if before or after:
         return before.rstrip().endswith(("(", "{")) and after.lstrip().startswith((")", "}"))
     return node.slot in ("value", "arg", "item") and node.parent is not None and node.parent.kind is not Kind.SPREAD
+
+
+def is_tested_for_truth(node: Node) -> bool:
+    parent = node.parent
+    if parent and parent.kind is Kind.CHOICE and node.slot == "option" and parent.get("test") is not parent.children[0]:
+        return parent.form == "fallback" and is_tested_for_truth(parent)
+    if parent and parent.kind is Kind.CHOICE and node.slot == "option":  # the right of an `and`, or an arm
+        return len(parent.all("option")) == 1 and is_tested_for_truth(parent)
+    is_a_condition = parent is not None and (parent.name in _TESTING or parent.kind is Kind.LOOP)
+    return node.slot == "test" or (is_a_condition and node.slot == "body" and node.kind is not Kind.BLOCK)
+
+
+def null_test_of(node: Node) -> Node | None:
+    """The comparison in `node is None` and its kin."""
+    parent = node.parent
+    is_a_test = parent is not None and (parent.kind is Kind.COMPARE or parent.name in ("is", "is not"))
+    return parent if parent and is_a_test and any(map(is_nothing, parent.children)) else None
+
+
+def is_only_tested(node: Node) -> bool:
+    return is_tested_for_truth(node) or null_test_of(node) is not None
+
+
+def comparisons_of(port: Port, value: Node) -> Iterator[tuple[Node, Node]]:
+    """Each comparison or case that tests this value, with the string that it is tested against."""
+    for place in port.analysis.flow.reach(value).places:
+        switch = place.within(Kind.SWITCH, "test")
+        for test in switch.all("case") if switch else filter(None, [place.within(Kind.COMPARE)]):
+            others = (one for operand in test.all("operand") if operand is not place for one in operand.walk())
+            yield from ((test, one) for one in others if one.kind is Kind.STRING)
 
 
 def empty_text(near: Node) -> str:

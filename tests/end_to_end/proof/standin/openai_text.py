@@ -28,6 +28,8 @@ def chat(body):
     refuse_fields(body, ["reasoning", "max_output_tokens"], "is not a parameter of Chat Completions")
     refuse_if(effort == "max", "reasoning effort 'max' needs the Responses API")
     _check(model, effort, {name: value for name, value in body.items() if (name, value) != ("temperature", 1)})
+    refuse_fields(body, ["functions", "function_call"], "is not supported with this model: use 'tools'")
+    _check_results(body["messages"])
     tools = body.get("tools")
     refuse_if(tools and not (model.chat_tools and effort == "none"), "'tools' with reasoning need the Responses API")
 
@@ -58,6 +60,9 @@ def responses(body):
     model = look_up(body.get("model"), MODELS)
     effort = (body.get("reasoning") or {}).get("effort") or "medium"
     refuse_fields(body, ["max_tokens", "max_completion_tokens", "reasoning_effort"], "is not a parameter of Responses")
+    refuse_fields(body, ["messages", "response_format", "seed"], "is not a parameter of Responses")
+    refuse_if(any("function" in tool for tool in body.get("tools") or []), "a tool's members must not be nested")
+    _check_outputs([] if isinstance(body["input"], str) else body["input"])
     logprobs = "message.output_text.logprobs" in (body.get("include") or [])
     _check(model, effort, body | {"logprobs": logprobs or None})
 
@@ -75,6 +80,21 @@ def responses(body):
         "output": output,
         "usage": {"input_tokens": 1000, "output_tokens": 100, "total_tokens": 1100},
     }
+
+
+def _check_results(turns):
+    calls = {call["id"] for turn in turns for call in turn.get("tool_calls") or []}
+    for turn in turns:
+        refuse_if(turn["role"] == "function", "the role 'function' is not supported with this model")
+        refuse_if(turn["role"] == "tool" and turn.get("tool_call_id") not in calls, "a result must follow its call")
+
+
+def _check_outputs(items):
+    calls = {item["call_id"] for item in items if item.get("type") == "function_call"}
+    for item in items:
+        refuse_if(item.get("role") == "tool" or "tool_calls" in item, "a turn has the shape of Chat Completions")
+        is_a_result = item.get("type") == "function_call_output"
+        refuse_if(is_a_result and item["call_id"] not in calls, "a result must follow its call")
 
 
 def _output_item(body):

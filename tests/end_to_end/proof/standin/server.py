@@ -9,7 +9,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import urlsplit
 
 from tests.end_to_end.proof.standin import anthropic_messages, gemini, openai_media, openai_text
-from tests.end_to_end.proof.standin.wire import Refusal, Stream
+from tests.end_to_end.proof.standin.wire import Refusal, Stream, look_up
 
 _OPENAI = {
     "/v1/chat/completions": openai_text.chat,
@@ -61,6 +61,8 @@ class _Handler(BaseHTTPRequestHandler):
     def _route(self, path, body):
         if path in _OPENAI:
             return _OPENAI[path](body)
+        if path in ("/v1/completions", "/v1/complete"):
+            return look_up(body.get("model"), {})  # every model of these two has ended
         if path == "/v1/messages":
             return anthropic_messages.messages(body, self.headers["anthropic-version"])
         if match := _GEMINI.fullmatch(path):

@@ -12,6 +12,7 @@ TODAY = "2027-03-01"
 ANSWER = "The stand-in answers."
 
 SHUTDOWNS = {
+    "claude-2.1": "2025-07-21",
     "claude-3-5-haiku-20241022": "2026-02-19",
     "claude-3-5-sonnet-20241022": "2025-10-28",
     "claude-3-7-sonnet-20250219": "2026-02-19",
@@ -24,6 +25,7 @@ SHUTDOWNS = {
     "gemini-2.0-flash": "2026-06-01",
     "gemini-2.5-flash-preview-05-20": "2025-11-18",
     "gpt-3.5-turbo": "2026-10-23",
+    "gpt-3.5-turbo-instruct": "2026-09-28",
     "gpt-4": "2026-10-23",
     "gpt-4-turbo": "2026-10-23",
     "gpt-4.1": "2027-01-14",
