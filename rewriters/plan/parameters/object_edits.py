@@ -130,7 +130,7 @@ def _written(steps: Sequence[Step]) -> Written:
         model = "" if _tests_the_request(steps[0]) else model
         is_plain = request.form is PLAIN or request.library.takes_any_keyword
         spelled = " ".join(one.value.text for one in changes if isinstance(one.value, Spelled))
-        imports = _imports(steps, spelled) if made.document is request.call.document else {}
+        imports = _imports(steps, spelled) if made.document is request.call.document or request.form.made_by else {}
         are_sent = nulls.are_sent(built, request.flow.origins) if guard and is_plain else None
         whole = ObjectChange(
             made, built.parts, changes, is_plain, variable, model, request.library.unset, are_sent, declared=declared
@@ -208,7 +208,8 @@ def _imports(steps: Sequence[Step], spelled: str) -> dict[str, str]:
     needs += ((step, step.guard.attribute) for step in steps if step.guard)
     needed: dict[str, str] = {}
     for step, key in needs:
-        names = step.request.library.imports.get(key, "").split()
+        written = step.request.library.imports.get(key, "")
+        names = [written] if written.startswith("#pragma") else written.split()
         used = (name for name in names if len(names) == 1 or re.search(rf"\b{name.rpartition('.')[2]}\b", spelled))
         needed |= dict.fromkeys(used, step.why)
     return needed
