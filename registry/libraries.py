@@ -227,6 +227,7 @@ class Libraries:
     apis: Mapping[str, Spellings]
     bodies: Mapping[str, list[str]]
     tokenizer_calls: frozenset[str]
+    closed_tokenizers: Mapping[str, Mapping[str, str]]
     lookup_packages: tuple[str, ...]
     lookup_words: frozenset[str]
     sinks: SinkNames
@@ -263,6 +264,7 @@ def bundled_libraries() -> Libraries:
         table["api"],
         table["bodies"],
         frozenset(lookups["tokenizer"]),
+        lookups["closed"],
         tuple(lookups["packages"]),
         frozenset(lookups["words"]),
         SinkNames(**frozen(table["sinks"])),

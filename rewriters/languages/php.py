@@ -1,11 +1,13 @@
 """Read PHP into neutral nodes."""
 
+from registry.patterns import lazy_pattern
 from rewriters.languages import constructs as c
 from rewriters.languages import grammar as g
 from rewriters.languages.document import Family
 from rewriters.languages.grammar import Grammar, Syntax, named, part, text
 from rewriters.languages.nodes import Kind, Node
 
+_DELIMITED = lazy_pattern(r"""['"]([/#~])(.*)\1[a-z]*['"]""")
 _TEXT = ("string_content", "escape_sequence", "nowdoc_string")
 
 
@@ -48,8 +50,16 @@ def _call(syntax: Syntax, code: bytes) -> Node:
     is_a_function = syntax.type == "function_call_expression"
     if is_a_function and arguments and text(title, code).lstrip("\\") in ("json_encode", "array_filter"):
         return c.wrapper(syntax, arguments[0])
+    if is_a_function and text(title, code) == "preg_match" and (pattern := _pattern(arguments[0], code)):
+        return Node(Kind.CALL, syntax, callee=title, arg=[pattern, *arguments[1:]])
     callee = method or part(syntax, "function") or title
     return Node(Kind.CALL, syntax, callee=callee, arg=arguments, body=g.child(syntax, "anonymous_class"))
+
+
+def _pattern(argument: Syntax, code: bytes) -> Node | None:
+    """It is written in a string, between two delimiters."""
+    written = _DELIMITED.fullmatch(text(argument, code))
+    return Node(Kind.PATTERN, argument, written[2]) if written else None
 
 
 def _constant(syntax: Syntax, code: bytes) -> Node:

@@ -45,6 +45,9 @@ def _call(syntax: Syntax, code: bytes) -> Node:
     if name.startswith(_TAKE_A_TABLE) and arguments and all(one.type in _KEYWORDS for one in arguments):
         # The keywords of `merge`, or of a link such as `with_params`, are one table.
         return Node(Kind.CALL, syntax, callee=c.method(owner, title, code), arg=_keywords(syntax, arguments))
+    if name in ("start_with?", "end_with?") and arguments[1:]:  # any one of them will do
+        choices = Node(Kind.LIST, part(syntax, "arguments") or syntax, form=_form_of(syntax), item=arguments)
+        return Node(Kind.CALL, syntax, callee=c.method(owner, title, code), arg=choices)
     callee = owner if name == "new" and owner else c.method(owner, title, code)
     if owner and not arguments and not block and name in _CONVERSIONS:
         return c.wrapper(syntax, owner)

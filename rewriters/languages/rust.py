@@ -17,7 +17,9 @@ _CONVERSIONS = (
 )
 _IN_A_CHAIN = (".", "::", "default")
 _TEST_MARK = lazy_pattern(r"#\[(?:cfg\((?:all\()?test\b|(?:\w+::)*(?:rs)?test\b)")
-_DEFAULT = lazy_pattern(rb'\bdefault(?:_value(?:_t)?)?\s*=\s*(?:String::from\()?("([^"]*)")')
+_DEFAULT = lazy_pattern(rb'\bdefault(_value(?:_t)?)?\s*=\s*(?:String::from\()?("([^"]*)"|(?:\w+::)*([A-Z_]+)\b)')
+_VARIABLE = lazy_pattern(rb'\b(env)\s*=\s*("(\w+)")')
+_UNWRAPPING = lazy_pattern(rb"(?:Some|Ok)\((?:ref |mut )*([a-z]\w*)\)")
 _HOLE = lazy_pattern(rb"\{(\w*)\}")
 
 
@@ -133,9 +135,26 @@ def _attribute(syntax: Syntax, code: bytes) -> Node:
     title, body = text(part(item, "name"), code) if item else "", named(syntax)
     if item and item.type == "enum_variant":
         return Node(Kind.CALL, syntax, form="member", arg=body)
-    if default := _DEFAULT.search(code, syntax.start_byte, syntax.end_byte):
-        return Node(Kind.PAIR, syntax, title, value=string(default.span(1), code, *default.span(2)))
-    return g.other(syntax, code)
+    sources = list(_sources_of_a_field(syntax, code))
+    if not sources:
+        return g.other(syntax, code)
+    return Node(Kind.PAIR, syntax, title, value=c.fallback(syntax, *sources) if sources[1:] else sources[0])
+
+
+def _sources_of_a_field(attribute: Syntax, code: bytes) -> Iterator[Node]:
+    """The environment variable and the default that clap reads, or the function that serde calls."""
+    if variable := _VARIABLE.search(code, *attribute.byte_range):
+        name = string(variable.span(2), code, *variable.span(3))
+        yield Node(Kind.CALL, variable.span(), callee=Node(Kind.NAME, variable.span(1), "env"), arg=name)
+    if not (default := _DEFAULT.search(code, *attribute.byte_range)):
+        return
+    if default[4]:
+        yield Node(Kind.NAME, default.span(4), default[4].decode())
+    elif not default[1] and text(attribute, code).startswith("#[serde"):
+        function, end = default[3].rpartition(b"::")[2], default.end(3)
+        yield Node(Kind.CALL, default.span(2), callee=Node(Kind.NAME, (end - len(function), end), function.decode()))
+    else:
+        yield string(default.span(2), code, *default.span(3))
 
 
 def _is_test(item: Syntax, code: bytes) -> bool:
@@ -180,7 +199,22 @@ def _array(syntax: Syntax, code: bytes) -> Node:
 
 def _arm(syntax: Syntax, code: bytes) -> Node:
     labels = c.alternatives(part(syntax, "pattern"), "match_pattern", "or_pattern")
+    target = _unwrapped(labels[0], code) if len(labels) == 1 else None
+    if target:
+        return Node(Kind.CASE, syntax, target=target, option=part(syntax, "value"))
     return c.arm(syntax, labels, part(syntax, "value"))
+
+
+def _unwrapped(pattern: Syntax | None, code: bytes) -> Node | None:
+    """The variable in `Some(name)` or `Ok(name)`, which stands for the same value."""
+    inside = _UNWRAPPING.fullmatch(code, *pattern.byte_range) if pattern else None
+    return Node(Kind.NAME, inside.span(1), inside[1].decode()) if inside else None
+
+
+def _let(syntax: Syntax, code: bytes) -> Node:
+    pattern = part(syntax, "name", "pattern")
+    target = _unwrapped(pattern, code) or pattern
+    return c.declaration(syntax, target, part(syntax, "value"), body=part(syntax, "alternative"))
 
 
 def _loop(syntax: Syntax, code: bytes) -> Node:
@@ -214,10 +248,8 @@ RUST = Grammar(
         "index_expression": lambda s, code: g.subscript(s, named(s)[0], c.key(named(s)[-1], code, _string)),
         "binary_expression": g.binary,
         "if_expression": g.ternary,
-        **dict.fromkeys(
-            ["const_item", "static_item", "let_declaration"],
-            lambda s, code: c.declaration(s, part(s, "name", "pattern"), part(s, "value"), body=part(s, "alternative")),
-        ),
+        **dict.fromkeys(["const_item", "static_item", "let_declaration"], _let),
+        "let_condition": lambda s, code: _let(s, code) if _unwrapped(part(s, "pattern"), code) else g.other(s, code),
         "assignment_expression": c.assignment,
         **dict.fromkeys(["function_item", "closure_expression"], _function),
         **dict.fromkeys(["mod_item", "impl_item", "struct_item"], _module),

@@ -130,6 +130,9 @@ class Branches:
 
     def _is_the_arm_taken(self, arm: Node, switch: Node, depth: int) -> Truth:
         """An arm with no label is the default, wherever it stands."""
+        if any(one.get("target") for one in switch.all("case")):  # a pattern that binds a name may match anything
+            self._look_for_the_model(switch.all("test"))
+            return None
         rivals = (one for one in switch.all("case") if _labels(one) and (one.start < arm.start or not _labels(arm)))
         is_taken_by_another = strongest([self._fits(one, switch, depth) for one in rivals])
         fits = self._fits(arm, switch, depth) if _labels(arm) else True
@@ -181,12 +184,11 @@ class Branches:
             return self._is_among(arguments[0])
         if owner and name == "equals" and len(arguments) == 1:
             return self._equal(owner, arguments[0], call)
-        if owner and name in _TEXT_TESTS and (len(arguments) == 1 or (arguments and call.document.language == "ruby")):
+        if owner and name in _TEXT_TESTS and len(arguments) == 1:
             if self._holds_the_model(owner):
-                given = [self._items(one) or self._texts(one) for one in arguments]
-                texts = [text for own in given for text in own] if all(given) else []
+                texts = self._items(arguments[0]) or self._texts(arguments[0])
                 passes = any(_TEXT_TESTS[name](self._text, text) for text in texts)
-                if name == "startswith" and not passes and self._names_an_earlier_generation(texts):
+                if name in ("startswith", "startwith") and not passes and self._names_an_earlier_generation(texts):
                     if call in self._joined:
                         return True
                     self.lists_without_it[call] = None
@@ -196,17 +198,12 @@ class Branches:
         if owner and arguments and name in (_TESTS_OF_A_PATTERN if is_linked else ("test",)):
             for pattern, subject in ((owner, arguments[0]), (arguments[0], owner)):
                 if self._holds_the_model(subject):
-                    return _only([_matches(one, self._text) for one in self._patterns(pattern)])
+                    patterns = nodes(self._origins.of(pattern), Kind.PATTERN)
+                    return _only([_matches(one.name, self._text) for one in patterns])
         self._look_for_the_model([*arguments, *filter(None, [owner])])
         called = linked_calls.callees(call, self._origins.packages) if is_linked else []
         functions = nodes(tuple(called) or self._origins.of(call.get("callee")), Kind.FUNCTION)
         return self._returned(functions[0], depth + 1) if len(functions) == 1 else None
-
-    def _patterns(self, node: Node) -> list[str]:
-        """PHP writes a pattern in a string, between two delimiters."""
-        if node.document.language == "php":
-            return [text[1:].rpartition(text[0])[0] for text in self._texts(node) if text]
-        return [one.name for one in nodes(self._origins.of(node), Kind.PATTERN)]
 
     def _names_an_earlier_generation(self, prefixes: list[str]) -> bool:
         """Such a test is the application's switch for newer models, written before this one came."""

@@ -148,6 +148,7 @@ class ObjectRequest(Request):
 
     def _add_merged(self, fields: Fields, built: Built) -> None:
         """A table that is merged in for one of several calls is not certain to be sent."""
+        merges = {one.enclosing(Kind.CALL) for one in built.merged}
         for source in (one for one in built.merged if self.runs(one) is not Runs.NEVER):
             tables = self._tables_in(self._chosen(source) or source)
             is_conditional = any(
@@ -159,9 +160,8 @@ class ObjectRequest(Request):
                 fields.unseen.append(source)
                 continue
             for other in others:
-                merge = source.enclosing(Kind.CALL)
-                merged = [one for one in other.merged if one.enclosing(Kind.CALL) is not merge]
-                own = replace(other, unseen=[one for one in other.unseen if one is not merge], merged=merged)
+                merged = [one for one in other.merged if one.enclosing(Kind.CALL) not in merges]
+                own = replace(other, unseen=[one for one in other.unseen if one not in merges], merged=merged)
                 fields.absorb(self._fields_of(own), is_certain)
 
     def _tables_in(self, source: Node) -> list[Node]:

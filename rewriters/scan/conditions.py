@@ -24,6 +24,8 @@ _METHODS = {
             "rfind",
             "count",
             "strcontains",
+            "strpos",
+            "stripos",
             "inarray",
             "containskey",
             "tocontain",
@@ -34,6 +36,7 @@ _METHODS = {
         ["match", "fullmatch", "search", "test", "matches", "ismatch", "fnmatch", "regex", "tomatch", "assertregex"],
         "matches",
     ),
+    "pregmatch": "matches",
     **dict.fromkeys(["equals", "equalsignorecase", "equalfold", "eq", "localecompare"], "=="),
 }
 _ASSERTS_EQUAL = lazy_pattern(

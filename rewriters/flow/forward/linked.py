@@ -1,6 +1,7 @@
 """The steps of a forward search that only the languages which are linked by name have."""
 
 from rewriters.flow.backward.origins import Origins
+from rewriters.flow.forward import variants
 from rewriters.flow.forward.search import Search
 from rewriters.flow.gaps import GapKind
 from rewriters.flow.names import calls, go_flags, settings
@@ -43,6 +44,8 @@ class Linked:
             self._into_flag(flag, node, path)
         elif (conversion := node.within(Kind.CALL, "arg")) and self._is_a_conversion(conversion):
             self._search.go(conversion, path)
+        elif function := variants.function_choosing(node):
+            return self._to_callers_of_its_variant(node, function, path)
         elif field := self._origins.fields.given(node):
             self._into_field(field, holder, path)
         elif (call := holder.within(Kind.CALL, "arg")) and call.slot == "decorator" and call.parent:
@@ -54,6 +57,15 @@ class Linked:
             return self.into_readers((stem, *path), node)
         else:
             return False
+        return True
+
+    def _to_callers_of_its_variant(self, value: Node, function: Node, path: Path) -> bool:
+        callers = self._origins.callers(function)
+        own = [call for call in callers.calls if not variants.is_for_another_variant(call, value, function)]
+        if callers.is_open or callers.gaps or not own or len(own) == len(callers.calls):
+            return False
+        for call in own:
+            self._search.jump(call, path)
         return True
 
     def into_readers(self, key: Path, setting: Node) -> bool:

@@ -117,7 +117,7 @@ _RUNNERS = {**dict.fromkeys([*_DEFERRERS, "submit", "add_task", "run_in_threadpo
 _VALUE_KEYWORDS = ("default", "default_factory")
 _MAP_MAKERS = ("dict", "SimpleNamespace")
 _ENVIRONMENT_GETTER = lazy_pattern(
-    r"(?i)(?:^|\.)(?:get_?env\w*|env(?:\.str|\.get|\.fetch|::var)?|environ\.(?:get|setdefault)|GetEnvironmentVariable|decouple\.config)$"
+    r"(?i)(?:^|\.)(?:get_?env\w*|env(?:\.str|\.get|\.fetch|\.var)?|environ\.(?:get|setdefault)|GetEnvironmentVariable|decouple\.config)$"
 )
 
 

@@ -107,9 +107,9 @@ class Packages:
         if not functions:
             owner = calls.receiver(made)
             opening = made.document.code.slice(made.outer_start, made.outer_end)[:_LONGEST_DECLARATION]
-            own = self._types_in(re.split(r"[({]", opening)[0], made.document)
+            own = self._types_in(_with_its_own_type(re.split(r"[({]", opening)[0], made), made.document)
             return own or (self.types_of(owner) if owner and owner.kind is Kind.CALL else own)
-        headings = (self._types_in(_heading(one), one.document) for one in functions)
+        headings = (self._types_in(_with_its_own_type(_heading(one), one), one.document) for one in functions)
         return frozenset().union(*filter(None, headings)) or None
 
     def _declared_types(self, target: Node) -> frozenset[str] | None:
@@ -172,6 +172,12 @@ def is_shared(target: Node) -> bool:
 def _is_in_an_import(word: Node) -> bool:
     statement = word.enclosing(Kind.FUNCTION, Kind.CLASS, Kind.ASSIGN, Kind.CALL)
     return not statement and any(one.kind is Kind.OTHER and _IMPORT.match(one.name) for one in word.ancestors())
+
+
+def _with_its_own_type(text: str, near: Node) -> str:
+    """In Rust, `Self` stands for the type of the `impl` around it."""
+    cls = near.enclosing(Kind.CLASS)
+    return re.sub(r"\bSelf\b", lambda _: cls.name, text) if cls else text
 
 
 def _heading(function: Node) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from rewriters.languages.document import Document
 from rewriters.languages.editing import layout, statements
-from rewriters.languages.editing.changes import Add, Change, IsOneOf, Item, Keep, Remove, Spelled, Value
+from rewriters.languages.editing.changes import Add, Change, Copy, IsOneOf, Item, Keep, Remove, Spelled, Value
 from rewriters.languages.editing.text_writer import Parts, TextWriter, line_below
 from rewriters.languages.editing.writer import Cannot, CannotWriteError, answering
 from rewriters.languages.nodes import Kind, Node
@@ -71,7 +71,7 @@ class ObjectWriter(TextWriter):
         written = self.change_items(items)
         if isinstance(written, Cannot):
             raise CannotWriteError(written.at, written.why)
-        return [*_joined_insertions(edits), *written]
+        return [*joined_insertions(edits), *written]
 
     def _alter_part(self, change: ObjectChange, old: Part, name: str, value: Value, why: str) -> list[Edit]:
         document, is_kept = old.node.document, isinstance(value, Keep) and value.node is old.value
@@ -165,6 +165,17 @@ class ObjectWriter(TextWriter):
     def model_text(self, model: Node) -> str:
         return model.text
 
+    def _add_prefixes(self, test: Node, given: Node, prefixes: Sequence[str], why: str) -> list[Edit]:
+        if given.kind is not Kind.STRING or not test.parent:
+            return super()._add_prefixes(test, given, prefixes, why)
+        more = "".join(f" || {Copy(test, [(*given.inner, prefix)]).text}" for prefix in prefixes)
+        parent, document = test.parent, test.document
+        is_an_and = parent.kind is Kind.CHOICE and parent.form != "fallback" and "&&" in parent.text.partition("{")[0]
+        is_whole = parent.kind in (Kind.ASSIGN, Kind.RETURN, Kind.BLOCK, Kind.CHOICE) or parent.name == "if_statement"
+        if is_whole and not is_an_and:
+            return [document.edit(test.end, test.end, more, why)]
+        return [document.edit(test.start, test.start, "(", why), document.edit(test.end, test.end, f"{more})", why)]
+
     def variable_text(self, name: str) -> str:
         return self.idioms.sigil + name
 
@@ -203,7 +214,7 @@ def _spaces(text: str) -> int:
     return len(text) - len(text.lstrip())
 
 
-def _joined_insertions(edits: Sequence[Edit]) -> list[Edit]:
+def joined_insertions(edits: Sequence[Edit]) -> list[Edit]:
     """Two insertions at one place would have no order."""
     joined: dict[tuple[int, int], Edit] = {}
     for edit in edits:

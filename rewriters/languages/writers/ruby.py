@@ -25,6 +25,11 @@ class RubyWriter(TableWriter):
     def _as_arguments(self, table: str, is_conditional: bool) -> str:
         return self.idioms.spread.format(table) if is_conditional else table[1:-1].strip()
 
+    def _add_prefixes(self, test: Node, given: Node, prefixes: Sequence[str], why: str) -> list[Edit]:
+        last = given.children[-1] if given.kind is Kind.LIST else given
+        more = "".join(f", {self._item_text(prefix, last)}" for prefix in prefixes)
+        return [test.document.edit(last.outer_end, last.outer_end, more, why)]
+
     def _remove_part(self, old: Part, why: str, changes: Sequence[PartChange]) -> list[Edit]:
         """In `body[:temperature] = heat if heat`, the condition goes too."""
         modifier = old.node.within(Kind.CHOICE, "option") if old.style is Style.STATEMENT else None
@@ -49,9 +54,6 @@ class RubyWriter(TableWriter):
         text = f",{gap}{self._item_text(change.item, change.container)}"
         return last.document.edit(last.outer_end, last.outer_end, text, change.why)
 
-    def _change_parts(self, change: ObjectChange, changes: Sequence[PartChange]) -> list[Edit]:
-        return _joined(super()._change_parts(change, changes))
-
 
 def _key_like(sample: Part) -> str:
     code = sample.node.document.code.utf8
@@ -72,16 +74,6 @@ def _without(item: Node, why: str, gone: list[Node]) -> Edit:
     if all(one in gone for one in items[:index]):
         return item.document.edit(item.outer_start, items[index + 1].outer_start, "", why)
     return item.document.edit(items[index - 1].outer_end, item.outer_end, "", why)
-
-
-def _joined(edits: list[Edit]) -> list[Edit]:
-    """Items that are added after one item become one edit, since insertions at one place have no order."""
-    joined: dict[tuple[int, int], Edit] = {}
-    for edit in edits:
-        earlier = joined.get((edit.start, edit.end))
-        both = earlier and Edit(edit.path, edit.start, edit.end, earlier.text + edit.text, f"{earlier.why} {edit.why}")
-        joined[edit.start, edit.end] = both or edit
-    return list(joined.values())
 
 
 WRITER = RubyWriter(

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from registry.patterns import lazy_pattern
-from rewriters.languages.editing.changes import Keep, Spelled
+from rewriters.languages.editing.changes import Keep, Spelled, Value
 from rewriters.languages.editing.writer import Cannot, CannotWriteError, answering
 from rewriters.languages.nodes import Kind
 from rewriters.languages.parts import Part, Style
@@ -12,7 +12,7 @@ from rewriters.languages.writers import rust_uses
 from rewriters.languages.writers.changes import ObjectChange, PartChange
 from rewriters.languages.writers.idioms import Idioms
 from rewriters.languages.writers.objects import ObjectWriter
-from rewriters.languages.writers.rust_guards import RustGuardWriter
+from rewriters.languages.writers.rust_guards import RustGuardWriter, struct_lines
 from rewriters.source import Edit
 
 _PATH_OF_A_TYPE = lazy_pattern(r"([a-z_]+(?:::[a-z_]+)*)::([A-Z]\w*)")
@@ -31,6 +31,13 @@ class RustWriter(ObjectWriter):
         for_all = [fitted for one in change.changes if not one.models for fitted in self._fitted(change, one)]
         edits = self._change_parts(change, for_all)
         return [*imports, *(RustGuardWriter(change, self.idioms, self).beside(edits) if guarded else edits)]
+
+    def part_text(self, change: ObjectChange, name: str, value: "Value | None", sample: Part) -> str:
+        text = super().part_text(change, name, value, sample)
+        code = sample.node.document.code
+        line = code.slice(*code.line_span(code.line(sample.key[0])))
+        indent = line[: len(line) - len(line.lstrip())]
+        return (code.newline_at(sample.key[0]) + indent).join(struct_lines(text))
 
     def _fitted(self, change: ObjectChange, one: PartChange) -> Iterator[PartChange]:
         """A struct has each field once, as an `Option`, and can leave one out only if it ends with `..`."""

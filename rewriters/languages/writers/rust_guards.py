@@ -132,7 +132,7 @@ class RustGuardWriter(GuardWriter):
         if change.old and isinstance(change.value, Keep):
             lines.append(f"{place(change.name)} = {place(change.old.name)}{'.take()' if is_plain else ''};")
         elif change.value is not None:
-            lines.append(f"{place(change.name)} = {self._wrapped(self._text(change))};")
+            lines += struct_lines(f"{place(change.name)} = {self._wrapped(self._text(change))};")
         if change.old and (change.value is None or change.name != change.old.name):
             name = change.old.name
             lines.append(
@@ -145,6 +145,12 @@ class RustGuardWriter(GuardWriter):
             return value if value.startswith("Some(") else f"Some({value})"
         has_the_macro = self._change.made.parent is not None and self._change.made.parent.text.startswith("json!")
         return f"{'' if has_the_macro else 'serde_json::'}json!({value})"
+
+
+def struct_lines(code: str) -> list[str]:
+    """rustfmt gives each field of a struct with `..` its own line."""
+    struct = re.fullmatch(r"(.*\{) (.+,) (\.\.Default::default\(\)) (\}.*)", code, re.S)
+    return [struct[1], f"    {struct[2]}", f"    {struct[3]}", struct[4]] if struct else [code]
 
 
 def _always_runs(expression: Node, statement: Node) -> bool:

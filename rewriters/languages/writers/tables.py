@@ -7,7 +7,7 @@ from rewriters.languages.editing.changes import Keep, Spelled
 from rewriters.languages.editing.writer import Cannot, CannotWriteError, answering
 from rewriters.languages.parts import Style, wire_name
 from rewriters.languages.writers.changes import ObjectChange, PartChange
-from rewriters.languages.writers.objects import ObjectWriter
+from rewriters.languages.writers.objects import ObjectWriter, joined_insertions
 from rewriters.source import Edit
 
 
@@ -23,7 +23,7 @@ class TableWriter(ObjectWriter):
         written = self._change_table(replace(change, changes=rest, unset="")) if rest else []
         for name in dict.fromkeys(one.name for one in new_links):
             written.append(self._new_link(change, methods[name], [one for one in new_links if one.name == name]))
-        return written
+        return joined_insertions(written)
 
     def _change_table(self, change: ObjectChange) -> list[Edit]:
         written = super().change_object(change)
@@ -41,23 +41,29 @@ class TableWriter(ObjectWriter):
         return replace(one, value=Spelled(value), models=())
 
     def _new_link(self, change: ObjectChange, method: str, additions: list[PartChange]) -> Edit:
+        """It follows the call that names the model, on its own line if the next link has one."""
+        made = change.made
+        if not layout.has_brackets(made):
+            raise CannotWriteError(made, "a call without brackets cannot be chained")
+        following = made.document.code.slice(made.outer_end, len(made.document.code.utf8))
+        rest = following.lstrip()
+        gap = following[: len(following) - len(rest)] if rest.startswith(self.arrow) else ""
+        link = f"{gap}{self.arrow}{method}({self._arguments(change, additions)})"
+        return made.document.edit(made.outer_end, made.outer_end, link, " ".join(one.why for one in additions))
+
+    def _arguments(self, change: ObjectChange, additions: list[PartChange]) -> str:
         """One link takes all the keys, since a second would replace the first."""
-        made, models = change.made, additions[0].models
+        made, models, value = change.made, additions[0].models, additions[0].value
         tables = [one.value for one in additions if isinstance(one.value, dict)]
+        if not tables and not models and value is not None:
+            return self._item_text(value, made)
         if len(tables) < len(additions) or any(one.models != models for one in additions):
             raise CannotWriteError(made, "these options cannot be given in one call")
         table = self._item_text({key: value for own in tables for key, value in own.items()}, made)
         if models:
             test, empty = self.test_text(change.model, models, made), self._item_text({}, made).replace(" ", "")
             table = self.idioms.choice.format(test=test, yes=table, no=empty)
-        code = made.document.code
-        following = code.utf8[made.outer_end : made.outer_end + 200].decode(errors="replace")
-        space = following[: len(following) - len(following.lstrip())]
-        gap = space if following.lstrip().startswith(self.arrow) else ""
-        if not layout.has_brackets(made):
-            raise CannotWriteError(made, "a call without brackets cannot be chained")
-        link = f"{gap}{self.arrow}{method}({self._as_arguments(table, bool(models))})"
-        return made.document.edit(made.outer_end, made.outer_end, link, " ".join(one.why for one in additions))
+        return self._as_arguments(table, bool(models))
 
     def _as_arguments(self, table: str, is_conditional: bool) -> str:
         return table

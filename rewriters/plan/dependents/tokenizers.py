@@ -3,7 +3,7 @@
 import re
 
 from rewriters.analysis import Analysis
-from rewriters.diagnostics import Code
+from rewriters.diagnostics import Code, Rank, report
 from rewriters.flow.names import calls
 from rewriters.languages.choose import writer_of
 from rewriters.languages.document import Family
@@ -11,6 +11,7 @@ from rewriters.languages.editing.changes import Add, Change, Remove, Rename
 from rewriters.languages.nodes import Kind, Node
 from rewriters.plan.draft import Draft, Use
 from rewriters.requests.models import values_of
+from rewriters.requests.pins import pins_holding
 
 
 def name_encodings(draft: Draft, use: Use, analysis: Analysis) -> None:
@@ -31,8 +32,19 @@ def name_encodings(draft: Draft, use: Use, analysis: Analysis) -> None:
             served = values_of(call.all("arg")[0].get("value") or call.all("arg")[0], analysis.recogniser)
             if served.is_open or set(served.literals) - {one.sighting.node for one in draft.uses}:
                 draft.report(use, Code.TOKENIZER_SHARED, call, encoding=profile.tokenizer)
+        elif is_direct and _is_fatal(call, use, analysis):
+            draft.add(use, [report(Code.TOKENIZER_UNKNOWN, call, rank=Rank.BLOCKER, encoding=profile.tokenizer)])
         else:
             draft.report(use, Code.TOKENIZER_UNKNOWN, call, encoding=profile.tokenizer)
+
+
+def _is_fatal(call: Node, use: Use, analysis: Analysis) -> bool:
+    """Whether the release in use is not known to have the model, and the code gives up on its error."""
+    closed = analysis.libraries.closed_tokenizers.get(call.document.ecosystem)
+    if not closed or not re.match(rb"\s*(?:\?|\.unwrap\(|\.expect\()", call.document.code.utf8[call.end :]):
+        return False
+    is_old = pins_holding(call, closed["package"], closed["release"], analysis.manifests)
+    return bool(is_old) or not use.names[1].startswith(closed["prefix"])
 
 
 def _is_caught(call: Node) -> bool:
