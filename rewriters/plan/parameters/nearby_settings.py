@@ -1,4 +1,4 @@
-"""Find the request parameters that are set near a model, in files whose requests are known only by name."""
+"""Find the request parameters that are set near a model, in requests of which nothing is on record."""
 
 import re
 from bisect import bisect_left
@@ -9,6 +9,7 @@ from functools import lru_cache
 
 from registry.patterns import lazy_pattern
 from registry.records import record
+from registry.request_types import UNKNOWN_TYPE
 from registry.sdk_signs import bundled_sdk_signs
 from rewriters.analysis import Analysis
 from rewriters.diagnostics import Location
@@ -16,6 +17,7 @@ from rewriters.files import front_matter
 from rewriters.files.kinds import is_framework_config, is_test, record_kind
 from rewriters.flow.names import calls
 from rewriters.languages.document import Document, Family
+from rewriters.languages.json_text.read import TextNode
 from rewriters.languages.nodes import Kind, Node
 from rewriters.scan import idioms, naming
 from rewriters.scan.sighting import Sighting
@@ -89,6 +91,8 @@ class Nearby:
         by_home: dict[Node | None, _Settings] = defaultdict(_Settings)
         for setting in _settings(document, parameter):
             node = setting.node
+            if any(one.contains(node) for one in self._judged_apart(document)):
+                continue
             scopes = [self._request_of_a_model(node)]
             if not self._is_telling(node, parameter):
                 if node.kind is not Kind.MEMBER:
@@ -97,6 +101,19 @@ class Nearby:
             home = min(filter(None, scopes), key=lambda scope: scope.end - scope.start, default=None)
             by_home[home].add(setting)
         return by_home
+
+    def _judged_apart(self, document: Document) -> list[Node]:
+        """The code of the requests that the rules can read. A value that is lost is checked against those."""
+        if "judged apart" not in document.memo:
+            is_code = document.family is Family.OTHER_CODE
+            found = self._analysis.recogniser.requests_in(document, ()) if is_code else []
+            known = (one for one in found if one.form is not UNKNOWN_TYPE)
+            entries = [entry.node for request in known for entry in request.fields(()).entries]
+            document.memo["judged apart"] = [
+                one.written_in.expression if isinstance(one, TextNode) else one for one in entries
+            ]
+        nodes: list[Node] = document.memo["judged apart"]
+        return nodes
 
     def _is_telling(self, node: Node, parameter: str) -> bool:
         """Whether it is taken for the parameter even outside the functions that hold the model."""

@@ -1,4 +1,4 @@
-"""Find the request parameters that are set in the same string as a model: a JSON body, a command, or config."""
+"""Find the request parameters that are set in the same string as a model: a command, config or an unread body."""
 
 from registry.patterns import lazy_pattern
 from rewriters.plan.parameters.nearby_settings import WORDS_OF_STRINGS, Setting, spelling_of, squashed
