@@ -9,6 +9,7 @@ client.converse(modelId="anthropic.claude-3-haiku-20240307-v1:0", messages=[{"ro
 """
 AZURE = 'from openai import AzureOpenAI\nAzureOpenAI().chat.completions.create(model="gpt-4o", messages=[])\n'
 STOPS = 'from openai import OpenAI\nOpenAI().chat.completions.create(model="gpt-4o-mini", messages=[], stop=["x"])\n'
+BIASED = STOPS.replace('stop=["x"]', 'logit_bias={"13": -100}')
 CAPPED = STOPS.replace('stop=["x"]', "max_tokens=900")
 
 
@@ -48,13 +49,22 @@ async def test_a_name_is_typed_and_a_bad_one_changes_nothing(repo):
 
 
 async def test_only_the_chosen_fix_is_applied_in_part(repo):
-    repo.commit({"a.py": STOPS, "b.py": STOPS})
+    repo.commit({"a.py": BIASED, "b.py": BIASED})
     async with reviewing_repo(repo, SMALL) as pilot:
         await pilot.press("R", "right", "enter")
         await seen(pilot, "is now review")
         assert safeties(pilot) == [Safety.REVIEW, Safety.MANUAL]
         await pilot.press("R", "right", "enter")
         await seen(pilot, "is now manual")
+
+
+async def test_a_port_is_switched_off_for_one_fix(repo):
+    repo.commit({"a.py": STOPS, "b.py": STOPS})
+    async with reviewing_repo(repo, SMALL) as pilot:
+        assert safeties(pilot) == [Safety.REVIEW] * 2
+        await pilot.press("R", "right", "enter")
+        await seen(pilot, "is now manual")
+        assert safeties(pilot) == [Safety.MANUAL, Safety.REVIEW]
 
 
 async def test_another_remedy_is_foretold_picked_undone_resumed_and_committed(repo):

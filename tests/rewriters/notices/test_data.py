@@ -21,7 +21,7 @@ def own_notice(**changes):
 
 @each_notice
 def test_its_example_fires(notice, tmp_path):
-    (fix,) = plan_of(tmp_path, notice.fires).fixes
+    (fix,) = plan_of(tmp_path, notice.fires, answers={"port": "no"}).fixes
     assert (fix.lead.registry_id, fix.lead.kind, fix.lead.shutdown) == (notice.id, notice.kind, notice.ends)
     assert any(notice.migration in note for note in fix.lead.notes)
 
