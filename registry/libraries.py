@@ -113,6 +113,7 @@ class CallForm:
     removed_resources: tuple[str, ...] = ()  # the same call works without this member of the callee, and its parent
     only_on_its_parent: tuple[str, ...] = ()  # the options for which that parent has to stay
     takes_any_keyword: bool = False
+    untyped: tuple[str, ...] = ()  # what this call sends on, though its types lack it
     default_model: str = ""
     carries_model: bool = False
     takes_no_parameters: bool = False

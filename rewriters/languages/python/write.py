@@ -23,6 +23,7 @@ from rewriters.languages.editing.changes import (
     JoinedText,
     Keep,
     Pair,
+    Spelled,
     Value,
 )
 from rewriters.languages.editing.commas import CommaList, Sort, Token
@@ -190,6 +191,8 @@ class PythonWriter(TextWriter):
             return kept or trees.parse_expression(value.node.document.code.slice(*value.node.outer), value.node)
         if isinstance(value, Copy):
             return trees.parse_expression(value.text, value.node)
+        if isinstance(value, Spelled):
+            return trees.parse_expression(value.text, near)
         if isinstance(value, str):
             return cst.SimpleString(layout.quoted(value, layout.quote_near(near)))
         if isinstance(value, bool | int | float):

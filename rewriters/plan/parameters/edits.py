@@ -242,7 +242,7 @@ class Editor:
         homes = [step.home] if step and step.home else homes
         for home in homes:
             self._rearranged(home, use).add(rest, value, why, step.guard if step else None)
-            self._rearranged(home, use).untyped.update(request.library.untyped)
+            self._rearranged(home, use).untyped.update(request.library.untyped, request.form.untyped)
             self._rearranged(home, use).untyped.update(rest[:1] if step and step.is_cast else ())
         return [(home, rest[0]) for home in homes]
 

@@ -7,6 +7,7 @@ from rewriters.plan.ports import (
     chat_to_responses,
     completions_to_chat,
     functions_to_tools,
+    image_url_to_bytes,
     openai_v0,
     stop_to_cut,
 )
@@ -19,6 +20,7 @@ FOR_A_RULE: dict[str, Callable[[Port, Request], None]] = {
     "completions-to-chat": completions_to_chat.port_call,
     "anthropic-to-messages": anthropic_to_messages.port_call,
     "functions-to-tools": functions_to_tools.port_call,
+    "image-url-to-bytes": image_url_to_bytes.port_call,
     "stop-to-cut": stop_to_cut.port_call,
     "chat-to-responses": chat_to_responses.port_call,
 }
