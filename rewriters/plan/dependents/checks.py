@@ -44,7 +44,7 @@ class DependentChecks:
             choices.admit(draft, use, analysis)
             name_encodings(draft, use, analysis)
             draft.add(use, unclear.doubts(use, moved))
-            draft.add(use, typescript_types.closed_types(use, analysis))
+            typescript_types.check_closed_types(draft, use, analysis)
             if not use.sighting.picker:
                 draft.add(use, Collisions(analysis.origins, moving).check(use))
                 _rename_labels(draft, use)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from rewriters.analysis import Analysis
-from rewriters.diagnostics import Code, Diagnostic, report
+from rewriters.diagnostics import Code
 from rewriters.flow.values import External
 from rewriters.languages.document import Family
 from rewriters.languages.nodes import Kind, Node
@@ -39,14 +39,14 @@ def cover(draft: Draft, use: Use, others: Sequence[Sighting], project: Project) 
             draft.report(use, Code.TYPE_NOT_COVERED, case.parent)
 
 
-def closed_types(use: Use, analysis: Analysis) -> Iterator[Diagnostic]:
-    """A library's own list of models, which an older release does not have the target in."""
+def check_closed_types(draft: Draft, use: Use, analysis: Analysis) -> None:
+    """Check a library's own list of models, which an older release does not have the target in."""
     for holder in dict.fromkeys([*use.sighting.reach.holders, *_objects_around(use.sighting.node)]):
         annotation = holder.parent.get("type") if holder.parent else None
         for value in (one for node in (annotation.walk() if annotation else ()) for one in analysis.origins.of(node)):
             name = value.name if isinstance(value, External) and value.is_imported else ""
             if name.rpartition(".")[2] in analysis.libraries.signs.closed_types:
-                yield _known_to_lack(use, name, holder, analysis) or report(Code.CLOSED_TYPE, holder)
+                _admit(draft, use, name, holder, analysis)
 
 
 def _objects_around(node: Node) -> list[Node]:
@@ -57,12 +57,18 @@ def _objects_around(node: Node) -> list[Node]:
     return list(statement.all("target")) if statement else []
 
 
-def _known_to_lack(use: Use, type_name: str, holder: Node, analysis: Analysis) -> Diagnostic | None:
-    for row in analysis.libraries.signs.unlisted_models:
-        if type_name.startswith(row["package"]) and re.match(row["models"], use.names[1]):
-            for pin in pins_holding(holder, row["package"], row["below"], analysis.manifests):
-                return report(Code.TYPE_LACKS_MODEL, holder, pin, package=pin.package, version=pin.version)
-    return None
+def _admit(draft: Draft, use: Use, type_name: str, holder: Node, analysis: Analysis) -> None:
+    """Raise the pin where a later release is known to list the target."""
+    manifests = analysis.manifests
+    rows = (one for one in analysis.libraries.signs.unlisted_models if type_name.startswith(one["package"]))
+    row = next((one for one in rows if re.match(one["models"], use.names[1])), None)
+    pins = pins_holding(holder, row["package"], row.get("listed_from") or row["below"], manifests) if row else []
+    if not row or not pins:
+        draft.report(use, Code.CLOSED_TYPE, holder)
+    elif "listed_from" in row and all(manifests.raising(pin.dependency, pin.raised_to) for pin in pins):
+        draft.pins_to_raise += pins
+    else:
+        draft.report(use, Code.TYPE_LACKS_MODEL, holder, pins[0], package=pins[0].package, version=pins[0].version)
 
 
 def _is_constant(listed: Node) -> bool:
