@@ -97,6 +97,8 @@ class CommaList:
         is_last = self._line_end_from(end) is not None
         if is_first and self._sort_at(after) is Sort.NEWLINE:
             return slice(before, after + 1)
+        if not is_first and not is_last and before < start and end < after == len(self.tokens):
+            return slice(before, end)  # the space inside the closing bracket stays
         if not is_first and (is_last or self._sort_at(start) is Sort.COMMA):
             return slice(before, end)
         return slice(start, after if is_last or self._sort_at(end - 1) is Sort.COMMA else end)

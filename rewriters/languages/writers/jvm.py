@@ -187,7 +187,7 @@ class JvmGuard(GuardWriter):
         others = [self._as_written(old, owner) for old in self._olds]
         if len(arms) == 1 and not arms[0][1]:
             return [f"if ({_negated(arms[0][0])}) {{", *(step + line for line in others), "}"]
-        lines = []
+        lines: list[str] = []
         for test, own in arms:
             lines += [f"{'} else ' if lines else ''}if ({test}) {{", *(step + line for line in own)]
         return [*lines, *(["} else {", *(step + line for line in others)] if others else []), "}"]
@@ -196,7 +196,8 @@ class JvmGuard(GuardWriter):
         """The statement that gives the object this part."""
         callee = part.node.get("callee")
         if not callee:
-            return " ".join(self._jvm.statement(self._change, owner, part.name, part.value and Keep(part.value)))
+            value = Keep(part.value) if part.value else None
+            return " ".join(self._jvm.statement(self._change, owner, part.name, value))
         return owner + part.node.document.code.slice(callee.end - len(callee.name), part.node.end) + self._jvm.end
 
 

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from registry.patterns import lazy_pattern
+from registry.request_types import request_types
+from rewriters.languages.document import Document
 from rewriters.languages.editing.changes import Keep, Spelled, Value
 from rewriters.languages.editing.writer import Cannot, CannotWriteError, answering
 from rewriters.languages.nodes import Kind
@@ -76,6 +78,8 @@ def _with_short_paths(change: ObjectChange) -> tuple[ObjectChange, list[Edit]]:
     why, edits = " ".join(one.why for one in spelled), []
     for module in dict.fromkeys(match[1] for match in found):
         names = list({match[2] for match in found if match[1] == module})
+        if any(_has_a_rival(module, name, change.made.document) for name in names):
+            continue
         if (added := rust_uses.imported(module, names, change.made, why)) is not None:
             spelled = {one: text.replace(f"{module}::", "") for one, text in spelled.items()}
             edits += added
@@ -84,6 +88,15 @@ def _with_short_paths(change: ObjectChange) -> tuple[ObjectChange, list[Edit]]:
         for one in change.changes
     ]
     return replace(change, changes=changes), edits
+
+
+def _has_a_rival(module: str, name: str, document: Document) -> bool:
+    """Another fix may bring the name in from another module. The first that the rows list gets the `use`."""
+    spellings = (text for form in request_types(document.ecosystem) for text in form.library.values.values())
+    paths = (match for text in spellings for match in _PATH_OF_A_TYPE.finditer(text))
+    modules = list(dict.fromkeys(match[1] for match in paths if match[2] == name))
+    earlier = modules[: modules.index(module)] if module in modules else []
+    return any(document.holds(f"{one.rpartition('::')[2]}::") for one in earlier)
 
 
 WRITER = RustWriter(
