@@ -529,6 +529,12 @@ class Code(StrEnum):
         Rank.DOUBT,
         "The model is looked up in a library that may not know {target}. For tiktoken, name the encoding {encoding}.",
     )
+    TOKENIZER_STAND_IN = (
+        "tokenizer-stand-in",
+        Rank.DOUBT,
+        "{package} does not know {target}, so it is looked up as {stand_in}. Check that this model's token counts and"
+        " context size are close enough.",
+    )
     TOKENIZER_SHARED = (
         "tokenizer-shared",
         Rank.DOUBT,
@@ -549,6 +555,12 @@ class Code(StrEnum):
         "comparison-moved",
         Rank.DOUBT,
         "This tested for {old}, and now tests for {target}. Check that what follows suits the new model.",
+    )
+    TARGET_FOR_THE_LIBRARY = (
+        "target-for-the-library",
+        Rank.DOUBT,
+        "{library} cannot keep {usual} from thinking, which can use up this token cap, so {old} gets {target} instead. "
+        "Check that this suits, or choose a target with --to.",
     )
     TARGET_KEPT_APART = (
         "target-kept-apart",

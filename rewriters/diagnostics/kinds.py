@@ -84,6 +84,7 @@ ABOUT_AN_EDIT = frozenset(
         Code.CONSTANT_REPLACED,
         Code.TEST_REWRITTEN,
         Code.TOKENIZER_SHARED,
+        Code.TOKENIZER_STAND_IN,
         Code.TOKEN_COUNT_APPROXIMATE,
         Code.PARAMETER_IGNORED,
         Code.SIDE_EFFECT_REMOVED,

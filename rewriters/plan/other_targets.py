@@ -15,6 +15,9 @@ from rewriters.flow.backward import positions
 from rewriters.languages.nodes import Kind, Node
 from rewriters.plan.draft import Use, blocking_on_fault
 from rewriters.plan.parameters.rulings import Rulings
+from rewriters.requests.recognise import Visit
+
+_FAILING = (Concern.REJECTED, Concern.DOUBTFUL, Concern.CANNOT_SEND, Concern.STARVED_BY_LIBRARY)
 
 
 def adjusted(uses: Sequence[Use], rulings: Rulings, analysis: Analysis) -> list[Use]:
@@ -24,7 +27,9 @@ def adjusted(uses: Sequence[Use], rulings: Rulings, analysis: Analysis) -> list[
     for use in movable:
         with blocking_on_fault(use, use.sighting.diagnostics):
             is_free = use.target and not use.target.is_chosen
-            if is_free and (other := _like_its_callers(use, movable, rulings, analysis)):
+            if (is_free and (other := _like_its_callers(use, movable, rulings, analysis))) or (
+                is_free and (other := _for_its_library(use, rulings, analysis))
+            ):
                 changed[use] = other
     for rivals in _cases_of_each_switch(movable):
         changed.update(_kept_apart([one for one in rivals if one not in changed], analysis))
@@ -42,6 +47,28 @@ def _like_its_callers(use: Use, uses: Sequence[Use], rulings: Rulings, analysis:
         return None
     other = moved_to(use, target, analysis)
     return None if _objections(other, rulings) else other
+
+
+def _for_its_library(use: Use, rulings: Rulings, analysis: Analysis) -> Use | None:
+    """The successor would take the request and may give no text, so a model of the same line that answers is better.
+
+    A request that the successor rejects is left to a person, who is told of a target that would work.
+    """
+    starved = [visit for visit in use.visits if Concern.STARVED_BY_LIBRARY in _concerns(use, [visit], rulings)]
+    if not starved or Concern.REJECTED in _concerns(use, use.visits, rulings):
+        return None
+    for one in candidates(analysis.registry, use.old, analysis.calendar):
+        if one.is_same_line and not one.is_recommended and analysis.rulebook.profile(one.name):
+            other = moved_to(use, Target(one.name, one.model), analysis)
+            if _concerns(other, other.visits, rulings).isdisjoint(_FAILING):
+                request = starved[0].request
+                doubt = report(Code.TARGET_FOR_THE_LIBRARY, request, library=request.library.name, usual=use.names[1])
+                return replace(other, about_its_target=(doubt,))
+    return None
+
+
+def _concerns(use: Use, visits: Sequence[Visit], rulings: Rulings) -> set[Concern]:
+    return {one.concern for visit in visits for one in rulings.for_use(use, visit).objections}
 
 
 def _is_always_replaced(default: Node, analysis: Analysis) -> bool:

@@ -14,6 +14,7 @@ from rewriters.languages.nodes import Kind, Node
 from rewriters.requests.conditions import conditions_over
 
 _DEEPEST = 6
+_MOST_CALLS_UP = 2
 _LONGEST_PATTERN = 200
 _KEEPS_AN_ID = lazy_pattern(r"(?i)(?:to_?)?lower(?:_?case|Invariant)?|casefold|downcase|strip|trim|toString")
 _GENERATION = lazy_pattern(r"([a-z]+)-(\d+)")
@@ -68,6 +69,7 @@ class Branches:
         self._origins = origins
         self._model = model
         self._text = text
+        self._former_text = former_text
         self._equal_texts = {text, former_text or text}
         self._has_met_the_model = False
         self._known: dict[Node, tuple[Truth, bool]] = {}
@@ -86,6 +88,24 @@ class Branches:
         if None in outcomes:
             return Runs.UNCLEAR
         return Runs.ALWAYS if len(outcomes) == len(judged) else Runs.SOMETIMES
+
+    def is_avoided(self, node: Node) -> bool:
+        """Whether the program's tests of the model kept it from here before the move, and still do."""
+        if not self._former_text or not self._never_gets_to(node, 0):
+            return False
+        return Branches(self._origins, self._model, self._former_text, "", (), self._ids)._never_gets_to(node, 0)
+
+    def _never_gets_to(self, node: Node, depth: int) -> bool:
+        if self.runs(node) is Runs.NEVER:
+            return True
+        function = node.enclosing(Kind.FUNCTION)
+        if not function or depth >= _MOST_CALLS_UP:
+            return False
+        callers = self._origins.callers(function)
+        are_known = bool(callers.calls) and not callers.is_open
+        return are_known and all(
+            one.document is node.document and self._never_gets_to(one, depth + 1) for one in callers.calls
+        )
 
     def _judge(self, test: Node) -> tuple[Truth, bool]:
         """Return how a test comes out, and whether it is about the model at all."""

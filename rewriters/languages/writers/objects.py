@@ -168,8 +168,10 @@ class ObjectWriter(TextWriter):
     def _add_prefixes(self, test: Node, given: Node, prefixes: Sequence[str], why: str) -> list[Edit]:
         if given.kind is not Kind.STRING or not test.parent:
             return super()._add_prefixes(test, given, prefixes, why)
-        more = "".join(f" || {Copy(test, [(*given.inner, prefix)]).text}" for prefix in prefixes)
         parent, document = test.parent, test.document
+        next_or = re.compile(rb"\s*\|\|\s*").match(document.code.utf8, test.end)
+        joint = next_or[0].decode() if next_or else " || "
+        more = "".join(joint + Copy(test, [(*given.inner, prefix)]).text for prefix in prefixes)
         is_an_and = parent.kind is Kind.CHOICE and parent.form != "fallback" and "&&" in parent.text.partition("{")[0]
         is_whole = parent.kind in (Kind.ASSIGN, Kind.RETURN, Kind.BLOCK, Kind.CHOICE) or parent.name == "if_statement"
         if is_whole and not is_an_and:

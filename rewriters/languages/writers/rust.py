@@ -1,14 +1,15 @@
 """Write Rust."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from registry.patterns import lazy_pattern
 from registry.request_types import request_types
 from rewriters.languages.document import Document
+from rewriters.languages.editing import layout, statements
 from rewriters.languages.editing.changes import Keep, Spelled, Value
 from rewriters.languages.editing.writer import Cannot, CannotWriteError, answering
-from rewriters.languages.nodes import Kind
+from rewriters.languages.nodes import Kind, Node
 from rewriters.languages.parts import Part, Style
 from rewriters.languages.writers import rust_uses
 from rewriters.languages.writers.changes import ObjectChange, PartChange
@@ -18,6 +19,8 @@ from rewriters.languages.writers.rust_guards import RustGuardWriter, struct_line
 from rewriters.source import Edit
 
 _PATH_OF_A_TYPE = lazy_pattern(r"([a-z_]+(?:::[a-z_]+)*)::([A-Z]\w*)")
+_A_PLACE = lazy_pattern(r"&?[\w.:]+(?:\.as_str\(\))?")
+_LOOKED_UP = "tokenizer_model"
 
 
 class RustWriter(ObjectWriter):
@@ -61,6 +64,27 @@ class RustWriter(ObjectWriter):
             one = replace(one, name=one.old.name, value=None)
         has_a_rest = any(item.kind is Kind.SPREAD for item in change.made.children)
         yield replace(one, value=Spelled("None")) if one.value is None and not has_a_rest else one
+
+
+def stand_in(model: Node, names: Sequence[str], other: str, why: str) -> list[Edit]:
+    """Give a call `other` in place of these models. No edits unless `model` can be read above its statement."""
+    document, statement = model.document, statements.statement_around(model)
+    written, indent = document.code.slice(*model.outer), layout.indent_of(statement) if statement else None
+    if not statement or indent is None or not _A_PLACE.fullmatch(written):
+        return []
+    if statement.enclosing(Kind.FUNCTION) is not model.enclosing(Kind.FUNCTION) or "{" in _text_before(
+        model, statement
+    ):
+        return []
+    test = " || ".join(f'{written.removeprefix("&")} == "{name}"' for name in names)
+    lines = [f"let {_LOOKED_UP} = if {test} {{", f'    "{other}"', "} else {", f"    {written}", "};"]
+    start, newline = statement.outer_start, document.code.newline_at(statement.start)
+    above = "".join(line + newline + indent for line in lines)
+    return [document.edit(start, start, above, why), document.edit(*model.outer, _LOOKED_UP, why)]
+
+
+def _text_before(node: Node, statement: Node) -> str:
+    return node.document.code.slice(statement.outer_start, node.outer_start)
 
 
 def _needs_a_some(value: str) -> bool:

@@ -9,7 +9,9 @@ from rewriters.languages.choose import writer_of
 from rewriters.languages.document import Family
 from rewriters.languages.editing.changes import Add, Change, Remove, Rename
 from rewriters.languages.nodes import Kind, Node
+from rewriters.languages.writers import rust
 from rewriters.plan.draft import Draft, Use
+from rewriters.requests.branches import Branches
 from rewriters.requests.models import values_of
 from rewriters.requests.pins import pins_holding
 
@@ -33,7 +35,8 @@ def name_encodings(draft: Draft, use: Use, analysis: Analysis) -> None:
             if served.is_open or set(served.literals) - {one.sighting.node for one in draft.uses}:
                 draft.report(use, Code.TOKENIZER_SHARED, call, encoding=profile.tokenizer)
         elif is_direct and _is_fatal(call, use, analysis):
-            draft.add(use, [report(Code.TOKENIZER_UNKNOWN, call, rank=Rank.BLOCKER, encoding=profile.tokenizer)])
+            if not _is_avoided(call, use, analysis) and not _give_a_stand_in(draft, use, call, analysis):
+                draft.add(use, [report(Code.TOKENIZER_UNKNOWN, call, rank=Rank.BLOCKER, encoding=profile.tokenizer)])
         else:
             draft.report(use, Code.TOKENIZER_UNKNOWN, call, encoding=profile.tokenizer)
 
@@ -45,6 +48,26 @@ def _is_fatal(call: Node, use: Use, analysis: Analysis) -> bool:
         return False
     is_old = pins_holding(call, closed["package"], closed["release"], analysis.manifests)
     return bool(is_old) or not use.names[1].startswith(closed["prefix"])
+
+
+def _is_avoided(call: Node, use: Use, analysis: Analysis) -> bool:
+    old, new = use.whole_texts
+    return Branches(analysis.origins, calls.positional(call)[0], new, old, use.joined).is_avoided(call)
+
+
+def _give_a_stand_in(draft: Draft, use: Use, call: Node, analysis: Analysis) -> bool:
+    """Have each new model that gets here looked up as one that the tokenizer knows. False if that cannot be written."""
+    closed = analysis.libraries.closed_tokenizers[call.document.ecosystem]
+    if pins_holding(call, closed["package"], closed["stand_in_since"], analysis.manifests):
+        return False
+    arriving = (one for one in draft.uses if any(each.call is call for each in one.sighting.destinations.lookups))
+    unknown = sorted({one.whole_texts[1] for one in arriving if _is_fatal(call, one, analysis)})
+    why = f"{closed['package']} fails for a model that it does not know, so {closed['stand_in']} stands in."
+    edits = rust.stand_in(calls.positional(call)[0], unknown, closed["stand_in"], why)
+    if edits:
+        draft.edits += edits
+        draft.report(use, Code.TOKENIZER_STAND_IN, call, package=closed["package"], stand_in=closed["stand_in"])
+    return bool(edits)
 
 
 def _is_caught(call: Node) -> bool:

@@ -49,7 +49,9 @@ class Rulings:
         if key not in self._known:
             rules, view = self.rules(visit.request, names, platform), self.view(visit)
             if names[0]:
-                self._known[key] = evaluate(rules, view, made, withhold)
+                ruling, branches = evaluate(rules, view, made, withhold), visit.request.branches
+                is_moot = ruling.rejects and branches and branches.is_avoided(visit.request.site)
+                self._known[key] = evaluate([], view) if is_moot else ruling
             else:
                 self._known[key] = rejections(rules, view, made, is_whole=not visit.request.unseen)
         return self._known[key]
