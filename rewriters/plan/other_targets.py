@@ -26,10 +26,9 @@ def adjusted(uses: Sequence[Use], rulings: Rulings, analysis: Analysis) -> list[
     changed: dict[Use, Use] = {}
     for use in movable:
         with blocking_on_fault(use, use.sighting.diagnostics):
-            is_free = use.target and not use.target.is_chosen
-            if (is_free and (other := _like_its_callers(use, movable, rulings, analysis))) or (
-                is_free and (other := _for_its_library(use, rulings, analysis))
-            ):
+            if not use.target or use.target.is_chosen:
+                continue
+            if other := _like_its_callers(use, movable, rulings, analysis) or _for_its_library(use, rulings, analysis):
                 changed[use] = other
     for rivals in _cases_of_each_switch(movable):
         changed.update(_kept_apart([one for one in rivals if one not in changed], analysis))

@@ -1,5 +1,6 @@
 """Write Rust."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -72,19 +73,13 @@ def stand_in(model: Node, names: Sequence[str], other: str, why: str) -> list[Ed
     written, indent = document.code.slice(*model.outer), layout.indent_of(statement) if statement else None
     if not statement or indent is None or not _A_PLACE.fullmatch(written):
         return []
-    if statement.enclosing(Kind.FUNCTION) is not model.enclosing(Kind.FUNCTION) or "{" in _text_before(
-        model, statement
-    ):
-        return []
+    if re.search(r"[{|]", document.code.slice(statement.outer_start, model.outer_start)):
+        return []  # a block or a closure may bind the name
     test = " || ".join(f'{written.removeprefix("&")} == "{name}"' for name in names)
     lines = [f"let {_LOOKED_UP} = if {test} {{", f'    "{other}"', "} else {", f"    {written}", "};"]
     start, newline = statement.outer_start, document.code.newline_at(statement.start)
     above = "".join(line + newline + indent for line in lines)
     return [document.edit(start, start, above, why), document.edit(*model.outer, _LOOKED_UP, why)]
-
-
-def _text_before(node: Node, statement: Node) -> str:
-    return node.document.code.slice(statement.outer_start, node.outer_start)
 
 
 def _needs_a_some(value: str) -> bool:
