@@ -16,6 +16,7 @@ class PortFacts:
     differences: str  # what behaves differently afterwards, and what to check
     source: str
     libraries: tuple[str, ...] = ()  # for a port that a rule asks for: those whose calls it can rewrite
+    instead_of: str = ""  # the port that such a rule names, if this one does its job for other libraries
     notices: tuple[str, ...] = ()  # for any other: the notices that it settles
     calls: Mapping[str, str] = field(default_factory=dict)  # the end of an old callee, and of the new one
     needs: Mapping[str, str] = field(default_factory=dict)  # by ecosystem, the first release with the new call

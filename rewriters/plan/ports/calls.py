@@ -75,6 +75,12 @@ def require_all_in_view(request: Request) -> None:
         raise CannotPortError(request.unseen[0], "some of its options are only known at run time")
 
 
+def warn_of_other_models(port: Port, request: Request) -> None:
+    """A port has no guard, so a setting that still names an old model stops working with it."""
+    if request.read(request.model_entries()).is_open:
+        port.warn(request, port.facts.tables["other_models"])
+
+
 def rename_callee(port: Port, call: Node) -> None:
     """Give the call the new name that the port's table has for its old one."""
     callee = call.get("callee")

@@ -8,6 +8,7 @@ from rewriters.plan.ports import (
     completions_to_chat,
     functions_to_tools,
     image_url_to_bytes,
+    langchain_llm_to_chat,
     openai_v0,
     stop_to_cut,
 )
@@ -18,6 +19,7 @@ from rewriters.results import Fix
 # Each ports one call, when a rule asks for it. A call that needs several gets them in this order.
 FOR_A_RULE: dict[str, Callable[[Port, Request], None]] = {
     "completions-to-chat": completions_to_chat.port_call,
+    "langchain-llm-to-chat": langchain_llm_to_chat.port_call,
     "anthropic-to-messages": anthropic_to_messages.port_call,
     "functions-to-tools": functions_to_tools.port_call,
     "image-url-to-bytes": image_url_to_bytes.port_call,

@@ -14,6 +14,7 @@ def port_call(port: Port, request: Request) -> None:
     _move_parameters(port, request)
     _move_readers(port, request)
     port.need_release(request)
+    calls.warn_of_other_models(port, request)
     if not request.param("max_tokens").is_given:
         port.warn(request, port.facts.tables["without_a_cap"])
 

@@ -52,9 +52,10 @@ class Finder:
         taken = {call for attempt in found for call in attempt.port.calls}
         for name, write in catalogue.FOR_A_RULE.items():
             facts, askers = port_facts(name), defaultdict(list)
-            requests = {request.call: request for one, request, _ in asked if one == name}
-            for draft, call in ((draft, request.call) for one, request, draft in asked if one == name):
-                askers[call].append(draft)
+            own = [(request, draft) for one, request, draft in asked if one == (facts.instead_of or name)]
+            requests = {request.call: request for request, _ in own}
+            for request, draft in own:
+                askers[request.call].append(draft)
             wanted = [one for call, one in requests.items() if call not in taken and one.library.id in facts.libraries]
             found += self._for_calls(facts, write, {request: askers[request.call] for request in wanted})
             taken |= {request.call for request in wanted}

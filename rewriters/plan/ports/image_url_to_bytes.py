@@ -50,8 +50,7 @@ def _change_request(port: Port, request: Request) -> None:
     model, tables = request.read(request.model_entries()), port.facts.tables
     if any(name and not any(fnmatchcase(str(name), one) for one in tables["models"]) for name in model.constants):
         raise CannotPortError(request, "the call also serves a model that may answer with a URL")
-    if model.is_open:
-        port.warn(request, tables["other_models"])
+    calls.warn_of_other_models(port, request)
     if request.param("output_format").is_given:
         raise CannotPortError(request, "it asks for an image format of its own")
     if entry := calls.own_entry(port, request, "response_format"):

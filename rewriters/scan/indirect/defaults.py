@@ -24,7 +24,9 @@ class Defaults:
     @staticmethod
     def needles(registry: Registry) -> list[str]:
         forms = [form for form in bundled_libraries().forms if form.default_model]
-        return [tell for form in forms for tell in (form.names if form.distinctive else form.library.modules)]
+        tells = [tell for form in forms for tell in (form.names if form.distinctive else form.library.modules)]
+        inner = (module for form in forms if form.library.language == "python" for module in form.library.modules)
+        return [*tells, *(f"from {module.rpartition('.')[0]} import" for module in inner if "." in module)]
 
     def may_hold(self, code: bytes) -> bool:
         return bool(self._find_names(code))
