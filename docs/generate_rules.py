@@ -6,6 +6,7 @@ from itertools import groupby
 from pathlib import Path
 
 from registry.libraries import Library, bundled_libraries
+from registry.request_types import request_types
 from registry.rules.rulebook import Action, Rule, bundled_rulebook
 
 PAGE = Path(__file__).with_name("rules.md")
@@ -17,6 +18,7 @@ What a request must change for each new model, and the client libraries in which
 come from providers' documentation, SDK source and third-party reports. None was tested against a live API;
 [proof.md](proof.md) says what was. A target that is not listed has no rules on record, so its fixes are `review`.
 """
+LANGUAGES = {"go": "Go", "maven": "Java, Kotlin", "nuget": "C#", "rubygems": "Ruby", "composer": "PHP", "cargo": "Rust"}
 TESTS = {"is": "is", "not": "is not", "below": "is below", "has": "includes"}
 
 
@@ -73,6 +75,14 @@ def library_row(library: Library) -> list[str]:
     return [library.name, library.checked, code(*calls), code(*library.handles)]
 
 
+def request_type_rows() -> Iterator[list[str]]:
+    for ecosystem, language in LANGUAGES.items():
+        for library, forms in groupby(request_types(ecosystem), key=lambda form: form.library):
+            names = dict.fromkeys(name for form in forms for name in (*form.names, *form.settings))
+            since = ", ".join(f"{code(param)} {release}" for param, release in library.since.items())
+            yield [language, library.name, code(library.package), library.checked, code(*names), since]
+
+
 def page() -> str:
     rulebook = bundled_rulebook()
     targets = [
@@ -84,7 +94,9 @@ def page() -> str:
         parts += [f"## {maker} rules\n", table(["Rule", "When", "Does", "Why", "Source"], list(map(rule_row, rules)))]
     libraries = dict.fromkeys(form.library for form in bundled_libraries().forms)
     header = ["Library", "Checked with", "Calls", "Rules that it takes care of itself"]
-    return "\n".join([*parts, "## Libraries\n", table(header, list(map(library_row, libraries)))])
+    parts += ["## Libraries\n", table(header, list(map(library_row, libraries)))]
+    header = ["Language", "Library", "Package", "Checked with", "Types, calls and settings", "Has a field since"]
+    return "\n".join([*parts, "## Libraries of other languages\n", table(header, list(request_type_rows()))])
 
 
 if __name__ == "__main__":

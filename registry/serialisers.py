@@ -19,6 +19,8 @@ class Serialiser:
     ignore: str = ""  # the one that never sends a field
     new_field: str = ""  # for a type that literals make: a field, which each literal sets
     computed: tuple[str, ...] = ()  # for any other: the lines of a member that works its value out from the model
+    fixed: tuple[str, ...] = ()  # where there is no such member: the lines of a field that every model gets
+    tables_need: str = ""  # a package that the type of a table comes from
     some: tuple[str, ...] = ("{}", "{}")  # a text and a table, as the values of a new field
     nothing: str = "null"
     imports: Mapping[str, str] = field(default_factory=dict)  # by a word that needs it

@@ -144,7 +144,12 @@ def _field(syntax: Syntax, code: bytes) -> Node:
         return g.other(syntax, code)
     if default := _TAG_DEFAULT.search(code, tag.start_byte, tag.end_byte) if tag else None:
         return c.declaration(syntax, title, string(default.span(1), code, *default.span(1)), type=part(syntax, "type"))
-    return c.declaration(syntax, title, None, type=part(syntax, "type"), decorator=tag)
+    kind = part(syntax, "type")
+    if fields := g.child(g.child(syntax, "struct_type"), "field_declaration_list"):
+        # A struct that is written in place goes by the name of its field.
+        inner = Node(Kind.CLASS, kind or syntax, title.name, body=named(fields))
+        return c.declaration(syntax, title, None, type=inner, decorator=tag)
+    return c.declaration(syntax, title, None, type=kind, decorator=tag)
 
 
 def _unary(syntax: Syntax, code: bytes) -> Node | Syntax:

@@ -9,7 +9,9 @@ from rewriters.languages.nodes import RECEIVER, Kind, Node
 
 _LIST_MAKER = lazy_pattern(r"(?i)(?:mutable|array|hash|linked)?(?:list|set|array|sequence)Of")
 _MAP_MAKER = lazy_pattern(r"(?i)(?:mutable|hash|linked)?mapOf")
-_FILLS_AN_OBJECT = lazy_pattern(r"apply|(?:build|put|add)Json(?:Object|Array)|buildMap|chatCompletionRequest")
+_FILLS_AN_OBJECT = lazy_pattern(
+    r"apply|(?:build|put|add)Json(?:Object|Array)|buildMap|chatCompletionRequest|generationConfig"
+)
 _SHORT_HOLE = lazy_pattern(rb"(?<!\\)\$([A-Za-z_]\w*)")
 
 

@@ -1,5 +1,6 @@
 """A request whose type is the application's own, and is sent as its JSON library writes it."""
 
+import re
 from functools import cached_property
 
 from registry.rules.view import Given
@@ -7,6 +8,7 @@ from registry.serialisers import Serialiser, serialisers
 from rewriters.flow.names.objects import Built
 from rewriters.flow.values import Unknown
 from rewriters.languages import wire_types
+from rewriters.languages.document import Family
 from rewriters.languages.nodes import Node
 from rewriters.languages.wire_types import WireField
 from rewriters.requests.entries import Entry, Fields
@@ -38,7 +40,15 @@ class OwnTypeRequest(ObjectRequest):
         return [*self.fields(()).unseen, *([self.cls] if wire_types.may_send_others(self.cls) else [])]
 
     def can_add(self) -> bool:
-        return self.serialiser is not None and bool(self.serialiser.new_field or self.serialiser.computed)
+        row = self.serialiser
+        is_a_record = re.search(rf"\brecord {self.cls.name}\b", self.cls.text)  # which can have no more fields
+        return row is not None and bool(row.new_field or row.computed or (row.fixed and not is_a_record))
+
+    def can_hold_a_table(self) -> bool:
+        package = self.serialiser.tables_need if self.serialiser else ""
+        declaring = self.flow.project.holding(package, Family.DATA) if package else ()
+        is_declared = any(not path.endswith(".lock") for path in declaring)
+        return not package or is_declared or bool(self.flow.origins.packages.paths(package, self.cls))
 
     def _fields_of(self, built: Built) -> Fields:
         fields = super()._fields_of(built)

@@ -116,6 +116,8 @@ class Packages:
         statement = scopes.binder(target)
         if not statement or statement.kind not in (Kind.PARAM, Kind.ASSIGN):
             return None
+        if (kind := statement.get("type")) and kind.kind is Kind.CLASS:
+            return frozenset([kind.name])
         code, value = statement.document.code, statement.get("value")
         end = min(value.outer_start if value else statement.outer_end, target.end + _LONGEST_DECLARATION)
         around = f"{code.slice(statement.outer_start, target.start)} {code.slice(target.end, end)}"

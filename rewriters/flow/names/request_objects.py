@@ -29,14 +29,23 @@ class RequestObjects:
         self._forms: dict[Node, CallForm | None] = {}
 
     def types_given(self, field: Field, near: Node) -> list[Node]:
-        """The types that are requests as a whole, and whose model this field is."""
+        """The types that are requests as a whole and whose model this field is, or the literals that leave it out."""
         owners = (one.enclosing(Kind.CLASS) for one in self._names.declarations(field.name, near))
+        if near.document.language == "kotlin":
+            return [made for cls in owners if cls and cls.contains(near) for made in self._taking(field, cls)]
         requests = (cls for cls in owners if cls and field.owner in (None, cls.name) and self.form_of(cls))
         return [
             cls
             for cls in requests
             if any(one.written_key == field.name for one in self._objects.built(cls).named("model"))
         ]
+
+    def _taking(self, field: Field, cls: Node) -> list[Node]:
+        """The requests of a type that get their model from this field's default."""
+        if not any((one.name, one.wire) == (field.name, "model") and one.value for one in wire_types.fields_of(cls)):
+            return []
+        requests = filter(self.form_of, self._objects.literals_of(cls))
+        return [made for made in requests if not self._objects.built(made).named("model")]
 
     def requests_given(self, value: Node) -> list[Node]:
         """What makes each request whose model this value is."""

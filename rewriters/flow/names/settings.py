@@ -35,11 +35,25 @@ def readers(key: Path, setting: Node, names: Packages, project: Project) -> Iter
         steps = steps[-1:]
     found = [one for one in _spelled_like(steps[-1], setting, names) if not is_test(one.document.path)]
     by_key = [one for text in found if text.kind is Kind.STRING for one in _by_key(text, steps)]
+    by_key = _in_its_section(by_key, steps, setting, names)
     by_key += _in_other_settings(".".join(steps), setting, project)
     fields = {one: _prefix_of(one) for one in found if packages.is_shared(one)}
     by_key += (one for one, prefix in fields.items() if prefix and _is_bound(one, prefix, steps))
     is_a_librarys = setting.document.is_jvm_settings and steps[0] in bound_settings.roots()
     yield from by_key or (one for one, prefix in fields.items() if not (prefix or is_a_librarys or _is_injected(one)))
+
+
+def _in_its_section(readers: list[Node], steps: list[str], setting: Node, names: Packages) -> list[Node]:
+    """A Go tag names only the last step of a key. The field that is tagged with the step before has its struct."""
+    tagged = {one: names.owner_of(one) for one in readers if one.document.language == "go" and one.slot == "target"}
+    if len(tagged) < 2 or len(steps) < 2 or not words_of(steps[-2]):
+        return readers
+    tags = (one for one in _spelled_like(steps[-2], setting, names) if one.kind is Kind.STRING)
+    sections = [one for tag in tags for one in _by_key(tag, steps[:-1]) if one.slot == "target"]
+    types = {name for one in sections for name in names.types_of(one) or ()}
+    return (
+        readers if types.isdisjoint(tagged.values()) else [one for one in readers if tagged.get(one) in (None, *types)]
+    )
 
 
 def texts_naming(key: str, setting: Node, names: Packages) -> list[Node]:

@@ -73,8 +73,9 @@ class DeclarationWriter:
         members = [one for one in cls.all("body") if self._is_in_the_body(one)]
         step = layout.indent_step(cls, "    ")
         indent = (layout.indent_of(members[0]) if members else None) or outer + step
+        lines = self._serialiser.computed or self._serialiser.fixed
         blocks = [
-            [*self._marks(wire), *(self._filled(line, wire, kind, value) for line in self._serialiser.computed)]
+            [*self._marks(wire), *(self._filled(line, wire, kind, value) for line in lines)]
             for wire, kind, value in new
         ]
         text = (newline * 2).join(newline.join(indent + line.replace("\t", step) for line in one) for one in blocks)

@@ -48,7 +48,8 @@ class _TypeEditor:
             step.change,
             self._request.declared.get(step.change.spots[0].name) if step.change.spots else None,
         )
-        if change.action is Action.ADD and step.path[0] not in self._request.declared and self._serialiser.computed:
+        is_new = change.action is Action.ADD and step.path[0] not in self._request.declared
+        if is_new and (self._serialiser.computed or (self._serialiser.fixed and not step.guard)):
             self._added[step.path[0]].append(step)
         elif field and not step.guard and change.action is Action.RENAME and change.value is None:
             self._edits += self._declarations.rename(field, step.path[0], step.why)
@@ -63,7 +64,10 @@ class _TypeEditor:
         return [*self._edits, *(self._declarations.add_computed(new, why) if new else [])]
 
     def _type_of(self, step: Step) -> str:
-        return self._serialiser.types[isinstance(_value_of(step), Mapping)]
+        is_a_table = isinstance(_value_of(step), Mapping)
+        if is_a_table and not self._request.can_hold_a_table():
+            raise CannotWriteError(self._request.cls, "the application has no type for a table of JSON")
+        return self._serialiser.types[is_a_table]
 
     def _computed(self, steps: Sequence[Step]) -> str:
         model = self._request.declared["model"]
