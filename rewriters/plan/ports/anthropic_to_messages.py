@@ -5,7 +5,7 @@ from rewriters.languages.document import Family
 from rewriters.languages.editing import layout
 from rewriters.languages.editing.changes import Change, Copy, Keep, Remove, Rename, SetValue, Value
 from rewriters.languages.nodes import Kind, Node
-from rewriters.plan.ports import calls, readers
+from rewriters.plan.ports import calls, declared_types, patterns, readers
 from rewriters.plan.ports.port import CannotPortError, Port
 from rewriters.plan.ports.readers import Read, Spelling
 from rewriters.plan.ports.transcript import Turn, marker_in, turns_of
@@ -25,13 +25,17 @@ def port_call(port: Port, request: Request) -> None:
     port.change(prompt.node, changes)
     root = calls.reply_root(request)
     for read in readers.reads_named(port, request.call, root, "completion"):
-        if read.spelling is not Spelling.ATTRIBUTE:
+        if read.spelling is Spelling.ATTRIBUTE:
+            (_read_the_event if root else _join_the_blocks)(port, read)
+        elif read.spelling is Spelling.PATTERN and not root:
+            patterns.take_instead(port, read.node, "content", _joined_in_javascript(read.node))
+        else:
             raise CannotPortError(read.node, "the reply's text is not read as an attribute")
-        (_read_the_event if root else _join_the_blocks)(port, read)
     for read in readers.reads_named(port, request.call, root, "stop_reason"):
         if root:
             raise CannotPortError(read.node, "the stream's pieces are asked why the reply ended")
         port.warn(read.node, port.facts.tables["stop_reason"])
+    declared_types.move(port, request)
     port.need_release(request)
 
 
@@ -84,8 +88,12 @@ def _join_the_blocks(port: Port, read: Read) -> None:
         port.wrap(node, before=f"{empty}.join(block.text for block in ")
         port.put(node, start, node.end, f"content if block.type == {text})")
     else:
-        blocks = f"content.map((block) => (block.type === {text} ? block.text : {empty}))"
-        port.put(node, start, node.end, f"{blocks}.join({empty})")
+        port.put(node, start, node.end, _joined_in_javascript(node))
+
+
+def _joined_in_javascript(near: Node) -> str:
+    empty, text = (layout.quoted(word, layout.quote_near(near)) for word in ("", "text"))
+    return f"content.map((block) => (block.type === {text} ? block.text : {empty})).join({empty})"
 
 
 def _read_the_event(port: Port, read: Read) -> None:

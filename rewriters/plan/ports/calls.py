@@ -5,7 +5,9 @@ from collections.abc import Iterator
 from rewriters.flow.names import calls
 from rewriters.flow.reach import Path
 from rewriters.flow.values import ANY
+from rewriters.languages.editing import layout
 from rewriters.languages.editing.changes import Add, Change, Pair, Remove, Rename, Value
+from rewriters.languages.editing.text_writer import line_below
 from rewriters.languages.nodes import Kind, Node
 from rewriters.plan.ports.port import CannotPortError, Port
 from rewriters.requests import destinations
@@ -13,16 +15,22 @@ from rewriters.requests.entries import Entry
 from rewriters.requests.request import Request
 
 
-def own_entry(port: Port, request: Request, name: str) -> Entry | None:
+def own_entry(port: Port, request: Request, name: str, may_be_absent: bool = False) -> Entry | None:
     """The one place that gives a parameter, by the library's own word for it. No other call may share that place."""
     found = request.at((*request.root, name))
     if not found:
         return None
-    entry, container = found[0], found[0].node.parent
-    if found[1:] or not entry.is_certain or entry.node.kind is not Kind.PAIR or not container:
+    entry = found[0]
+    is_a_pair = entry.node.kind is Kind.PAIR
+    is_usable = entry.is_certain and is_a_pair
+    if may_be_absent:  # it may also be set later, as in `options["name"] = value`
+        is_usable = is_a_pair or (entry.node.kind is Kind.MEMBER and entry.node.slot == "target")
+    if found[1:] or not is_usable or not entry.node.parent:
         raise CannotPortError(entry.node, f"{name} is not always given in the same way")
     if not request.call.contains(entry.node):
-        require_only_for(port, container, request.call, f"the options that hold {name}")
+        owners = [entry.node.parent] if is_a_pair else request.fields(request.root).containers
+        for owner in (one for one in owners if one is not request.call):
+            require_only_for(port, owner, request.call, f"the options that hold {name}")
     return entry
 
 
@@ -43,6 +51,17 @@ def beside(port: Port, pair: Node, name: str, value: Value) -> Add:
     """One more parameter, in the call or the object that has this one."""
     assert pair.parent
     return Add(pair.parent, Pair(name, value), port.why)
+
+
+def assign_below(port: Port, target: Node, name: str, code: str) -> None:
+    """One more parameter, on the line after the assignment to `target` and in its spelling."""
+    statement = target.parent
+    indent = layout.indent_of(statement) if statement else None
+    if not statement or indent is None or (not statement.within(Kind.BLOCK) and not statement.within(Kind.MODULE)):
+        raise CannotPortError(target, f"{target.name} is set by no statement of its own")
+    before, _, after = target.text.rpartition(target.name)
+    end = ";" * target.document.code.slice(*statement.outer).endswith(";")
+    port.edits.append(line_below(statement, f"{indent}{before}{name}{after} = {code}{end}", port.why))
 
 
 def renamed(port: Port, request: Request) -> Iterator[Change]:

@@ -7,7 +7,7 @@ from rewriters.languages.document import Family
 from rewriters.languages.editing import layout
 from rewriters.languages.editing.changes import Change, Keep, Remove, Rename, SetValue
 from rewriters.languages.nodes import Kind, Node
-from rewriters.plan.ports import calls, responses_history, responses_reply, turns
+from rewriters.plan.ports import calls, declared_types, responses_history, responses_reply, turns
 from rewriters.plan.ports.port import CannotPortError, Port
 from rewriters.requests.recognise import Visit
 from rewriters.requests.request import Request
@@ -27,6 +27,7 @@ def port_call(port: Port, request: Request) -> None:
         _move_parameters(port, one)
     call_ids = [call_id for one in requests for call_id in responses_reply.move_readers(port, one)]
     responses_history.move_turns(port, requests, call_ids)
+    declared_types.move(port, request)
     port.need_release(request)
 
 

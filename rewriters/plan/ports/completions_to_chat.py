@@ -3,7 +3,7 @@
 from rewriters.flow.values import ANY, nodes
 from rewriters.languages.editing.changes import Change, Keep, Rename, SetValue, Value
 from rewriters.languages.nodes import Kind
-from rewriters.plan.ports import calls, readers
+from rewriters.plan.ports import calls, declared_types, readers
 from rewriters.plan.ports.port import CannotPortError, Port
 from rewriters.requests.request import Request
 
@@ -13,6 +13,7 @@ def port_call(port: Port, request: Request) -> None:
     calls.rename_callee(port, request.call)
     _move_parameters(port, request)
     _move_readers(port, request)
+    declared_types.move(port, request)
     port.need_release(request)
     calls.warn_of_other_models(port, request)
     if not request.param("max_tokens").is_given:

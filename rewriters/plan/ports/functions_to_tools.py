@@ -1,38 +1,44 @@
 """`functions` to `tools`, with the call in the reply and the message that gives its result."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 from rewriters.flow.names import calls as call_names
+from rewriters.flow.names import scopes
 from rewriters.flow.reach import Path
-from rewriters.flow.values import ANY
+from rewriters.flow.values import ANY, is_nothing, nodes
 from rewriters.languages.document import Family
 from rewriters.languages.editing import layout
-from rewriters.languages.editing.changes import Change, Copy, Keep, Remove, Rename, SetValue, Value
+from rewriters.languages.editing.changes import Change, Copy, Keep, Remove, Rename, SetValue, Spelled, Value
 from rewriters.languages.nodes import Kind, Node
-from rewriters.plan.ports import calls, readers, turns
+from rewriters.plan.ports import calls, patterns, readers, turns
 from rewriters.plan.ports.port import CannotPortError, Port
 from rewriters.plan.ports.readers import Read, Spelling
+from rewriters.requests.entries import Entry
 from rewriters.requests.request import Request
 
-_OLD, _NEW = "function_call", "tool_calls"
+_OLD, _NEW, _PARALLEL = "function_call", "tool_calls", "parallel_tool_calls"
 # Newer releases also know tool calls that are not to functions, and older ones have no name for those that are.
 _A_FUNCTION_CALL = "{ function: { name: string; arguments: string } }"
+_NO_CALL_BEFORE = "the reply is not put into the history before the result, which tools require"
 
 
 def port_call(port: Port, request: Request) -> None:
-    if calls.is_streamed(request):
-        raise CannotPortError(request, "it streams, so each call comes in pieces")
     port.calls.append(request.call)
     _move_parameters(port, request)
     choice = (*calls.reply_root(request), "choices", ANY)
-    reads = _move_tests(port, request, (*choice, "message"))
+    message = (*choice, "delta" if calls.is_streamed(request) else "message")
+    reads = _move_tests(port, request, message)
     for read in readers.reads_named(port, request.call, choice, "finish_reason"):
         for _, word in readers.comparisons_of(port, read.node):
             if word.name == _OLD:
                 port.put(word, *word.inner, _NEW)
-    messages = list(port.analysis.flow.reach(request.call, (*choice, "message")).places)
+    messages = list(port.analysis.flow.reach(request.call, message).places)
+    _require_no_result_out_of_sight(reads)
     for result in turns.written_with_role(port, request.call, "function"):
-        _move_result(port, result, reads, messages)
+        if calls.is_streamed(request):
+            raise CannotPortError(result, "it streams, so the ID that this result must name is in one piece only")
+        _move_result(port, request, result, reads, messages)
     for read in reads:
         if not readers.is_only_tested(read.node) and not any(gone.contains(read.node) for gone in port.removed):
             _read_the_first_call(port, read)
@@ -41,22 +47,56 @@ def port_call(port: Port, request: Request) -> None:
 
 
 def _move_parameters(port: Port, request: Request) -> None:
-    functions, choice = (calls.own_entry(port, request, name) for name in ("functions", _OLD))
-    if not functions or not functions.value or None in request.param("functions").constants:
+    functions, choice = (calls.own_entry(port, request, name, may_be_absent=True) for name in ("functions", _OLD))
+    may_be_null = None in request.param("functions").constants
+    if not functions or not functions.value or (may_be_null and not _is_tested_first(functions.value)):
         raise CannotPortError(request, "it is not always given functions")
     if request.param("tools").is_given:
         raise CannotPortError(request, "it is given tools too")
-    changes: list[Change] = [
-        Rename(functions.node, "tools", port.why),
-        *_as_tools(port, functions.value),
-        calls.beside(port, functions.node, "parallel_tool_calls", False),
-    ]
+    is_optional = _may_be_left_out(port, functions.value) and not _is_tested_first(functions.value)
+    changes: dict[Node, list[Change]] = defaultdict(list)  # by container
+    beside = changes[functions.node.parent or functions.node]
+    beside += [Rename(functions.node, "tools", port.why), *_as_tools(port, functions.value, is_optional)]
+    off = "False" if _is_python(functions.node) else "false"
+    if is_optional:  # a request with no tools may not have the parameter
+        off = f"{functions.value.text} ? false : undefined"
+    if functions.node.kind is Kind.PAIR:
+        beside.append(calls.beside(port, functions.node, _PARALLEL, Spelled(off) if is_optional else False))
+    else:
+        calls.assign_below(port, functions.node, _PARALLEL, off)
     if choice and choice.value:
-        changes += _as_tool_choice(port, choice.node, choice.value)
-    port.change(functions.node, changes)
+        changes[choice.node.parent or choice.node] += _as_tool_choice(port, choice, choice.value)
+    for container, own in changes.items():
+        port.change(container, own)
 
 
-def _as_tools(port: Port, listed: Node) -> Iterator[Change]:
+def _is_python(node: Node) -> bool:
+    return node.document.family is Family.PYTHON
+
+
+def _may_be_left_out(port: Port, value: Node) -> bool:
+    """A caller in JavaScript may give fewer arguments than there are parameters."""
+    bindings = scopes.bindings_of(value) if value.kind is Kind.NAME and not _is_python(value) else []
+    for parameter in filter(None, (one.within(Kind.PARAM) for one in bindings)):
+        function = parameter.parent
+        if function and not parameter.get("value"):
+            position = function.all("param").index(parameter)
+            if any(len(call.all("arg")) <= position for call in port.analysis.flow.callers(function).calls):
+                return True
+    return False
+
+
+def _is_tested_first(value: Node) -> bool:
+    """Whether it stands right under `if value:`, or a test that it is not null."""
+    block = value.enclosing(Kind.BLOCK)
+    statement = block.parent if block else None
+    if not statement or statement.name != "if_statement":
+        return False
+    tests = ("{}", "{} is not None", "{} != null", "{} !== undefined")
+    return statement.children[0].text in (test.format(value.text) for test in tests)
+
+
+def _as_tools(port: Port, listed: Node, is_optional: bool) -> Iterator[Change]:
     quote = layout.quote_near(listed)
     kind, key = (layout.quoted(word, quote) for word in ("function", "type"))
     is_python = listed.document.family is Family.PYTHON
@@ -72,20 +112,22 @@ def _as_tools(port: Port, listed: Node) -> Iterator[Change]:
     )
     as_const = " as const" if listed.document.language == "typescript" else ""
     in_python = f"[{{{key}: {kind}, {kind}: function}} for function in {code}]"
-    text = in_python if is_python else f"{code}.map((fn) => ({{ type: {kind}{as_const}, function: fn }}))"
+    in_javascript = f"{code}{'?' * is_optional}.map((fn) => ({{ type: {kind}{as_const}, function: fn }}))"
+    text = in_python if is_python else in_javascript
     yield SetValue(listed, Copy(listed, [(listed.start, listed.end, text)]), port.why)
 
 
-def _as_tool_choice(port: Port, pair: Node, value: Node) -> list[Change]:
-    literal = calls.only_literal(port, value)
-    if value.kind is Kind.STRING and value.name == "auto":
-        return [Remove(pair, port.why)]
-    if literal and literal.kind is Kind.STRING:
-        return [Rename(pair, "tool_choice", port.why)]
-    if not literal or literal.kind is not Kind.MAP:
+def _as_tool_choice(port: Port, entry: Entry, value: Node) -> list[Change]:
+    if value.kind is Kind.STRING and value.name == "auto" and entry.node.kind is Kind.PAIR:
+        return [Remove(entry.node, port.why)]
+    origins = port.analysis.origins.of(value)
+    given = [one for one in origins if not is_nothing(one)]
+    if origins and len(nodes(origins, Kind.STRING)) == len(given):
+        return [Rename(entry.node, "tool_choice", port.why)]
+    if not origins or len(nodes(origins, Kind.MAP)) < len(given if _is_tested_first(value) else origins):
         raise CannotPortError(value, "the choice of a function is only known at run time")
     forced: Value = {"type": "function", "function": Keep(value)}
-    return [Rename(pair, "tool_choice", port.why), SetValue(value, forced, port.why)]
+    return [Rename(entry.node, "tool_choice", port.why), SetValue(value, forced, port.why)]
 
 
 def _move_tests(port: Port, request: Request, message: Path) -> list[Read]:
@@ -108,7 +150,11 @@ def _read_the_first_call(port: Port, read: Read) -> None:
     is_taken_apart = node.slot == "object" and not node.document.code.utf8.startswith(b"?.", node.end)
     if any(one.kind is Kind.PAIR and one.name == _OLD for one in node.ancestors()):
         raise CannotPortError(node, "the function's call is copied into a turn whose result is not in view")
-    if read.spelling is Spelling.PATTERN or (read.spelling is Spelling.GETTER and node.all("arg")[1:]):
+    if read.spelling is Spelling.PATTERN:
+        first = f"({_NEW}?.[0] as {_A_FUNCTION_CALL} | undefined)" if node.document.language == "typescript" else ""
+        patterns.take_instead(port, node, _NEW, f"{first or _NEW + '?.[0]'}?.function")
+        return
+    if read.spelling is Spelling.GETTER and not all(map(is_nothing, node.all("arg")[1:])):
         raise CannotPortError(node, "the function's call is read in an unusual way")
     if node.document.family is not Family.PYTHON:
         is_typed, dot = node.document.language == "typescript", "." if is_taken_apart else "?."
@@ -139,7 +185,15 @@ def _subscript(near: Node, key: str) -> str:
     return f"[{layout.quoted(key, layout.quote_near(near))}]"
 
 
-def _move_result(port: Port, result: Node, reads: list[Read], messages: list[Node]) -> None:
+def _require_no_result_out_of_sight(reads: list[Read]) -> None:
+    """As in `add_turn("function", result)`."""
+    for scope in dict.fromkeys(turns.scope_of(read.node) for read in reads):
+        for word in scope.walk():
+            if word.kind is Kind.STRING and word.name == "function" and word.slot == "arg":
+                raise CannotPortError(word, "the result's turn is written by other code")
+
+
+def _move_result(port: Port, request: Request, result: Node, reads: list[Read], messages: list[Node]) -> None:
     """A result must name its call, and follow a turn that holds that call."""
     scope = turns.scope_of(result)
     earlier = [one for one in reads if turns.scope_of(one.node) is scope and one.node.start < result.start]
@@ -162,19 +216,38 @@ def _move_result(port: Port, result: Node, reads: list[Read], messages: list[Nod
     ]
     port.change(result, changes)
     port.removed.append(old_name)
-    _require_the_call_before(port, result, messages, calls_code)
+    if not _has_the_call_before(port, request, result, messages, calls_code):
+        _put_the_call_before(port, result, read.owner)
 
 
-def _require_the_call_before(port: Port, result: Node, messages: list[Node], calls_code: str) -> None:
-    scope = turns.scope_of(result)
+def _has_the_call_before(port: Port, request: Request, result: Node, messages: list[Node], calls_code: str) -> bool:
+    """The reply itself goes into the history, or a turn that the program writes, which then changes too."""
+    scope, asking = turns.scope_of(result), turns.scope_of(request.call)
     whole = (one.within(Kind.MEMBER, "object") or one for one in messages)
-    kept = (one.within(Kind.CALL, "callee") or one for one in whole if one in messages or one.slot == "callee")
-    if any(turns.adding(one) and scope.contains(one) and one.start < result.start for one in kept):
-        return
+    converted = (one.within(Kind.CALL, "callee") or one for one in whole if one in messages or one.slot == "callee")
+    kept = [one for one in converted if turns.adding(one) and not turns.is_returned_with_others(one)]
+    if any(one.start < result.start if scope.contains(one) else asking.contains(one) for one in kept):
+        return True
     written = (one for one in turns.written_with_role(port, result, "assistant") if scope.contains(one))
     pairs = [pair for one in written if one.start < result.start and (pair := turns.pair_in(one, _OLD))]
-    if not pairs or not (old := pairs[-1].get("value")):
-        raise CannotPortError(result, "the reply is not put into the history before the result, which tools require")
-    new = Copy(old, [(old.start, old.end, calls_code)])
-    port.change(old, [Rename(pairs[-1], _NEW, port.why), SetValue(old, new, port.why)])
-    port.removed.append(old)
+    if pairs and (old := pairs[-1].get("value")):
+        new = Copy(old, [(old.start, old.end, calls_code)])
+        port.change(old, [Rename(pairs[-1], _NEW, port.why), SetValue(old, new, port.why)])
+        port.removed.append(old)
+    elif kept:
+        raise CannotPortError(result, _NO_CALL_BEFORE)
+    return bool(pairs)
+
+
+def _put_the_call_before(port: Port, result: Node, message: Node) -> None:
+    """Functions took a result with no call before it."""
+    adding = turns.adding(result)
+    if not adding or readers.reads_of(port, result, ()):
+        raise CannotPortError(result, _NO_CALL_BEFORE)
+    is_append = adding.kind is Kind.CALL and call_names.method_name(adding) == "append"
+    next_one = adding if is_append else result
+    indent, newline = layout.indent_of(next_one), result.document.code.newline_at(result.start)
+    if is_append and (indent is None or adding.slot != "body"):
+        raise CannotPortError(result, _NO_CALL_BEFORE)
+    text = f"{(adding.get('callee') or adding).text}({message.text})" if is_append else f"{message.text},"
+    port.wrap(next_one, before=text + (" " if indent is None else newline + indent))

@@ -5,13 +5,11 @@ from fnmatch import fnmatchcase
 from operator import itemgetter
 
 from rewriters.flow.names import scopes
-from rewriters.flow.values import ANY, External
+from rewriters.flow.values import ANY, External, is_nothing
 from rewriters.languages.document import Family
-from rewriters.languages.editing import layout
 from rewriters.languages.editing.changes import Remove
-from rewriters.languages.editing.text_writer import line_below
 from rewriters.languages.nodes import Kind, Node
-from rewriters.plan.ports import calls, library_names, readers
+from rewriters.plan.ports import calls, library_names, patterns, readers
 from rewriters.plan.ports.images import uploads
 from rewriters.plan.ports.images.downloads import Download
 from rewriters.plan.ports.images.ends import End, Ends, is_empty, is_only_tested
@@ -33,7 +31,12 @@ def port_call(port: Port, request: Request) -> None:
     if not reads:
         raise CannotPortError(request, "no code in view reads the URL")
     speller = Speller(port)
-    ends = {end.url: end for read in reads for end in _change_read(port, speller, read)}
+    found = [_change_read(port, speller, read) for read in reads]
+    ends = {end.url: end for one in found for end in one.for_bytes}
+    for place in dict.fromkeys(place for one in found for place in one.logged):
+        if not ends and not any(one.need_a_url for one in found):
+            raise CannotPortError(place, "the URL is printed or logged, and no link exists to take its place")
+        _shorten(port, place)
     for end in ends.values():
         _require_only_images(port, end)
         if end.taker.does == "download":
@@ -57,13 +60,14 @@ def _change_request(port: Port, request: Request) -> None:
         port.change(entry.node, [Remove(entry.node, port.why)])
 
 
-def _change_read(port: Port, speller: Speller, read: Read) -> list[End]:
-    """Read base64 where that is all that the ends need, and a data URL otherwise. Return the ends that need bytes."""
+def _change_read(port: Port, speller: Speller, read: Read) -> Ends:
+    """Read base64 where that is all that the ends need, and a data URL otherwise."""
     node, ends = read.node, Ends(port)
     if read.spelling is Spelling.PATTERN:
-        for use in scopes.uses_of(_change_pattern(port, speller, node)):
+        name = patterns.take_instead(port, node, _NEW_KEY, speller.data_url(_NEW_KEY, node))
+        for use in scopes.uses_of(name):
             ends.follow(use)
-        return ends.for_bytes
+        return ends
     ends.follow(node)
     key_at = node.text.rindex(_OLD_KEY) if read.spelling is not Spelling.GETTER else _key_of_a_getter(read)
     base64 = node.text[:key_at] + _NEW_KEY + node.text[key_at + len(_OLD_KEY) :]
@@ -76,7 +80,18 @@ def _change_read(port: Port, speller: Speller, read: Read) -> list[End]:
         speller.swaps[node] = base64
     else:
         speller.swaps[node] = _data_url(speller, read, base64)
-    return ends.for_bytes
+    return ends
+
+
+def _shorten(port: Port, logged: Node) -> None:
+    """A data URL would fill the log."""
+    length = port.facts.tables["logged_length"]
+    may_be_null = any(map(is_nothing, port.analysis.origins.of(logged)))
+    if logged.document.family is not Family.PYTHON:
+        port.wrap(logged, after=f"?.slice(0, {length})")
+    else:
+        port.wrap(logged, "str(" * may_be_null, f"{')' * may_be_null}[:{length}]")
+    port.warn(logged, port.facts.tables["in_a_log"])
 
 
 def _key_of_a_getter(read: Read) -> int:
@@ -90,20 +105,6 @@ def _data_url(speller: Speller, read: Read, base64: str) -> str:
     if "?." not in node.text or any(one.kind is Kind.CALL for one in node.walk()):
         return url
     return f"{base64} && {url}" if readers.stands_alone(node) else f"({base64} && {url})"
-
-
-def _change_pattern(port: Port, speller: Speller, pair: Node) -> Node:
-    """Take base64 in `const { url } = image`, and make the URL on the next line. Return the variable."""
-    name, statement = pair.get("value"), pair.parent.parent if pair.parent else None
-    is_declared = statement and statement.kind is Kind.ASSIGN and statement.form == "block" and statement.slot == "body"
-    indent = layout.indent_of(statement) if statement and is_declared else None
-    if not statement or indent is None or not name or name.kind is not Kind.NAME or pair.document.holds(_NEW_KEY):
-        raise CannotPortError(pair, "the URL is taken by a pattern")
-    written = pair.document.code.slice(*statement.outer)
-    line = f"{written.split()[0]} {name.name} = {speller.data_url(_NEW_KEY, pair)}{';' * written.endswith(';')}"
-    port.put(pair, pair.start, pair.end, _NEW_KEY)
-    port.edits.append(line_below(statement, indent + line, port.why))
-    return name
 
 
 def _rename_variable(port: Port, speller: Speller, read: Node, urls: set[Node]) -> bool:

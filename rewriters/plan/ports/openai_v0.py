@@ -7,7 +7,7 @@ from rewriters.files.kinds import is_test
 from rewriters.flow.names import calls as call_names
 from rewriters.flow.names import scopes
 from rewriters.languages.document import Document, Family
-from rewriters.languages.editing.changes import Change, Rename
+from rewriters.languages.editing.changes import Change, Remove, Rename
 from rewriters.languages.nodes import Kind, Node
 from rewriters.plan.ports import openai_v0_replies
 from rewriters.plan.ports.port import CannotPortError, Port
@@ -95,16 +95,19 @@ def _move_call(port: Port, module: Node, resource: Node, method: Node | None) ->
     old = f"{resource.name}.{method.name[is_async:]}"
     if old not in port.facts.calls:
         raise CannotPortError(call, f"{resource.name}.{method.name} has no simple match")
-    client = f"AsyncOpenAI(api_key={module.text}.api_key, base_url={module.text}.base_url)." if is_async else ""
+    own_key = next((one for one in call.all("arg") if one.kind is Kind.PAIR and one.name == "api_key"), None)
+    key = own_key.text if own_key else f"api_key={module.text}.api_key"
+    address = f", base_url={module.text}.base_url" if port.analysis.project.holding(".api_base", Family.PYTHON) else ""
+    client = f"{'Async' * is_async}OpenAI({key}{address})." if is_async or own_key else ""
     port.put(call, resource.end - len(resource.name), method.end, client + port.facts.calls[old])
-    if is_async:
-        port.warn(call, port.facts.tables["async"])
+    if client:
+        port.warn(call, port.facts.tables["own_client"])
     port.calls.append(call)
-    _move_parameters(port, call, port.facts.tables["by_position"].get(old, []))
+    _move_parameters(port, call, port.facts.tables["by_position"].get(old, []), own_key)
     openai_v0_replies.move_readers(port, call)
 
 
-def _move_parameters(port: Port, call: Node, by_position: list[str]) -> None:
+def _move_parameters(port: Port, call: Node, by_position: list[str], own_key: Node | None) -> None:
     given = call_names.positional(call)
     if given[len(by_position) :]:
         raise CannotPortError(given[-1], "it is given an argument by position")
@@ -114,7 +117,9 @@ def _move_parameters(port: Port, call: Node, by_position: list[str]) -> None:
     if fields.unseen:
         raise CannotPortError(fields.unseen[0], "some of its options are only known at run time")
     renamed = port.facts.tables["renamed"]
-    for entry in fields.entries:
+    if own_key:
+        port.change(call, [Remove(own_key, port.why)])
+    for entry in (one for one in fields.entries if one.node is not own_key):
         if entry.name in port.facts.tables["of_the_client"]:
             raise CannotPortError(entry.node, f"{entry.name} now belongs to a client, and not to a call")
         if entry.name in renamed:

@@ -18,6 +18,9 @@ def move_readers(port: Port, call: Node) -> None:
 
 def _move_readers_of(port: Port, start: Node, path: Path) -> None:
     """Of one object in the reply, and then of each object inside that."""
+    if not path and _stays_a_dictionary(port, start):
+        port.wrap(start, after=".to_dict()")
+        return
     for place in port.analysis.flow.reach(start, path).places:
         _keep_as_data(port, place)
         _move_membership_test(port, place)
@@ -28,6 +31,17 @@ def _move_readers_of(port: Port, start: Node, path: Path) -> None:
             _move_readers_of(port, read.node, ())
         elif read.key in port.facts.tables["lists"]:
             _move_readers_of(port, read.node, (ANY,))
+
+
+def _stays_a_dictionary(port: Port, start: Node) -> bool:
+    """A message that joins the program's own turns is read by key, as they are."""
+    reads = readers.reads_of(port, start, ()) if start.kind is not Kind.CALL else []
+    is_flat = all(read.spelling is not Spelling.ATTRIBUTE and read.key in port.facts.tables["values"] for read in reads)
+    return is_flat and any(_is_shared_with_dictionaries(port, read) for read in reads)
+
+
+def _is_shared_with_dictionaries(port: Port, read: Read) -> bool:
+    return any(table.children for table in nodes(port.analysis.origins.of(read.owner), Kind.MAP))
 
 
 def _keep_as_data(port: Port, place: Node) -> None:
@@ -53,7 +67,7 @@ def _as_an_attribute(port: Port, read: Read) -> None:
     is_known = any(read.key in port.facts.tables[kind] for kind in ("objects", "lists", "values"))
     if not is_known or node.slot == "target":
         raise CannotPortError(node, f"the code uses the reply as a dictionary, for {read.key}")
-    if any(table.children for table in nodes(port.analysis.origins.of(read.owner), Kind.MAP)):
+    if _is_shared_with_dictionaries(port, read):
         raise CannotPortError(node, "the same code reads replies and dictionaries of the program's own")
     fallback = next(iter(call_names.positional(node)[1:]), None) if read.spelling is Spelling.GETTER else None
     port.put(node, read.owner.outer_end, node.end, f".{read.key}")

@@ -128,9 +128,11 @@ def or_else(port: Port, read: Read, fallback: str) -> None:
     if read.spelling is Spelling.PATTERN:
         raise CannotPortError(node, "a part of the reply that can be empty is taken by a pattern")
     choice = node.within(Kind.CHOICE, "option")
-    if node.slot == "test" or (choice and choice.get("option") is node and not choice.get("test")):
+    if is_tested_for_truth(node) or (choice and choice.get("option") is node and not choice.get("test")):
         return
     operator = "or" if node.document.family is Family.PYTHON else "??"
+    if node.document.code.slice(node.end, node.outer_end) == "!":  # the code vouches for the value
+        return
     before, after = ("", "") if stands_alone(node) else ("(", ")")
     port.wrap(node, before, f" {operator} {fallback}{after}")
 

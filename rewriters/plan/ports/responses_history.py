@@ -33,6 +33,8 @@ def move_turns(port: Port, requests: Sequence[Request], call_ids: Sequence[Node]
         for value in (entry.value for entry in request.at((*request.root, "messages")) if entry.value):
             retype(port, value)
         for listed in _lists(port, request):
+            for place in port.analysis.flow.reach(listed).places:
+                retype(port, place)
             _require_unread(port, listed, has_results=bool(ids))
         _require_plain_turns(port, request, ids)
 
@@ -70,7 +72,7 @@ def _require_plain_turns(port: Port, request: Request, ids: set[Node]) -> None:
     history = request.fields((*request.root, "messages"))
     origins = port.analysis.origins
     for turn in (one for entry in history.entries for one in nodes(origins.of(entry.value), Kind.MAP)):
-        if turns.value_in(turn, "tool_call_id") in ids:
+        if turn in port.handled or turns.value_in(turn, "tool_call_id") in ids:
             continue
         has_parts = nodes(origins.of(turns.value_in(turn, "content")), Kind.LIST)
         if has_parts or any(item.name not in _SAID_IN_A_TURN for item in turn.children):

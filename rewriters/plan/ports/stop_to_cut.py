@@ -5,7 +5,7 @@ from rewriters.languages.document import Family
 from rewriters.languages.editing import layout
 from rewriters.languages.editing.changes import Remove
 from rewriters.languages.nodes import Kind, Node
-from rewriters.plan.ports import calls, readers
+from rewriters.plan.ports import calls, readers, stop_in_place, turns
 from rewriters.plan.ports.port import CannotPortError, Port
 from rewriters.plan.ports.readers import Read, Spelling
 from rewriters.requests.request import Request
@@ -19,21 +19,55 @@ def port_call(port: Port, request: Request) -> None:
         raise CannotPortError(request, "it streams, so the stop text can be split between two pieces")
     if request.param("tools").is_given or request.param("functions").is_given:
         raise CannotPortError(request, "its reply may be a tool call, with no text to cut")
-    texts = _literals(port, stop.value)
-    message = (*calls.reply_root(request), "choices", ANY, "message")
-    for read in readers.reads_named(port, request.call, message, "content"):
-        _cut(port, read, texts)
+    texts, can_cut_in_place = _literals(port, stop.value), stop_in_place.is_possible(port, request.call)
+    if can_cut_in_place and (texts is None or not _suits_its_readers(port, request, texts)):
+        stop_in_place.cut(port, request, stop.value, texts)
+    elif texts is None:
+        raise CannotPortError(stop.value, "the stop text is only known at run time")
+    else:
+        _cut_where_it_is_read(port, request, texts)
     port.change(stop.node, [Remove(stop.node, port.why)])
     port.calls.append(request.call)
 
 
-def _literals(port: Port, value: Node) -> list[Node]:
+def _literals(port: Port, value: Node) -> list[Node] | None:
     origin = calls.only_literal(port, value)
     if not origin or origin.kind not in (Kind.STRING, Kind.LIST):
-        raise CannotPortError(value, "the stop text is only known at run time")
+        return None
+    holder = next((one for one in origin.ancestors() if one.kind not in (Kind.LIST, Kind.MAP, Kind.PAIR)), None)
+    if origin is not value and holder and holder.kind is Kind.CALL:  # one caller gives it, and others may give none
+        return None
     if origin.kind is Kind.STRING:
         return [origin]
-    return [literal for item in origin.children for literal in _literals(port, item)]
+    items = [_literals(port, item) for item in origin.children]
+    return None if None in items else [literal for item in items for literal in item or ()]
+
+
+def _suits_its_readers(port: Port, request: Request, texts: list[Node]) -> bool:
+    """Whether a cut at each read would do all, and touch no other call's reply."""
+    trial = Port(port.facts, port.analysis, port.at)
+    try:
+        reads = _cut_where_it_is_read(trial, request, texts)
+    except CannotPortError:
+        return False
+    is_awkward = request.call.document.family is Family.PYTHON and any(_may_be_null(port, read) for read in reads)
+    return not (trial.partners or trial.diagnostics or is_awkward)
+
+
+def _cut_where_it_is_read(port: Port, request: Request, texts: list[Node]) -> list[Read]:
+    message = (*calls.reply_root(request), "choices", ANY, "message")
+    reads = readers.reads_named(port, request.call, message, "content")
+    for read in (one for one in reads if not readers.is_only_tested(one.node)):
+        _cut(port, read, texts)
+    for kept in filter(turns.adding, port.analysis.flow.reach(request.call, message).places):
+        port.warn(kept, port.facts.tables["kept_whole"])
+    return reads
+
+
+def _may_be_null(port: Port, read: Read) -> bool:
+    """Whether the code is ready for a reply with no text."""
+    places = port.analysis.flow.reach(read.node).places
+    return any(readers.null_test_of(one) or one.within(Kind.CHOICE, "option") for one in places)
 
 
 def _cut(port: Port, read: Read, texts: list[Node]) -> None:
@@ -41,10 +75,12 @@ def _cut(port: Port, read: Read, texts: list[Node]) -> None:
     if read.spelling is Spelling.PATTERN:
         raise CannotPortError(node, "the reply's text is taken by a pattern")
     if node.document.family is Family.PYTHON:
-        port.wrap(node, after="".join(f".partition({_as_written_at(node, text)})[0]" for text in texts))
+        before, after = ("(", f" or {readers.empty_text(node)})") if _may_be_null(port, read) else ("", "")
+        port.wrap(node, before, after + "".join(f".partition({_as_written_at(node, text)})[0]" for text in texts))
         return
     is_typed = node.document.language == "typescript"
-    is_careful = is_typed or "?." in node.text or node.document.code.utf8.startswith(b"?.", node.end)
+    is_optional = "?." in node.text or node.document.code.utf8.startswith(b"?.", node.end)
+    is_careful = is_typed or is_optional or _may_be_null(port, read)
     cuts = "".join(f"{'?' * is_careful}.split({text.text})[0]" for text in texts)
     keeps_its_type = " ?? null" if is_typed and readers.stands_alone(node) else ""
     port.wrap(node, after=cuts + keeps_its_type)

@@ -36,6 +36,12 @@ def adding(turn: Node) -> Node | None:
     return call if call and calls.method_name(call) in ("append", "push") else turn.within(Kind.LIST, "item")
 
 
+def is_returned_with_others(value: Node) -> bool:
+    """As in `return message, history`, which is no list of turns."""
+    listed = value.within(Kind.LIST, "item")
+    return listed is not None and listed.within(Kind.RETURN) is not None and not listed.text.startswith("[")
+
+
 def scope_of(node: Node) -> Node:
     return node.enclosing(Kind.FUNCTION) or node.document.root
 

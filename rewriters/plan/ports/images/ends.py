@@ -36,6 +36,7 @@ class Ends:
         self._port, self._tables, self._flow = port, port.facts.tables, port.analysis.flow
         self._seen: set[tuple[Node, Path]] = set()
         self.for_bytes: list[End] = []
+        self.logged: list[Node] = []
         self.need_a_url = False  # some end is left as it is, and gets a data URL
 
     def follow(self, start: Node, path: Path = (), is_markup: bool = False) -> None:
@@ -44,8 +45,12 @@ class Ends:
             return
         self._seen.add((start, path))
         reach = self._flow.reach(start, path)
-        settled = [self._flow.reach(one) for place in reach.places if (one := self._settled_at(place, is_markup))]
-        self.need_a_url |= bool(settled)
+        logged = [] if is_markup else [place for place in reach.places if self._is_logged(place)]
+        self.logged += logged
+        others = (place for place in reach.places if place not in logged)
+        shown = [one for place in others if (one := self._settled_at(place, is_markup))]
+        self.need_a_url |= bool(shown)
+        settled = [self._flow.reach(one) for one in (*shown, *(one.within(Kind.TEMPLATE) or one for one in logged))]
         for place in reach.places:
             if not is_test(place.document.path) and not any(place in one.places for one in settled):
                 _require_no_reading(place, is_markup)
@@ -56,6 +61,14 @@ class Ends:
             is_in_code = gap.stops_the_search or not is_test(gap.at.document.path)
             if is_in_code and not any(gap in one.gaps for one in settled):
                 self._close(gap, reach, is_markup)
+
+    def _is_logged(self, place: Node) -> bool:
+        """Whether it is an argument of a call that logs, or a part of a text that is one."""
+        text = place
+        while outer := text.within(Kind.TEMPLATE):
+            text = outer
+        call = text.within(Kind.CALL, "arg")
+        return call is not None and bool(re.search(self._tables["logs"], calls.dotted(call.get("callee"))))
 
     def _settled_at(self, place: Node, is_markup: bool) -> Node | None:
         """The expression from which on the search has nothing more to say, if the URL is shown at this place."""
