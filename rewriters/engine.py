@@ -35,7 +35,7 @@ if TYPE_CHECKING:
 
 
 def check_options(options: Options) -> None:
-    _choices(_registry(options), options)
+    _choices(registry_for(options), options)
 
 
 @contextmanager
@@ -67,7 +67,7 @@ class Survey:
     ) -> None:
         """`stand_ins` are read in place of the files with those paths."""
         self._options = options
-        self._registry = _registry(options)
+        self._registry = registry_for(options)
         self._targets, self._only = _choices(self._registry, options)
         self._lock = threading.Lock()  # the searches keep state, and a screen asks from its workers
         self._as_uses: dict[Sighting, Sighting] = {}
@@ -244,6 +244,7 @@ class Survey:
             sources={path: source for path, source in sources.items() if source},
             new_files=frozenset([IGNORE_FILE] if is_new else []),
             tidied=tidied,
+            options=self._options,
         )
 
 
@@ -252,7 +253,7 @@ def _marked(choices: Choices) -> frozenset[str]:
     return choices.in_use.difference(choices.ignores)
 
 
-def _registry(options: Options) -> Registry:
+def registry_for(options: Options) -> Registry:
     registry = options.registry or bundled_registry()
     if options.default_platform is not None and options.default_platform not in registry.platforms.all:
         known = ", ".join(registry.platforms.all)

@@ -12,6 +12,7 @@ from registry.model import Calendar, Confidence, Model, Severity
 from registry.records import record
 from rewriters.diagnostics import Assumption, Diagnostic, Rank
 from rewriters.diagnostics.remedies import Remedy
+from rewriters.options import Options
 from rewriters.source import Edit, Source
 
 
@@ -200,6 +201,7 @@ class Plan:
     new_files: frozenset[str] = frozenset()  # edited by a fix, and not there yet
     # Adds what a file needs for whichever edits are accepted, such as Go's alignment.
     tidied: Callable[[Source, Sequence[Edit]], Sequence[Edit]] | None = field(default=None, repr=False, compare=False)
+    options: Options | None = field(default=None, repr=False, compare=False)  # what it was planned with
 
     def changes(self, fixes: Iterable[Fix]) -> list[Change]:
         """The files that `fixes` change. Previews, patches and commits all come from here."""

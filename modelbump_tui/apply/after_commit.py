@@ -1,4 +1,4 @@
-"""What follows the commits: the pull request text, the user's check, and the push."""
+"""What follows the commits: the pull request text, the user's check, the verification and the push."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -8,14 +8,14 @@ from modelbump_tui.apply.finish import Finish
 from modelbump_tui.git import publishing, remotes
 from modelbump_tui.git.check import run_check
 from modelbump_tui.git.checkout import Checkout
-from modelbump_tui.git.outcome import Check, Outcome, Request
+from modelbump_tui.git.outcome import Check, Outcome, Request, Verified
 from modelbump_tui.git.runner import Git, GitError
 from modelbump_tui.reports.pull_request import pull_request, title
 from modelbump_tui.system.processes import Watcher, command_line
 from modelbump_tui.text import phrases
 from registry.user_files.saving import save_output
 from rewriters.masking.masks import masked_command
-from rewriters.options import InputError
+from rewriters.options import InputError, Options
 from rewriters.results import Plan
 
 NO_REMOTE = "This repository has no remote to push to. Add one with `git remote add origin URL`."
@@ -57,13 +57,14 @@ class Delivery:
         self._file = checkout.git_dir / "modelbump" / "pull-requests" / f"{name}.md"
         # Until a step ends, it stands as unfinished, which is the truth if we are interrupted.
         self._check = Check(finish.check, None) if finish.check else None
+        self._verified = Verified(finish.verify) if finish.verify else None
         self._request: Request | None = None
         self._unwritten: dict[Path, str] = {}
         self._save()
 
     @property
     def text(self) -> str:
-        return pull_request(self._plan, self._committed.draft, self._check)
+        return pull_request(self._plan, self._committed.draft, self._check, self._verified)
 
     @property
     def can_publish(self) -> bool:
@@ -76,6 +77,7 @@ class Delivery:
             notices=tuple(self._notices),
             next_steps=self._next_steps(),
             check=self._check,
+            verified=self._verified,
             request=self._request,
             write_errors=tuple(self._unwritten.values()),
         )
@@ -83,10 +85,14 @@ class Delivery:
     def run(self, watcher: Watcher) -> None:
         """All that the command line asked for."""
         self.check(watcher)
+        if self.finish.verify:
+            self.verify(self.finish.verify, watcher)
         if not self.finish.open_pr:
             return
         if self._check and not self._check.passed:
             self._request = Request("Nothing was pushed, since the check did not pass.")
+        elif self._verified and not self._verified.passed:
+            self._request = Request("Nothing was pushed, since the branch was not verified.")
         else:
             self.publish(watcher)
 
@@ -95,6 +101,14 @@ class Delivery:
             watcher.show(f"$ {masked_command(command)}")
             self._check = run_check(self._checkout.root, self._branch, command, watcher)
             self._save()
+
+    def verify(self, command: str, watcher: Watcher) -> None:
+        from modelbump_tui.apply.verifying import verify_branch  # its servers are slow to load, and seldom wanted
+
+        self._verified, options = Verified(command), self._plan.options or Options(self._plan.calendar)
+        watcher.show(f"$ modelbump verify -- {masked_command(command)}")
+        self._verified = verify_branch(self._checkout.root, self._branch, command, options, watcher)
+        self._save()
 
     def publish(self, watcher: Watcher) -> None:
         if self.remote is None:
@@ -143,6 +157,8 @@ class Delivery:
             steps.append("Compare some real answers.")
         else:
             steps.append("Run the check on the branch, and commit what it needs to pass.")
+        if self._verified is None:
+            steps.append("Judge the requests that the branch sends: modelbump verify -- YOUR-COMMAND")
         if self.remote and not request.pushed:
             steps.append(f"Push: {git} push -u {command_line(self.remote.name)} {name}")
         if self.remote and not request.opened and (link := self.remote.compare_link(self._branch, self._base)):

@@ -14,3 +14,4 @@ class Finish:
     pr_body: Path | None = None  # where to put a second copy of the pull request text
     check: str | None = None  # a shell command; it never comes from a file in the repository
     open_pr: bool = False
+    verify: str | None = None  # a shell command, like `check`

@@ -41,6 +41,9 @@ Examples:
 @click.option("--no-switch", is_flag=True, help="Stay on the current branch.")
 @click.option("--pr-body", metavar="FILE", type=PATH, help="Also write the pull request text to FILE.")
 @click.option("--check", metavar="COMMAND", help="Run COMMAND on the new branch, and record the result in that text.")
+@click.option(
+    "--verify", metavar="COMMAND", help="Run COMMAND on the new branch, and judge the requests that it sends."
+)
 @click.option("--open-pr", is_flag=True, help="Push the branch, and open the pull request with gh or glab.")
 @click.option(
     "--model", "models", metavar="ID", multiple=True, shell_complete=model_ids, help="Fix only this model. Repeatable."
@@ -60,6 +63,7 @@ def fix(
     no_switch: bool,
     pr_body: Path | None,
     check: str | None,
+    verify: str | None,
     open_pr: bool,
     **shared: Any,
 ) -> int:
@@ -80,12 +84,16 @@ def fix(
         raise click.UsageError("--diff and --write make no branch, so --pr-body, --check and --open-pr do not apply.")
     if check is not None and not check.strip():
         raise click.UsageError("--check needs a command, such as --check 'pytest -q'.")
+    if verify is not None and (diff or write):
+        raise click.UsageError("--diff and --write make no branch to verify. Run `modelbump verify` after the edits.")
+    if verify is not None and not verify.strip():
+        raise click.UsageError("--verify needs a command, such as --verify 'pytest -q'.")
     if pr_body == Path("-"):
         raise click.UsageError("--pr-body needs the name of a file: stdout carries the summary.")
     if on_screen and include_review:
         raise click.UsageError("--include-review needs --yes, --diff or --write.")
 
-    finish = Finish(branch, not no_switch, include_tests, include_docs, pr_body, check, open_pr)
+    finish = Finish(branch, not no_switch, include_tests, include_docs, pr_body, check, open_pr, verify)
     if recover:
         if finish != Finish():
             raise click.UsageError("--recover makes no new fixes and no branch, so it takes only a PATH.")

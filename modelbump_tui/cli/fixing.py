@@ -120,7 +120,7 @@ def _plan_and_commit(job: Job, checkout: Checkout) -> Outcome:
         if checkout.committed:
             report_branch(delivery.outcome if delivery else checkout.committed, plan, passed_over)
     console.say(commit_summary(outcome, plan, passed_over, console.width()))
-    if job.finish.pr_body or job.finish.check or job.finish.open_pr:
+    if job.finish.pr_body or job.finish.check or job.finish.verify or job.finish.open_pr:
         console.say("\nWith no branch, there is no pull request text, and nothing to check or push.\n")
     return outcome
 
@@ -149,7 +149,7 @@ def conclude(outcome: Outcome | None) -> int:
     if problems:
         console.complain(" ".join(problems))
         return _COULD_NOT_FINISH
-    return _CHECK_FAILED if outcome.check and not outcome.check.passed else 0
+    return _CHECK_FAILED if any(run and not run.passed for run in (outcome.check, outcome.verified)) else 0
 
 
 def print_patch(job: Job) -> None:

@@ -1,5 +1,6 @@
-"""The flags that `scan` and `fix` share, and the command line's reading of the clock."""
+"""The flags that several commands share, and the command line's reading of the clock."""
 
+import os
 from collections.abc import Callable, Sequence
 from datetime import date
 from pathlib import Path
@@ -9,6 +10,8 @@ import click
 
 from modelbump_tui.cli import console
 from registry.model import Calendar
+from registry.user_files.saving import save_output
+from rewriters.options import InputError
 
 if TYPE_CHECKING:
     from modelbump_tui.config.resolve import Configuration
@@ -96,3 +99,16 @@ def configured(paths: Sequence[Path], warn: Callable[[str], None] = console.comp
     for warning in configuration.warnings:
         warn(warning)
     return configuration
+
+
+def check_output(flag: str, file: Path | None) -> None:
+    """Refuse now a file that could not be written after a long run."""
+    if file and (file.is_dir() or not os.access(file if file.exists() else file.parent, os.W_OK)):
+        raise InputError(f"{flag} needs a file that can be written, and {file} is not one.")
+
+
+def save_report(report: str, output: Path) -> None:
+    try:
+        save_output(output, click.unstyle(report).encode())
+    except OSError as error:
+        raise InputError(f"Could not write the report to {output}: {error.strerror}.") from None

@@ -7,10 +7,8 @@ from typing import Any
 import click
 
 from modelbump_tui.cli import console
-from modelbump_tui.cli.options import PATH, configured, days, shared_flags
+from modelbump_tui.cli.options import PATH, configured, days, save_report, shared_flags
 from modelbump_tui.reports.scan import Scan
-from registry.user_files.saving import save_output
-from rewriters.options import InputError
 from rewriters.results import Role
 
 # Each format's module, which is imported when it is wanted, and has a function `<format>_report`.
@@ -75,7 +73,7 @@ def scan(
     )
     report = getattr(import_module(f"modelbump_tui.reports.{_FORMATS[form]}"), f"{form}_report")(result)
     if file:
-        _save(report, file)
+        save_report(report, file)
     else:
         console.say(report)
     if result.data_warning and (file or form not in _READ_IN_PLACE):
@@ -85,10 +83,3 @@ def scan(
     for warning in unfinished if file or form not in _READ_IN_PLACE else ():
         console.complain(warning)
     return int(result.failed)
-
-
-def _save(report: str, output: Path) -> None:
-    try:
-        save_output(output, click.unstyle(report).encode())
-    except OSError as error:
-        raise InputError(f"Could not write the report to {output}: {error.strerror}.") from None

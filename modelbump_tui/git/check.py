@@ -12,6 +12,7 @@ from modelbump_tui.git.outcome import Check
 from modelbump_tui.git.runner import NO_HOOKS, Git, GitError
 from modelbump_tui.system import processes, signals
 from modelbump_tui.system.locks import Lock, try_lock
+from registry.records import record
 from registry.user_files import saving
 from rewriters.masking.masks import output_masker
 
@@ -20,24 +21,45 @@ _TIED_TO_THE_CHECKOUT = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")
 _PREFIX = "modelbump-check-"
 
 
+@record
+class Place:
+    """Where a command finds the branch."""
+
+    top: Path
+    folder: Path  # the one to run in
+    environment: dict[str, str] | None = None  # None for our own
+    is_a_worktree: bool = False
+    has_local_changes: bool = False
+
+
 def run_check(root: Path, branch: str, command: str, watcher: processes.Watcher) -> Check:
-    git, in_worktree = Git(root), False
-    show, masked = watcher.show, output_masker(command)
-    watcher = replace(watcher, show=lambda line: show(masked(line)))
+    watcher = masking(watcher, command)
     try:
-        in_worktree = current_branch(git) != branch
-        _remove_abandoned(git)
-        if not in_worktree:
-            is_dirty = bool(git.run("status", "--porcelain", "--untracked-files=no").output)
-            status, _ = processes.run(command, _same_folder(root, root), watcher)
-            return Check(command, status, with_local_changes=is_dirty)
-        environment = {name: value for name, value in os.environ.items() if name not in _TIED_TO_THE_CHECKOUT}
-        with _worktree(git, branch) as top:
-            status, _ = processes.run(command, _same_folder(root, top), watcher, environment=environment)
-        return Check(command, status, in_worktree=True)
+        with on_branch(root, branch) as place:
+            status, _ = processes.run(command, place.folder, watcher, environment=place.environment)
+        return Check(command, status, place.is_a_worktree, place.has_local_changes)
     except (GitError, OSError) as error:
         watcher.show(f"The check could not be started: {error}")
-        return Check(command, None, in_worktree)
+        return Check(command, None)
+
+
+def masking(watcher: processes.Watcher, command: str) -> processes.Watcher:
+    masked = output_masker(command)
+    return replace(watcher, show=lambda line: watcher.show(masked(line)))
+
+
+@contextmanager
+def on_branch(root: Path, branch: str) -> Iterator[Place]:
+    """The user's own checkout if that is on the branch, and otherwise a temporary worktree. Raises GitError."""
+    git = Git(root)
+    _remove_abandoned(git)
+    if current_branch(git) == branch:
+        is_dirty = bool(git.run("status", "--porcelain", "--untracked-files=no").output)
+        yield Place(root, _same_folder(root, root), has_local_changes=is_dirty)
+        return
+    environment = {name: value for name, value in os.environ.items() if name not in _TIED_TO_THE_CHECKOUT}
+    with _worktree(git, branch) as top:
+        yield Place(top, _same_folder(root, top), environment, is_a_worktree=True)
 
 
 def _same_folder(root: Path, top: Path) -> Path:

@@ -1,9 +1,13 @@
 """What will be committed, and what was."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from modelbump_tui.work.by_hand import Work
 from rewriters.results import Fix
+
+if TYPE_CHECKING:
+    from rewriters.verify.result import Verification
 
 
 @dataclass(frozen=True)
@@ -45,6 +49,20 @@ class Check:
 
 
 @dataclass(frozen=True)
+class Verified:
+    """A run of the user's own command on the branch, under `verify`."""
+
+    command: str
+    result: "Verification | None" = None  # None when it did not finish
+    in_worktree: bool = False
+    with_local_changes: bool = False
+
+    @property
+    def passed(self) -> bool:
+        return self.result is not None and self.result.is_verified
+
+
+@dataclass(frozen=True)
 class Request:
     """How far opening the pull request got."""
 
@@ -64,3 +82,4 @@ class Outcome:
     check: Check | None = None
     request: Request | None = None
     write_errors: tuple[str, ...] = ()
+    verified: Verified | None = None

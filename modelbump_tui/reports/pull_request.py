@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from modelbump_tui.config.model_data import data_age_warning
-from modelbump_tui.git.outcome import Check, Draft
+from modelbump_tui.git.outcome import Check, Draft, Verified
 from modelbump_tui.reports.markdown import Section, code, fitted, link, old_data_callout, prose, row, table_head
 from modelbump_tui.reports.markdown_items import CHECKBOX, diagnostic_items, job_item
 from modelbump_tui.text import phrases
@@ -60,7 +60,7 @@ def title(draft: Draft) -> str:
     return phrases.shortened(printable(text), _LONGEST_TITLE)
 
 
-def pull_request(plan: Plan, draft: Draft, check: Check | None = None) -> str:
+def pull_request(plan: Plan, draft: Draft, check: Check | None = None, verified: Verified | None = None) -> str:
     rows = _rows(draft)
     fixes = [fix for fix in draft.fixes if fix.kind is FixKind.MODEL]
     steps = [*diagnostic_items(draft.work.steps, CHECKBOX), *(CHECKBOX + prose(one) for one in draft.work.env_edits)]
@@ -79,12 +79,16 @@ def pull_request(plan: Plan, draft: Draft, check: Check | None = None) -> str:
     has_codes = draft.work.steps or draft.work.manual or to_check(draft.fixes) or doubt_codes(draft.left_out)
     closing = [
         *(["### Check", check_sentence(check)] if check else []),
+        *(_verification(verified, draft) if verified else []),
         "### Not verified",
-        "\n".join(f"- {item}" for item in _unverified(plan, draft, check)),
+        "\n".join(f"- {item}" for item in _unverified(plan, draft, was_run=bool(check or verified))),
         " ".join([made_by, *([_EXPLAIN_HINT] if has_codes else [])]),
     ]
     callout = old_data_callout(data_age_warning(plan.registry_as_of, plan.calendar.today))
-    return fitted([_opening(rows, draft, plan, check), *_what_is_asked(draft), *callout], sections, closing)
+    unverified = " **The branch was not verified**: see below." if verified and not verified.passed else ""
+    return fitted(
+        [_opening(rows, draft, plan, check) + unverified, *_what_is_asked(draft), *callout], sections, closing
+    )
 
 
 def check_sentence(check: Check) -> str:
@@ -94,6 +98,12 @@ def check_sentence(check: Check) -> str:
     where = "in a fresh checkout of this branch" if check.in_worktree else "on this branch"
     local = ", with uncommitted changes that are not part of it" if check.with_local_changes else ""
     return f"{command} **{phrases.check_verdict(check.status)}** {where}{local}."
+
+
+def _verification(verified: Verified, draft: Draft) -> list[str]:
+    from modelbump_tui.reports.verified_branch import markdown
+
+    return ["### Requests that the branch sent", *markdown(verified, draft)]
 
 
 def _rows(draft: Draft) -> list[_Row]:
@@ -251,12 +261,12 @@ def _not_in_the_branch(draft: Draft) -> Iterator[str]:
         )
 
 
-def _unverified(plan: Plan, draft: Draft, check: Check | None) -> Iterator[str]:
+def _unverified(plan: Plan, draft: Draft, *, was_run: bool) -> Iterator[str]:
     if _is_about_requests(draft):
         yield "No model was called. The requests were judged by ModelBump's rules, and not by the provider."
     else:
         yield "No model was called. The quality, speed and real cost of the new models' answers were not compared."
-    if not check:
+    if not was_run:
         yield "The project's tests were not run."
     yield "Models that are set outside this repository, such as in deployed settings or a database, were not seen."
     for skipped in plan.skipped[:_MOST_UNREAD]:

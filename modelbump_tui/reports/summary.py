@@ -35,10 +35,21 @@ def commit_summary(
         skipped_files(plan) if plan else [],
         [printable(notice) for notice in outcome.notices],
         [styled(check_result(outcome.check), "green" if outcome.check.passed else "red")] if outcome.check else [],
+        _verification(outcome, width),
         [styled(outcome.request.message, bold=True)] if outcome.request and not outcome.request.failed else [],
         section("Next", outcome.next_steps),
         data_date(plan.registry_as_of, plan.calendar.today) if plan else [],
     )
+
+
+def _verification(outcome: Outcome, width: int | None) -> list[str]:
+    if not (verified := outcome.verified):
+        return []
+    from modelbump_tui.reports.verified_branch import headline, items
+    from modelbump_tui.text.verifying import JUDGED_BY
+
+    heading = styled(headline(verified), "green" if verified.passed else "red")
+    return [heading, *_bullets([*items(verified, outcome.draft), JUDGED_BY], width)]
 
 
 def contents(draft: Draft) -> str:

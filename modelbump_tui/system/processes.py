@@ -72,7 +72,7 @@ def run(
                 stderr=subprocess.STDOUT,
                 start_new_session=apart,
             )
-            cleanup.callback(_end, process, apart)
+            cleanup.callback(end, process, apart)
         return _follow(process, apart, watcher)
 
 
@@ -98,7 +98,8 @@ def _follow(process: subprocess.Popen[bytes], has_group: bool, watcher: Watcher)
     return None, last
 
 
-def _end(process: subprocess.Popen[bytes], has_group: bool) -> None:
+def end(process: subprocess.Popen[bytes], has_group: bool) -> None:
+    """Ask it and all that it started to end, and then make them."""
     _signal(process, has_group)
     try:
         _has_ended(process, _SECONDS_TO_END)

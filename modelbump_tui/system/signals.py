@@ -39,8 +39,12 @@ def was_asked() -> bool:
     return bool(_state.number)
 
 
+def received() -> int:
+    return _state.number or signal.SIGINT
+
+
 def exit_code() -> int:
-    return 128 + (_state.number or signal.SIGINT)
+    return 128 + received()
 
 
 @contextmanager

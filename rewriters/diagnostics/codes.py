@@ -715,3 +715,26 @@ class Code(StrEnum):
         Rank.NOTE,
         "This line cannot take a comment, so the whole file is ignored.",
     )
+
+    # What `verify` says of a request that was really sent.
+    REQUEST_REFUSED = "request-refused", Rank.BLOCKER, "{why} {change}."
+    REQUEST_MALFORMED = "request-malformed", Rank.BLOCKER, "No model takes this request, because {fault}."
+    MODEL_RETIRED = "model-retired", Rank.BLOCKER, "{target} was shut down {day}. {advice}."
+    PROFILE_MISSING = (
+        "profile-missing",
+        Rank.BLOCKER,
+        "On demand, Bedrock serves {target} only through an inference profile. Put a geography, such as us. or "
+        "global., before the ID.",
+    )
+    REASONING_USES_CAP = (
+        "reasoning-uses-cap",
+        Rank.DOUBT,
+        "{target} reasons before it answers this request, and that can use up a token cap below {needed} before any "
+        "text. Raise the cap, or turn reasoning down.",
+    )
+    MODEL_RETIRING = "model-retiring", Rank.NOTE, "{target} shuts down {day}. {advice}."
+    JUDGED_ELSEWHERE = (
+        "judged-elsewhere",
+        Rank.NOTE,
+        "This request goes to {platform}, which has rules of its own, so its parameters are not checked.",
+    )

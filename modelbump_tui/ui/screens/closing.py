@@ -1,7 +1,8 @@
-"""The last screen: what was committed, the check and the push as they run, and what to do next."""
+"""The last screen: what was committed, the check, the verification and the push as they run, and what to do next."""
 
 from collections import deque
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from rich.text import Text
 from textual import work
@@ -12,7 +13,7 @@ from textual.screen import Screen
 from textual.widgets import Footer, RichLog
 
 from modelbump_tui.apply.after_commit import Delivery
-from modelbump_tui.git.outcome import Outcome
+from modelbump_tui.git.outcome import Draft, Outcome, Verified
 from modelbump_tui.reports.summary import check_result
 from modelbump_tui.system.processes import Watcher
 from modelbump_tui.text import phrases
@@ -31,12 +32,13 @@ class ClosingScreen(Screen[None]):
     CSS_PATH = "closing.tcss"
     AUTO_FOCUS = "Page"
     BINDINGS = [  # noqa: RUF012
+        Binding("r", "verify", "verify requests", tooltip="Run a command on the branch, and judge its requests"),
         Binding(
             "p", "publish", "push and open request", tooltip="Push the branch, and open the request with gh or glab"
         ),
         Binding("v", "view", "view text", tooltip="Switch between the summary and the pull request text"),
         Binding("s", "stop", "stop", tooltip="Stop the running command. The branch is kept."),
-        Binding("q", "app.quit", "quit; summary stays in the terminal"),
+        Binding("q", "app.quit", "quit", tooltip="The summary stays in the terminal"),
     ]
 
     class Ended(Message):
@@ -71,8 +73,8 @@ class ClosingScreen(Screen[None]):
         self._output.border_subtitle = "tab to scroll"
         self._timer = self.set_interval(_REFRESH_SECONDS, self._write_output, pause=True)
         finish = self._delivery.finish
-        if finish.check or finish.open_pr:
-            steps = [*(["running the check"] if finish.check else []), *(["pushing"] if finish.open_pr else [])]
+        asked = {"running the check": finish.check, "verifying": finish.verify, "pushing": finish.open_pr}
+        if steps := [step for step, is_asked in asked.items() if is_asked]:
             self._start(phrases.sentence(", then ".join(steps)), self._delivery.run)
         else:
             self._show()
@@ -89,8 +91,21 @@ class ClosingScreen(Screen[None]):
         self._show()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        offered = {"publish": not self.busy and self._delivery.can_publish, "view": not self.busy, "stop": self.busy}
-        return offered.get(action, True)
+        when_idle = {"publish": self._delivery.can_publish, "view": True, "verify": True}
+        return when_idle[action] and not self.busy if action in when_idle else self.busy or action != "stop"
+
+    def action_verify(self) -> None:
+        from modelbump_tui.ui.screens.verify_command import VerifyCommandScreen
+
+        last = self._delivery.outcome.verified
+        self.app.push_screen(
+            VerifyCommandScreen(last.command if last else self._delivery.finish.check or ""), self._verify
+        )
+
+    def _verify(self, command: str | None) -> None:
+        if command:
+            self._shows_text = False
+            self._start("Verifying", partial(self._delivery.verify, command))
 
     def action_publish(self) -> None:
         self._shows_text = False
@@ -160,10 +175,24 @@ def _results(outcome: Outcome) -> list[Block]:
     blocks = [_status("✗", BAD, error) for error in outcome.write_errors]
     if check := outcome.check:
         blocks.append(_status(*(("✓", GOOD) if check.passed else ("✗", BAD)), check_result(check)))
+    if verified := outcome.verified:
+        blocks += _verification(verified, outcome.draft)
     if request := outcome.request:
         sign = ("✓", GOOD) if request.opened else ("✗", BAD) if request.failed else ("!", CAUTION)
         blocks.append(_status(*sign, request.message))
     return blocks
+
+
+def _verification(verified: Verified, draft: Draft) -> list[Block]:
+    from modelbump_tui.reports.verified_branch import headline, items
+    from modelbump_tui.text.verifying import JUDGED_BY
+
+    heading = _status(*(("✓", GOOD) if verified.passed else ("✗", BAD)), headline(verified))
+    return [
+        heading,
+        *(Block(plain(one), plain("  - ")) for one in items(verified, draft)),
+        Block(plain(JUDGED_BY, MUTED), plain("  ")),
+    ]
 
 
 def _status(sign: str, style: str, text: str) -> Block:

@@ -22,7 +22,7 @@ _COMMANDS = (
 
 
 class IgnoreScreen(ModalScreen[Ignore | None]):
-    CSS_PATH = "ignore.tcss"
+    CSS_PATH = "asking.tcss"
     BINDINGS = [command.binding for command in _COMMANDS]  # noqa: RUF012
 
     def __init__(self, fix: Fix) -> None:

@@ -14,9 +14,17 @@ main()
 print(*sys.modules, file=sys.stderr)
 """
 NEVER = {"textual", "rich", "git", "urllib.request", "asyncio", "modelbump_tui.ui", "modelbump_tui.history"}
+VERIFYING = {"rewriters.verify", "hypercorn", "httpx2", "trustme", "cryptography"}
 PLANNER = "rewriters.plan.planner"
 PYTHON = 'from openai import OpenAI\nOpenAI().chat.completions.create(model="gpt-4o", messages=[])\n'
 SCRIPT = 'import OpenAI from "openai";\nnew OpenAI().chat.completions.create({ model: "gpt-4o", messages: [] });\n'
+
+
+def test_a_fix_loads_nothing_of_verify(project):
+    command = [sys.executable, "-P", "-c", SCAN, "fix", "--yes", "--today", "2026-12-25"]
+    done = subprocess.run(command, cwd=project.root, capture_output=True, text=True, check=True)
+    assert "Committed" in done.stdout
+    assert set(done.stderr.split()) & VERIFYING == set()
 
 
 @pytest.mark.parametrize(
@@ -35,5 +43,5 @@ def test_a_scan_leaves_out_the_heavy_imports(tmp_path, name, text, findings, gra
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True)
     modules = set(done.stderr.split())
     assert len(json.loads(done.stdout)["findings"]) == findings
-    assert modules & (NEVER | spared) == set()
+    assert modules & (NEVER | VERIFYING | spared) == set()
     assert {module for module in modules if module.startswith("tree_sitter_") and "." not in module} == grammars

@@ -3,7 +3,7 @@
 import os
 import sys
 
-_ALLOWED = ("127.0.0.1", int(os.environ["STAND_IN_PORT"]))
+_PORT = os.environ["STAND_IN_PORT"]  # or "any", for `modelbump verify`, which has several
 
 
 def _fence(event, args):
@@ -13,7 +13,8 @@ def _fence(event, args):
         address = args[:2]
     else:
         return
-    if address not in (_ALLOWED, None):
+    is_allowed = address is None or (address[0] == "127.0.0.1" and _PORT in ("any", *map(str, address[1:2])))
+    if not is_allowed:
         raise PermissionError(f"fenced in: {address} is not the stand-in")
 
 
