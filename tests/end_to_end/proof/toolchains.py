@@ -23,6 +23,7 @@ QUIET = {
     "DOTNET_NOLOGO": "1",
     "DOTNET_SKIP_WORKLOAD_INTEGRITY_CHECK": "1",
     "DOTNET_SYSTEM_GLOBALIZATION_INVARIANT": "1",
+    "GOGC": "400",
     "MAVEN_OPTS": "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC",  # a short build gains nothing from the second compiler
     "MSBUILDDISABLENODEREUSE": "1",
 }
@@ -73,8 +74,10 @@ MAVEN = Toolchain(
     ("java", "-cp", "target/classes:target/dependency/*", "app.Main"),
     (("mvn", "--batch-mode", "--quiet", "compile", "dependency:copy-dependencies"),),
 )
+# With `GOGC`, this halves the time that the large SDKs take to compile.
+UNOPTIMISED_GO = ("-gcflags=all=-N -l -dwarf=false", "-ldflags=-s -w")
 BY_SUFFIX = {
-    ".go": Toolchain(("go",), ("./app",), (("go", "build", "-o", "app", "."),)),
+    ".go": Toolchain(("go",), ("./app",), (("go", "build", *UNOPTIMISED_GO, "-o", "app", "."),)),
     ".java": MAVEN,
     ".kt": MAVEN,
     ".rs": Toolchain(
