@@ -72,6 +72,8 @@ class Library:
     # For a parameter that is given to a client or an agent, the words that show it anywhere in the application.
     added_by: Spellings = field(default_factory=dict)
     overridden_by: tuple[str, ...] = ()  # the types that give one call options in place of the model object's
+    # The settings that name a model for all calls, each with its doubt.
+    model_settings: Mapping[str, str] = field(default_factory=dict)
 
     def changed_by(self, release: Release) -> "Library":
         library = replace(

@@ -54,7 +54,7 @@ class Passing:
             self._keyword_of_library(call, path)
         elif self._origins.entered(call):
             self._by_position(call, argument, path)
-        elif calls.is_getter(call) and argument in calls.fallbacks(call):
+        elif (calls.is_getter(call) or calls.reads_a_setting(call)) and argument in calls.fallbacks(call):
             self._search.go(call, path)
             if name == "setdefault":
                 self._storing.change(calls.receiver(call), (calls.first_text(call) or ANY, *path))

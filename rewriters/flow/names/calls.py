@@ -115,6 +115,8 @@ _PICKING_WIDGETS = frozenset(["selectbox", "radio", "select_slider", "segmented_
 _DEFERRERS = ("partial", "to_thread")
 _RUNNERS = {**dict.fromkeys([*_DEFERRERS, "submit", "add_task", "run_in_threadpool"], 1), "run_in_executor": 2}
 _VALUE_KEYWORDS = ("default", "default_factory")
+_SETTING_GETTERS = ("getString", "GetString", "getProperty", "GetValue")
+_SETTING_FUNCTIONS = ("config", "get_option")
 _MAP_MAKERS = ("dict", "SimpleNamespace")
 _ENVIRONMENT_GETTER = lazy_pattern(
     r"(?i)(?:^|\.)(?:get_?env\w*|env(?:\.str|\.get|\.fetch|\.var)?|environ\.(?:get|setdefault)|GetEnvironmentVariable|decouple\.config)$"
@@ -189,6 +191,12 @@ def is_getter(call: Node) -> bool:
     """`table.get(key, fallback)` and its kin."""
     name = method_name(call)
     return name == "getattr" or (name in GETTERS and receiver(call) is not None and bool(positional(call)))
+
+
+def reads_a_setting(call: Node) -> bool:
+    """`config(key, fallback)` and its kin, in Laravel, WordPress, Android, Java and .NET."""
+    names = _SETTING_GETTERS if receiver(call) else _SETTING_FUNCTIONS
+    return call.document.is_linked_by_name and method_name(call) in names and len(positional(call)) == 2
 
 
 def fallbacks(call: Node) -> list[Node]:

@@ -6,12 +6,14 @@ from typing import Protocol
 
 from registry.patterns import lazy_pattern
 from registry.platforms import words_of
+from registry.request_types import request_types
 from registry.rules.evaluate import evaluate
 from registry.rules.rulebook import Action, Rule
 from registry.rules.ruling import Change, Concern, Objection
 from registry.rules.view import Given, Param, Truth
 from rewriters.analysis import Analysis
 from rewriters.diagnostics import Code, Diagnostic, Rank, report
+from rewriters.languages.nodes import Kind
 from rewriters.plan import target
 from rewriters.plan.draft import Use
 from rewriters.plan.parameters import diagnosing
@@ -68,6 +70,7 @@ def changes_near(use: Use, analysis: Analysis) -> Iterator[Diagnostic]:
     profile = analysis.rulebook.profile(use.names[1])
     if not profile or target.platform_of(use, analysis).is_gateway:
         return
+    yield from _of_library_settings(use)
     if is_sent_as_an_object(use):
         return
     nearby = Nearby(use.sighting, profile.api.partition(".")[0], analysis)
@@ -81,6 +84,17 @@ def changes_near(use: Use, analysis: Analysis) -> Iterator[Diagnostic]:
         yield from (one for one in said if use.may_go_further or one.places != (use.sighting.location,))
     if text:
         yield from _in_text(use, text, rules)
+
+
+def _of_library_settings(use: Use) -> Iterator[Diagnostic]:
+    """As in `config.default_model = "id"`, which no request names."""
+    for place in (one for one in use.sighting.reach.places if one.document.is_linked_by_name):
+        statement = place.within(Kind.ASSIGN, "value")
+        if not statement or not (setting := statement.get("target")):
+            continue
+        for library in dict.fromkeys(form.library for form in request_types(place.document.ecosystem)):
+            if (why := library.model_settings.get(setting.name)) and any(map(place.document.holds, library.modules)):
+                yield report(Code.LIBRARY_BEHAVIOUR, place, why=why)
 
 
 def is_sent_as_an_object(use: Use) -> bool:
