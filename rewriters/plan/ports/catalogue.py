@@ -7,6 +7,9 @@ from rewriters.plan.ports import (
     chat_to_responses,
     completions_to_chat,
     functions_to_tools,
+    google_genai_js,
+    google_genai_python,
+    google_genai_vertex,
     image_url_to_bytes,
     langchain_llm_to_chat,
     openai_v0,
@@ -30,4 +33,7 @@ FOR_A_RULE: dict[str, Callable[[Port, Request], None]] = {
 # Each settles all of one application's notices that its table lists, and works for any model.
 FOR_NOTICES: dict[str, Callable[[Port, Sequence[Fix]], None]] = {
     "openai-v0": openai_v0.port_application,
+    "google-genai-python": google_genai_python.port_application,
+    "google-genai-js": google_genai_js.port_application,
+    "google-genai-vertex": google_genai_vertex.port_application,
 }

@@ -53,8 +53,12 @@ def whole_reach(port: Port, start: Node, path: Path) -> Reach:
     reach = port.analysis.flow.reach(start, path)
     for gap in destinations.of_object(reach, port.analysis.recogniser).gaps_in_code:
         if gap.at not in port.handled and not _is_a_plain_read(gap, reach):
-            raise CannotPortError(gap.at, _WHY_LOST.get(gap.why, "the reply goes where it cannot be followed"))
+            raise lost_reply(gap)
     return reach
+
+
+def lost_reply(gap: Gap) -> CannotPortError:
+    return CannotPortError(gap.at, _WHY_LOST.get(gap.why, "the reply goes where it cannot be followed"))
 
 
 def _is_a_plain_read(gap: Gap, reach: Reach) -> bool:

@@ -97,7 +97,7 @@ class Ends:
 
     def _arrive(self, arrival: Arrival, reach: Reach, is_markup: bool) -> None:
         port, call = self._port, arrival.call
-        if state := _state_set_by(call):
+        if state := state_set_by(call):
             for use in scopes.uses_of(state):
                 self.follow(use, arrival.path[1:], is_markup)
             self.need_a_url = True
@@ -212,7 +212,7 @@ def _path_in(call: Node, place: Node) -> Path | None:
     return None if outer is None else (*outer, step)
 
 
-def _state_set_by(call: Node) -> Node | None:
+def state_set_by(call: Node) -> Node | None:
     """The `value` of React's `const [value, setValue] = useState()`, for a call of `setValue`."""
     callee = call.get("callee")
     for binding in scopes.bindings_of(callee) if callee else ():

@@ -1,0 +1,1 @@
+"""Google's old SDKs to google-genai and @google/genai."""

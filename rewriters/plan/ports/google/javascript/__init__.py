@@ -1,0 +1,1 @@
+"""@google/generative-ai to @google/genai."""

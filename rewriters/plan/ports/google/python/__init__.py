@@ -1,0 +1,1 @@
+"""google-generativeai to google-genai."""
