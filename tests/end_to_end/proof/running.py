@@ -86,6 +86,7 @@ def environment(stand_in):
         "OPENAI_BASE_URL": f"{stand_in.url}/v1",
         "ANTHROPIC_BASE_URL": stand_in.url,
         "GOOGLE_GEMINI_BASE_URL": stand_in.url,
+        "GOOGLE_VERTEX_BASE_URL": stand_in.url,
         "OPENAI_API_KEY": "dummy",
         "ANTHROPIC_API_KEY": "dummy",
         "GEMINI_API_KEY": "dummy",

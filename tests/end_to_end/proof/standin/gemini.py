@@ -3,7 +3,10 @@
 import re
 from dataclasses import dataclass
 
-from tests.end_to_end.proof.standin.wire import Stream, look_up, refuse_fields, refuse_if, starved, text_for
+from tests.end_to_end.proof.standin.wire import Refusal, Stream, look_up, refuse_fields, refuse_if, starved, text_for
+
+# Prompts with which a program can try its handlers.
+BLOCKED, OVER_THE_QUOTA = "Be blocked", "Be over the quota"
 
 
 @dataclass(frozen=True)
@@ -28,6 +31,11 @@ def generate(name, body, streaming):
     refuse_if(config.get("candidate_count", 1) != 1, "'candidate_count' must be 1")
     refuse_if(body["contents"][-1].get("role") == "model", "the last turn cannot be the model's")
     level = _level(model, _snake_case(config.get("thinking_config")))
+    asked = body["contents"][-1]["parts"][0].get("text")
+    if asked == OVER_THE_QUOTA:
+        raise Refusal("The quota is used up", 429)
+    if asked == BLOCKED:
+        return {"promptFeedback": {"blockReason": "SAFETY"}}
 
     cut_short = starved(level, config.get("max_output_tokens"))
     parts = [] if cut_short else [{"text": text_for(config.get("response_json_schema", config.get("response_schema")))}]

@@ -17,7 +17,9 @@ _OPENAI = {
     "/v1/images/generations": openai_media.images,
     "/v1/audio/transcriptions": openai_media.transcriptions,
 }
-_GEMINI = re.compile(r"/v1(?:beta)?/models/(?P<model>[^:]+):(?P<method>generateContent|streamGenerateContent)")
+_GEMINI = re.compile(
+    r"/v1(?:beta1?)?/(?:projects/.+/google/)?models/(?P<model>[^:]+):(?P<method>generateContent|streamGenerateContent)"
+)
 
 
 @dataclass(frozen=True)
@@ -66,7 +68,9 @@ class _Handler(BaseHTTPRequestHandler):
         if path == "/v1/messages":
             return anthropic_messages.messages(body, self.headers["anthropic-version"])
         if match := _GEMINI.fullmatch(path):
-            return gemini.generate(match["model"], body, streaming=match["method"].startswith("stream"))
+            reply = gemini.generate(match["model"], body, streaming=match["method"].startswith("stream"))
+            # Google streams one JSON list, unless it is asked for events.
+            return reply.events if isinstance(reply, Stream) and "alt=sse" not in self.path else reply
         raise Refusal(f"There is no endpoint {path}", 404)
 
     def _body(self):
