@@ -158,7 +158,7 @@ class Delivery:
         else:
             steps.append("Run the check on the branch, and commit what it needs to pass.")
         if self._verified is None:
-            steps.append("Judge the requests that the branch sends: modelbump verify -- YOUR-COMMAND")
+            steps.append("Judge the requests that it sends: modelbump verify -- COMMAND")
         if self.remote and not request.pushed:
             steps.append(f"Push: {git} push -u {command_line(self.remote.name)} {name}")
         if self.remote and not request.opened and (link := self.remote.compare_link(self._branch, self._base)):

@@ -20,12 +20,11 @@ def headline(result: "Verification") -> str:
     seen, unknown = result.count(), result.count(Verdict.UNKNOWN)
     if not result.is_verified:
         return f"Not verified: {', and '.join(_faults(result))}."
-    if not unknown:
-        return f"Verified: {phrases.count(seen, 'request was', 'requests were')} accepted."
     if unknown == seen:
         return f"Nothing was refused, but no rules are on record for the {phrases.count(seen, 'request')} seen."
-    accepted = phrases.count(seen - unknown, "request was", "requests were")
-    return f"Verified in part: {accepted} accepted, and no rules are on record for {unknown:,} more."
+    accepted = f"{phrases.count(seen - unknown, 'request was', 'requests were')} accepted"
+    others = unknown + sum(count for _, count in result.not_judged)
+    return f"Verified in part: {accepted}, and {others:,} could not be judged." if others else f"Verified: {accepted}."
 
 
 def advice(result: "Verification") -> list[str]:

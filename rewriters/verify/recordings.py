@@ -20,7 +20,8 @@ from rewriters.verify.wire import Call, read_call
 
 LARGEST_MEGABYTES = 100
 _LARGEST = LARGEST_MEGABYTES * 2**20
-_SUFFIXES = (".yaml", ".yml", ".json", ".jsonl", ".har")
+_JSON_SUFFIXES = (".json", ".jsonl", ".har")
+_SUFFIXES = (".yaml", ".yml", *_JSON_SUFFIXES)
 _KINDS = "a recording from `modelbump verify --record`, a VCR cassette, HAR, or a batch in JSON Lines"
 _GZIP = b"\x1f\x8b"
 _ANY_HEADER = zlib.MAX_WBITS | 32
@@ -78,7 +79,8 @@ def _read(file: Path) -> list[Exchange]:
 
 def _documents(content: str, file: Path) -> list[Any]:
     """The one document of a JSON or YAML file, or one for each line of JSON Lines."""
-    if not content.lstrip().startswith(("{", "[")):
+    is_named_json = file.suffix.lower() in _JSON_SUFFIXES and bool(content.strip())
+    if not is_named_json and not content.lstrip().startswith(("{", "[")):
         try:
             return [yaml.load(content, _YAML_LOADER)]
         except yaml.YAMLError as error:
@@ -100,10 +102,11 @@ def _after_space(content: str, at: int) -> int:
 
 
 def _exchanges(documents: list[Any], file: Path) -> Iterator[Exchange | None]:
+    documents = documents[0] if isinstance(documents[0], list) and documents[0] else documents  # as `jq -s` joins lines
     first = table(documents[0])
     if VERSION_KEY in first:
         if first[VERSION_KEY] != VERSION:
-            raise InputError(f"{file} was recorded by a later ModelBump. Upgrade it to read this file.")
+            raise InputError(f"{file} is not in version {VERSION} of the format. It may need a later ModelBump.")
         return map(_ours, (one for one in tables(documents) if VERSION_KEY not in one))
     if "interactions" in first or "http_interactions" in first:
         return map(_interaction, tables(first.get("interactions") or first.get("http_interactions")))

@@ -63,9 +63,7 @@ class Verifier:
         return [
             name
             for name in names
-            if analysis.project.holding(f"import {name}", Family.PYTHON)
-            or analysis.project.holding(f"from {name}", Family.PYTHON)
-            or analysis.manifests.installed("python", name, "")
+            if analysis.project.holding(name, Family.PYTHON) or analysis.manifests.installed("python", name, "")
         ]
 
     def _result(self, tally: Tally, ending: Ending | None, recorder: Recorder | None) -> Verification:

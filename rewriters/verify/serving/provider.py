@@ -15,7 +15,6 @@ from rewriters.verify.wire import read_call
 LARGEST_MEGABYTES = 32
 # A base URL of ours has the host that it stands for as its first step.
 _HOST_IN_THE_PATH = re.compile(r"/([\w-]+(?:\.[\w-]+)+)(/.*)")
-_GRPC_UNIMPLEMENTED = "12"
 _LONGEST_PATH = 120
 
 
@@ -47,9 +46,9 @@ class Provider:
         if data is None:
             return self._not_judged(TOO_LARGE, f"{what}, whose body is over the limit of {LARGEST_MEGABYTES} MB")
         if headers.get("content-type", "").startswith("application/grpc"):
-            why = "a gRPC call, which verify cannot read. Give the client its REST transport"
-            self._tally.not_judged[why] += 1
-            return Reply((), "application/grpc", headers=(("grpc-status", _GRPC_UNIMPLEMENTED), ("grpc-message", why)))
+            return self._not_judged(
+                NOT_FOUND, "a gRPC call, which verify cannot read. Give the client its REST transport"
+            )
         if method == "GET" and parts.path.endswith("/models"):  # programs try their key with this
             return as_json({"object": "list", "data": [], "models": [], "has_more": False})
         try:

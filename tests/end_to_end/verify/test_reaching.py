@@ -171,7 +171,7 @@ for count in "01":
 assert requests.post(URL, data=bytes(33 * 2**20)).status_code == 413
 assert requests.post("https://api.openai.com/v1/threads/1/messages", json={}).status_code == 404"""
     report = python(tmp_path, program)
-    assert [one["count"] for one in report["requests"]] == [1]
+    assert report["summary"] == "Verified in part: 1 request was accepted, and 2 could not be judged."
     assert [one["what"].partition(", ")[2] for one in report["not_judged"]] == [
         "whose body is over the limit of 32 MB",
         "which verify does not serve",
