@@ -19,7 +19,14 @@ class Defaults:
         self._analysis = analysis
         forms = [form for form in analysis.libraries.forms if form.default_model]
         self._names = {name.rpartition(".")[2] for form in forms for name in form.names}
-        self._find_names = matcher(sorted(self._names))
+        names = {name for form in forms for name in form.names}
+        others = {name for form in analysis.libraries.forms for name in form.names} - names
+        self._tells = sorted({name.partition(".")[0] for name in names})
+        # `chat.completions.create` is another call than `completions.create`, and far commoner.
+        longer = {
+            other.rpartition(".")[0] for other in others for name in names if "." in name and other.endswith(name)
+        }
+        self._find_tells = matcher([*self._tells, *sorted(longer)])
 
     @staticmethod
     def needles(registry: Registry) -> list[str]:
@@ -29,7 +36,9 @@ class Defaults:
         return [*tells, *(f"from {module.rpartition('.')[0]} import" for module in inner if "." in module)]
 
     def may_hold(self, code: bytes) -> bool:
-        return bool(self._find_names(code))
+        found = self._find_tells(code)
+        of_other_calls = {end for index, _, end in found if index >= len(self._tells)}
+        return any(end not in of_other_calls for _, _, end in found)
 
     def find(self, document: Document) -> Iterator[Sighting]:
         if document.family not in (Family.PYTHON, Family.JAVASCRIPT):

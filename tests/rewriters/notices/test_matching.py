@@ -50,7 +50,7 @@ FIRES = {
     "openai-evals": [("a.ts", JS + "client.evals.list()"), ("a.py", PY + "self.client.evals.create()")],
     "openai-python-v0-calls": [
         ("a.py", "import openai as ai\nai.Embedding.create()"),
-        ("a.py", "from openai import Image\nImage.create()"),
+        ("a.py", "from openai import Image\nImage.create(model=chosen)"),
         ("a.py", "from openai import *\nChatCompletion.acreate()"),
         ("a.py", PY + "retry(openai.Completion.create, tries=3)"),
     ],
