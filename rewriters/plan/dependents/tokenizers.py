@@ -9,7 +9,6 @@ from rewriters.languages.choose import writer_of
 from rewriters.languages.document import Family
 from rewriters.languages.editing.changes import Add, Change, Remove, Rename
 from rewriters.languages.nodes import Kind, Node
-from rewriters.languages.writers import rust
 from rewriters.plan.draft import Draft, Use
 from rewriters.requests.branches import Branches
 from rewriters.requests.models import values_of
@@ -57,6 +56,8 @@ def _is_avoided(call: Node, use: Use, analysis: Analysis) -> bool:
 
 def _give_a_stand_in(draft: Draft, use: Use, call: Node, analysis: Analysis) -> bool:
     """Have each new model that gets here looked up as one that the tokenizer knows. False if that cannot be written."""
+    from rewriters.languages.writers import rust  # most scans have no use for it
+
     closed = analysis.libraries.closed_tokenizers[call.document.ecosystem]
     if pins_holding(call, closed["package"], closed["stand_in_since"], analysis.manifests):
         return False

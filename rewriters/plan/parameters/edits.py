@@ -18,7 +18,7 @@ from rewriters.languages.editing.writer import Cannot
 from rewriters.languages.nodes import Kind, Node
 from rewriters.plan.dependents import imports
 from rewriters.plan.draft import Draft, Use
-from rewriters.plan.parameters import guard_helpers, object_edits
+from rewriters.plan.parameters import guard_helpers
 from rewriters.plan.parameters.homes import homes_for, is_pure, only_tests_text, path_beside
 from rewriters.plan.parameters.rearranged import Rearranged
 from rewriters.plan.parameters.step import Guard, Step
@@ -81,6 +81,8 @@ class Editor:
 
     def finish(self) -> None:
         for steps in self._objects.values():
+            from rewriters.plan.parameters import object_edits  # it loads the writers of several languages
+
             object_edits.write(self._draft, steps)
         for statement, (entry, step) in self._statements.items():
             can_go = partial(_has_no_effect, origins=step.request.flow.origins)

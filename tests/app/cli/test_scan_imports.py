@@ -32,7 +32,7 @@ def test_a_fix_loads_nothing_of_verify(project):
     [
         ("app.py", "print('hello')\n", 0, set(), {"libcst", PLANNER}),
         ("app.py", "# This was written for gpt-4o.\n", 1, {"tree_sitter_python"}, {"libcst", PLANNER}),
-        ("app.js", SCRIPT, 1, {"tree_sitter_javascript"}, {"libcst"}),
+        ("app.js", SCRIPT, 1, {"tree_sitter_javascript"}, {"libcst", "rewriters.languages.writers.go"}),
         ("app.py", PYTHON, 1, {"tree_sitter_python"}, set()),
     ],
     ids=["no model", "nothing to fix", "a fix in JavaScript", "a fix in Python"],
