@@ -15,6 +15,7 @@ class Endpoint:
     platform: str = ""  # the only one that has such a path
     default_model: str = ""
     requires: tuple[str, ...] = ()  # the fields without which every request is refused
+    lacks: tuple[str, ...] = ()  # fields that belong to another API, and that the API's own maker refuses
     has_its_makers_rules: bool = False  # the rules are those of the API of whoever made the model
     under: str = ""  # the object that holds most parameters
     any_casing: bool = False  # keys may be in snake case or in camel case

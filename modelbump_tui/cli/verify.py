@@ -58,6 +58,7 @@ def verify(
 
     from modelbump_tui.reports.verification import verification_json, verification_text
     from modelbump_tui.system.attached import find_program, run_attached
+    from modelbump_tui.text.verifying import headline
     from rewriters.verify.verification import Verifier
 
     program = find_program(command) if command else ""
@@ -72,6 +73,7 @@ def verify(
     report = verification_json(result) if form == "json" else verification_text(result, record, width)
     if file:
         save_report(report, file)
+        console.complain(f"{headline(result)} The report is in {file}.")
     else:
         console.say(report if form == "json" or not program else f"\n{report}")
     return signals.exit_code() if signals.was_asked() else int(not result.is_verified)

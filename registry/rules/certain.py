@@ -44,6 +44,7 @@ class _CertainView(Generic[Spot]):
     def __init__(self, view: RequestView[Spot], rules: Sequence[Rule]) -> None:
         self._view = view
         self._compared = {name for rule in rules for name, test in rule.when.items() if not isinstance(test, str)}
+        self._may_pass = {name: rule.may_pass for rule in rules if rule.may_pass for name in rule.params}
         # Code that takes one of these from outside mostly gets an empty one, or the one value that is allowed.
         self._must_be_known = {name for rule in rules if rule.keep or rule.only for name in rule.params}
         self._must_be_known |= {
@@ -58,7 +59,8 @@ class _CertainView(Generic[Spot]):
 
     def _is_certain(self, name: str, given: Given[Spot]) -> bool:
         is_unknown = given.is_open and name in self._must_be_known
-        return given.is_certain and None not in given.constants and not is_unknown
+        may_pass = any(one is None or one in self._may_pass.get(name, ()) for one in given.constants)
+        return given.is_certain and not may_pass and not is_unknown
 
     def amounts(self, name: str) -> Iterable[float]:
         return self._view.amounts(name)

@@ -49,6 +49,7 @@ class Rule:
     only: tuple[object, ...] = ()
     keep: tuple[object, ...] = ()
     quiet: tuple[object, ...] = ()
+    may_pass: tuple[object, ...] = ()  # values that a move drops too, but that are not known to be refused
     to: str = ""
     value: object = None
     otherwise: object = None

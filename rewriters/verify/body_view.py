@@ -35,6 +35,10 @@ class BodyView:
         found = (one for path in self.paths(name) for one in self._values(self._body, path, ()))
         return Param(tuple(Given(spot, (_constant(value),)) for spot, value in dict(found).items()))
 
+    def has(self, written: str) -> bool:
+        """Whether the body has a value at this very path, whatever the rules call it."""
+        return any(value is not None for _, value in self._values(self._body, tuple(written.split(".")), ()))
+
     def paths(self, name: str) -> list[tuple[str, ...]]:
         """Where the parameter may stand. A new one goes to the first of these."""
         head, dot, rest = name.partition(".")

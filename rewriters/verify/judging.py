@@ -88,6 +88,9 @@ class Judge:
 
         rules, view = self._rulebook.applying("", known_as, api, platform=platform), BodyView(call, api)
         refusals = [*self._refusals(rules, view), *self._missing_profile(call, platform)]
+        refusals += (
+            _foreign_fields(call, view) if api.startswith(f"{judged.maker}.") and platform == judged.maker else ()
+        )
         switch = next((rule for rule in rules if rule.otherwise is not None), None)
         reasons = self._reasons(switch, view)
         found = refusals or [*self._doubts(rules, view), *(_small_cap(switch, view) if switch and reasons else ())]
@@ -149,6 +152,12 @@ def _fault_of_form(call: Call) -> str:
         return "its body is not a JSON object"
     missing = [name for name in call.endpoint.requires if field(call.body, name) in (None, [], "")]
     return f"it has no {missing[0]}" if missing else "" if call.model else "it names no model"
+
+
+def _foreign_fields(call: Call, view: BodyView) -> Iterator[Diagnostic]:
+    for name in (one for one in call.endpoint.lacks if view.has(one)):
+        fault = f"this API has no {name.replace('.*.', '[].')}"
+        yield report(Code.REQUEST_MALFORMED, NOWHERE, fault=fault, subject=name)
 
 
 def _as_certain(rule: Rule) -> Rule:

@@ -22,6 +22,7 @@ VERTEX = "https://aiplatform.googleapis.com/v1/projects/p/locations/{0}/publishe
 CONVERSE = "https://bedrock-runtime.us-east-1.amazonaws.com/model/{}/converse"
 ASKS = [{"role": "user", "content": "Hello"}]
 TOOLS = [{"type": "function", "function": {"name": "look"}}]
+FLAT = [{"type": "function", "name": "look"}]
 CLAUDE_TOOLS = [{"name": "look", "input_schema": {"type": "object"}}]
 GEMINI_CALL = {"functionCall": {"name": "look", "args": {}}}
 
@@ -103,7 +104,26 @@ CASES = {
         "rejected",
         "needs-port",
     ),
-    "Responses with tools": ((RESPONSES, {"model": "gpt-6-luna", "input": "x", "tools": TOOLS}), "accepted", ""),
+    "Responses with tools": ((RESPONSES, {"model": "gpt-6-luna", "input": "x", "tools": FLAT}), "accepted", ""),
+    "Responses with Chat's tools": (
+        (RESPONSES, {"model": "gpt-6-luna", "tools": TOOLS}),
+        "rejected",
+        "request-malformed",
+    ),
+    "Responses with Chat's effort": (
+        (RESPONSES, {"model": "gpt-6-luna", "reasoning_effort": "none"}),
+        "rejected",
+        "request-malformed",
+    ),
+    "defaults that libraries send unasked": (chat(n=1, frequency_penalty=0, logprobs=False), "accepted", ""),
+    "a real penalty": (chat(frequency_penalty=0.5), "rejected", "request-refused"),
+    "several choices": (chat(n=2), "rejected", "parameter-rejected"),
+    "one candidate": (gemini(candidateCount=1), "accepted", ""),
+    "another model's way to stop thinking": (
+        claude("claude-haiku-5-5", thinking={"type": "between_tools"}),
+        "rejected",
+        "request-refused",
+    ),
     "Responses with an effort that it lacks": (
         (RESPONSES, {"model": "gpt-6.2-sol", "reasoning": {"effort": "none"}}),
         "rejected",
