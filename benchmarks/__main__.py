@@ -1,4 +1,9 @@
-"""`python -m benchmarks [NAME]...` prints each measurement beside its baseline and its target."""
+"""`python -m benchmarks [NAME]...` prints each measurement beside its baseline and its target.
+
+Programs run from compiled bytecode, with their files in the system's cache. ModelBump keeps no cache of its own. Keys
+are pressed in the real review, headless, and cost the CPU time of all threads until the frame is drawn. The ratios for
+languages include starting the program; tests/properties/test_scaling.py leaves that out.
+"""
 
 import argparse
 import os

@@ -19,12 +19,12 @@ _SEPARATOR = lazy_pattern(r"[^a-z0-9]")
 @record
 class Sdk:
     languages: tuple[str, ...] = ()
-    imported: tuple[str, ...] = ()
-    is_text: bool = False
-    is_object: bool = False
-    text_methods: tuple[str, ...] = ()
-    text_keys: tuple[str, ...] = ()
-    typed: str = ""
+    imported: tuple[str, ...] = ()  # with `languages`, which SDK the row is for
+    is_text: bool = False  # a string does anywhere
+    is_object: bool = False  # no string does, so the fix is manual
+    text_methods: tuple[str, ...] = ()  # a string does as an argument of these
+    text_keys: tuple[str, ...] = ()  # or as the value of these
+    typed: str = ""  # the conversion to write elsewhere
     package: str = ""
     typed_since: str = ""  # older releases of the package lack the type
 
@@ -34,7 +34,7 @@ class ConstantFacts:
     brands: tuple[str, ...]
     from_a_client: re.Pattern[str]
     from_a_tokenizer: re.Pattern[str]
-    text_accessors: tuple[str, ...]
+    text_accessors: tuple[str, ...]  # members that a string replaces together with the constant
     respelled: Mapping[str, str]
     prefixes: Mapping[str, str]
     irregular: Mapping[str, str]

@@ -1,4 +1,9 @@
-"""Client libraries: which of their calls are requests, and how each spells a parameter."""
+"""Client libraries: which of their calls are requests, and how each spells a parameter.
+
+The fields of these classes are the keys of `libraries.toml` and of the files in `request_types/`, where every name is
+in snake case. A library that knows only the models in its own table also needs a rule with `libraries`: `add` where a
+parameter describes the model, as AutoGen's `model_info` does, and `person` where nothing can.
+"""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
@@ -16,57 +21,60 @@ class Release:
     """How a library differs while a package is held in a range of versions."""
 
     package: str
-    since: str = ""
+    since: str = ""  # with `below`, the range of versions
     below: str = ""
-    apis: tuple[str, ...] = ()
-    traits: tuple[str, ...] = ()
-    params: Spellings = field(default_factory=dict)
-    does_not_handle: tuple[str, ...] = ()
+    apis: tuple[str, ...] = ()  # where it applies; empty for all
+    traits: tuple[str, ...] = ()  # added to the library's
+    params: Spellings = field(default_factory=dict)  # in place of the library's own, as `needs` and `values` are
+    does_not_handle: tuple[str, ...] = ()  # rules to take out of `handles`
     needs: str | None = None
     takes_any_keyword: bool = False
-    uses_chat_unless: str = ""
+    uses_chat_unless: str = ""  # the API is Chat Completions, unless the model's call has this text
     values: Mapping[str, str] = field(default_factory=dict)
-    id_attribute: str = ""
+    id_attribute: str = ""  # where a model object keeps its ID, for a guard to test
 
 
 @dataclass(frozen=True, eq=False)
 class Library:
     id: str
     name: str
-    checked: str = ""
+    checked: str = ""  # the version that was read
     language: str = ""  # empty for both
-    modules: tuple[str, ...] = ()
-    package: str = ""
+    modules: tuple[str, ...] = ()  # the imports that mean this library
+    package: str = ""  # its name in a manifest
     # Other packages that bring this one in, and share its version numbers. They count where the package itself is not
     # declared, and `*` stands for any text: `brought_by = ["org.springframework.ai:spring-ai-*openai*"]`.
     brought_by: tuple[str, ...] = ()
-    platform: str = ""
-    since: Mapping[str, str] = field(default_factory=dict)
+    platform: str = ""  # the one that it always calls
+    since: Mapping[str, str] = field(default_factory=dict)  # the first version that knows each keyword
     # A pin is not raised to a pre-release in `since`, but to its stable release, if that came out and is listed here.
     stable: tuple[str, ...] = ()
-    since_is_for_types: bool = False
-    pass_through: str = ""
-    takes_any_keyword: bool = False
-    implies: Mapping[str, Any] = field(default_factory=dict)
+    since_is_for_types: bool = False  # older versions send the keyword, and only their types lack it
+    pass_through: str = ""  # where a keyword goes that the pinned release lacks
+    takes_any_keyword: bool = False  # it sends any keyword as it is
+    implies: Mapping[str, Any] = field(default_factory=dict)  # the `package` beneath it, with that one's own `since`
+    # By maker, the `package` that serves its models and what that `needs`.
     providers: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
-    strict_since: str = ""
-    needs: str = ""
+    strict_since: str = ""  # the first version that refuses sampling parameters
+    needs: str = ""  # the lowest version that is known to handle the targets
     camel_case: bool = False
-    enums: Mapping[str, str] = field(default_factory=dict)
-    bare: Mapping[str, str] = field(default_factory=dict)
-    extras: tuple[str, ...] = ()
-    params: Spellings = field(default_factory=dict)
-    params_by_api: Mapping[str, Spellings] = field(default_factory=dict)
-    untyped: tuple[str, ...] = ()
-    handles: tuple[str, ...] = ()
+    enums: Mapping[str, str] = field(default_factory=dict)  # by parameter, the enum that its values belong to
+    bare: Mapping[str, str] = field(default_factory=dict)  # the platform for a maker's ID with no prefix
+    extras: tuple[str, ...] = ()  # objects whose keys are passed through
+    params: Spellings = field(default_factory=dict)  # its own spellings; `[]` if it cannot send one
+    params_by_api: Mapping[str, Spellings] = field(default_factory=dict)  # spellings for one API alone
+    untyped: tuple[str, ...] = ()  # keys that its TypeScript types lack, which are written in a cast
+    handles: tuple[str, ...] = ()  # the rules that it takes care of itself, as `rule` or `rule@target`
+    # The first release that does; under an older pin the rule applies.
     handles_since: Mapping[str, str] = field(default_factory=dict)
-    family: tuple[str, ...] = ()
-    global_settings: str = ""
-    router: str = ""
+    family: tuple[str, ...] = ()  # how the modules begin that add nothing to its model objects, beyond the consumers
+    global_settings: str = ""  # a pattern for code that changes every request
+    router: str = ""  # the class that gives models names of its own
     id_attribute: str = ""  # of every model that a call can be given
-    traits: tuple[str, ...] = ()
+    traits: tuple[str, ...] = ()  # what it is known for, from `[signs.traits]`; rules ask about these as facts
     releases: tuple[Release, ...] = ()
-    values: Mapping[str, str] = field(default_factory=dict)  # how a typed library spells a parameter's value
+    # How a typed library spells a value, as in `openai.Int({})`. `{Word}` and `{WORD}` change a word's case.
+    values: Mapping[str, str] = field(default_factory=dict)
     imports: Mapping[str, str] = field(default_factory=dict)  # what that spelling needs
     unset: str = ""  # the value that keeps a field from being sent
     # For a parameter that is given to a client or an agent, the words that show it anywhere in the application.
@@ -94,39 +102,39 @@ class Library:
 @dataclass(frozen=True, eq=False)
 class CallForm:
     library: Library
-    names: tuple[str, ...]
+    names: tuple[str, ...]  # how the callee ends
     api: str = ""  # empty when the model decides
-    distinctive: bool = False
-    model: tuple[str, ...] = ("model",)
+    distinctive: bool = False  # it counts even when its client cannot be traced
+    model: tuple[str, ...] = ("model",)  # where the model goes; `#0` is the first argument
     options: str = ""  # the argument that holds the parameters, where it is not the usual one
     client: str = ""  # the argument that is the client, where the call is no method of it
     made_by: tuple[str, ...] = ()  # the calls that make its client, where that is what takes the model
-    under: tuple[str, ...] = ()
+    under: tuple[str, ...] = ()  # the object that holds the parameters; a spelling that starts with `/` steps out of it
     extras: tuple[str, ...] = ()
     params: Spellings = field(default_factory=dict)
     camel_case: bool = False
-    later: tuple[str, ...] = ()
-    forcing: tuple[str, ...] = ()
-    hides: tuple[str, ...] = ()
-    first_block: str = ""
+    later: tuple[str, ...] = ()  # methods that add parameters afterwards: a list, or a key of `[methods]`
+    forcing: tuple[str, ...] = ()  # those that force a tool
+    hides: tuple[str, ...] = ()  # arguments that may hold any parameter
+    first_block: str = ""  # the path of a reply's first block
     replies_with_text: bool = False  # its methods give strings, and not messages
-    doubt: str = ""
-    removed_in: Mapping[str, str] = field(default_factory=dict)  # by language
+    doubt: str = ""  # why a fix of this call is never safe
+    removed_in: Mapping[str, str] = field(default_factory=dict)  # by language, the first release without the call
     removed_resources: tuple[str, ...] = ()  # the same call works without this member of the callee, and its parent
     only_on_its_parent: tuple[str, ...] = ()  # the options for which that parent has to stay
     takes_any_keyword: bool = False
     untyped: tuple[str, ...] = ()  # what this call sends on, though its types lack it
-    default_model: str = ""
-    carries_model: bool = False
+    default_model: str = ""  # the model if the call names none
+    carries_model: bool = False  # it only wraps the model
     takes_no_parameters: bool = False
-    openai_api: str = ""
-    chat_signs: tuple[str, ...] = ()
-    bodies: tuple[str, ...] = ()
+    openai_api: str = ""  # the API that it calls for OpenAI's models
+    chat_signs: tuple[str, ...] = ()  # text in the route that chooses Chat Completions instead
+    bodies: tuple[str, ...] = ()  # for raw HTTP: where the body is passed
     body_keys: tuple[str, ...] = ()  # a body with all of these is a request, wherever it is posted
     settings: tuple[str, ...] = ()  # the prefixes under which Spring Boot binds its options, in place of `names`
     narrows_to: Mapping[str, str] = field(default_factory=dict)  # by API, a subtype that has the fields it lacks
     address_keys: tuple[str, ...] = ()  # the settings that send it to another host
-    endpoints: Mapping[str, str] = field(default_factory=dict)
+    endpoints: Mapping[str, str] = field(default_factory=dict)  # for raw HTTP: the API for each ending of a URL
 
 
 @cache

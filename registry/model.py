@@ -30,8 +30,8 @@ _RANKS = {severity: rank for rank, severity in enumerate(Severity)}
 class Confidence(StrEnum):
     """Listed most certain first."""
 
-    CONFIRMED = "confirmed"
-    REPORTED = "reported"
+    CONFIRMED = "confirmed"  # by the provider
+    REPORTED = "reported"  # by a third party
     INFERRED = "inferred"
 
 
@@ -52,16 +52,18 @@ class Calendar:
 
 @record
 class Model:
+    """A row of `data/models/PLATFORM.csv`. Its lists use `|`, an empty cell is unknown, and `flags` has switches."""
+
     platform: str
     id: str
     kind: str = "chat"
     status: Status = Status.LIVE
-    aliases: tuple[str, ...] = ()
+    aliases: tuple[str, ...] = ()  # other names that end on the same day
     announced: date | None = None
-    shutdown: date | None = None
-    shutdown_is_earliest: bool = False
+    shutdown: date | None = None  # Bedrock's is for the main US regions
+    shutdown_is_earliest: bool = False  # the day may slip
     still_answers: bool = False  # after the shutdown, the platform serves another model under this ID
-    successors: tuple[str, ...] = ()
+    successors: tuple[str, ...] = ()  # in published order; they may themselves be retired
     successor_confidence: Confidence = Confidence.CONFIRMED
     successor_needs_port: bool = False  # a swap is not enough: the call itself has to change
     realtime_only: bool = False
@@ -72,7 +74,7 @@ class Model:
     context_tokens: int | None = None
     max_output_tokens: int | None = None
     embedding_dims: int | None = None
-    confidence: Confidence = Confidence.CONFIRMED
+    confidence: Confidence = Confidence.CONFIRMED  # for the ID and its date
     source: str | None = None
     source_as_of: date | None = None
 

@@ -22,9 +22,9 @@ class NoticeError(ValueError):
 
 
 class Match(StrEnum):
-    PATTERN = "pattern"
-    SDK = "sdk"
-    VERSION = "version"
+    PATTERN = "pattern"  # a name in a file that imports the SDK; an endpoint, parameter or object ID in any file
+    SDK = "sdk"  # a package in a manifest, at any version
+    VERSION = "version"  # a package that its lock file, or else its whole range, holds below a version
 
 
 class Language(StrEnum):
@@ -35,12 +35,12 @@ class Language(StrEnum):
 
 @record
 class Code:
-    """Dotted names that count in files which import one of `imports`."""
+    """Dotted names that count in files which import one of `imports`. In Python they follow `as` and `from`."""
 
     language: Language
     imports: tuple[str, ...]
     names: tuple[str, ...]  # with a leading dot, only as a member of something
-    argument: str = ""  # only in a call that is given this
+    argument: str = ""  # only in a call that is given this, in Python and JavaScript
     not_after: tuple[str, ...] = ()  # not as a member of one of these
     unless_imports: tuple[str, ...] = ()  # other SDKs that have the same names
 
@@ -60,19 +60,19 @@ class Notice:
     advice: str
     migration: str
     source: str
-    checked: date
+    checked: date  # the day that the source was read
     confidence: Confidence
     ends: date | None = None
     announced: date | None = None
     platform: str | None = None
     code: tuple[Code, ...] = ()
-    endpoints: tuple[str, ...] = ()  # host and path
-    parameters: tuple[str, ...] = ()  # of a query
-    id_prefixes: tuple[str, ...] = ()
-    unless_line_has: tuple[str, ...] = ()
+    endpoints: tuple[str, ...] = ()  # host and path; longer paths match too
+    parameters: tuple[str, ...] = ()  # of a query; reports cut the line before the value
+    id_prefixes: tuple[str, ...] = ()  # how the IDs of retired objects begin
+    unless_line_has: tuple[str, ...] = ()  # text, in any letter case, that excuses a line
     packages: tuple[Package, ...] = ()  # with a pattern: the releases in which the code still runs
-    fires: Mapping[str, str] = field(default_factory=dict)  # examples, by file name
-    passes: Mapping[str, str] = field(default_factory=dict)
+    fires: Mapping[str, str] = field(default_factory=dict)  # examples by file name, which must give this notice alone
+    passes: Mapping[str, str] = field(default_factory=dict)  # examples that must give nothing
 
     @property
     def kind(self) -> str:

@@ -20,19 +20,19 @@ class Platform:
     owner: str = ""
     api: str = ""  # what a library for many providers calls for this maker's models
     compatible_api: str = ""  # the same for a host of OpenAI's API to which such libraries give options of its own
-    makes: tuple[str, ...] = ()
-    prefixes: tuple[str, ...] = ()
-    hosts: tuple[str, ...] = ()
-    words: tuple[str, ...] = ()
-    setting_words: tuple[str, ...] = ()
-    marker: str = ""
-    regions: tuple[str, ...] = ()
+    makes: tuple[str, ...] = ()  # the starts of the IDs that are this maker's
+    prefixes: tuple[str, ...] = ()  # signs of the platform in a route
+    hosts: tuple[str, ...] = ()  # in a URL
+    words: tuple[str, ...] = ()  # in any name
+    setting_words: tuple[str, ...] = ()  # in the setting's own name
+    marker: str = ""  # in the ID
+    regions: tuple[str, ...] = ()  # with `vendors`, the parts that stand before a Bedrock ID
     vendors: tuple[str, ...] = ()
     needs_region: tuple[str, ...] = ()
     doubtful_regions: tuple[str, ...] = ()
-    dotted: tuple[str, ...] = ()
-    keeps_dots: tuple[str, ...] = ()
-    uses_deployments: bool = False
+    dotted: tuple[str, ...] = ()  # IDs that a gateway always writes with dots and no date
+    keeps_dots: tuple[str, ...] = ()  # IDs that it sometimes writes so
+    uses_deployments: bool = False  # requests name a deployment, which may hold any model
     is_gateway: bool = False
     is_local: bool = False
 
@@ -49,7 +49,7 @@ class IdForms:
     catalogue_tags: tuple[str, ...]
     neutral_prefixes: tuple[str, ...]
     special_words: tuple[str, ...]
-    plain_tier: str
+    plain_tier: str  # the tier of a chat model whose name tells none
     tiers: Mapping[str, list[str]]
 
 

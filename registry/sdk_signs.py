@@ -14,12 +14,12 @@ class Regional:
     """The signs, anywhere in a file, of a platform that serves a maker's models under the maker's own IDs."""
 
     maker: str
-    on: re.Pattern[bytes]
-    off: re.Pattern[bytes]
-    rival: re.Pattern[bytes]
-    location: re.Pattern[bytes]
-    plain_location: re.Pattern[bytes]
-    region: re.Pattern[str]
+    on: re.Pattern[bytes]  # the maker's IDs are this platform's in a file that matches
+    off: re.Pattern[bytes]  # unless the file switches it off
+    rival: re.Pattern[bytes]  # or also sets up the maker's own API
+    location: re.Pattern[bytes]  # where the location is set, for the rules that ask about it
+    plain_location: re.Pattern[bytes]  # counts only if `location` finds nothing
+    region: re.Pattern[str]  # a single region, which is a doubt even beside a rival
 
 
 @record

@@ -1,4 +1,9 @@
-"""Reads a migration's target from its commit message, for when the diff names none."""
+"""Reads a migration's target from its commit message, for when the diff names none.
+
+A pair, as in "X to Y", comes first, then a goal, as in "switch to Y", and then the only other model named. If X is not
+named, Y must be in the subject. An alias of X, a wildcard, a model that is also being left, a model of another kind and
+the name in an assistant's trailer are never targets.
+"""
 
 import re
 from collections.abc import Collection, Iterator

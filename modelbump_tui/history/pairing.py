@@ -1,4 +1,9 @@
-"""Decides from a diff which models were left, and what took their places."""
+"""Decides from a diff which models were left, and what took their places.
+
+The target is the model now on the same line or under the same setting, or a constant named after one. Failing that, it
+is the only new model in the same block, behind a name that the block now reads, or in a file of the same name or
+folder.
+"""
 
 import re
 from collections import defaultdict

@@ -2,6 +2,10 @@
 
 A saved review has only digests to go by. Here both texts are at hand, so a finding is followed even when its own line
 was changed, and a fix is compared with what it was.
+
+An accepted fix is reopened if it became less safe, gained work that must be done, changes something new, or was merged
+with one that was not accepted. A skipped one is reopened if it was manual and gained an edit, or was merged with one
+that was not skipped.
 """
 
 import re

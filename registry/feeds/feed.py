@@ -21,13 +21,13 @@ class FeedError(Exception):
 class Feed:
     id: str
     name: str
-    shape: str
-    url: str
-    source: str
-    providers: Mapping[str, str]
-    kinds: Mapping[str, str] = field(default_factory=dict)
-    provider_key: str = ""
-    main_regions: tuple[str, ...] = ()
+    shape: str  # `announcements`, `catalogue` or `prices`: a reader in shapes.py
+    url: str  # where it is fetched
+    source: str  # the link that its rows cite
+    providers: Mapping[str, str]  # its words for our platforms, with `*` as a wildcard; other records are left out
+    kinds: Mapping[str, str] = field(default_factory=dict)  # its words for our kinds
+    provider_key: str = ""  # for `prices`: the field that names the provider
+    main_regions: tuple[str, ...] = ()  # for `prices`: the Bedrock regions whose dates count
 
     def platform(self, provider: object) -> str | None:
         name = provider.strip().lower() if isinstance(provider, str) else ""

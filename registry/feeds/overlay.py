@@ -1,4 +1,14 @@
-"""Lay the feeds' claims over a registry. docs/updating.md gives the rules in prose."""
+"""Lay the feeds' claims over a registry.
+
+A new retirement or a first successor is added, unless the copy is older than the row. Another date or successor is
+taken if its record is dated after the row's source and is recent; otherwise it is a conflict. LiteLLM's records have no
+dates, so it can only correct a date that came from it. A feed never withdraws a retirement, and never dates an Azure
+name that has several versions. A price or a limit fills a gap, and replaces a figure only if the copy is newer than the
+bundled data.
+
+An unknown model with no shutdown is added as live, unless it is retiring elsewhere. LiteLLM keeps dead models, so from
+it the name must also show a generation as new as its brand's last to shut down.
+"""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace

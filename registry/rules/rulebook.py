@@ -1,4 +1,15 @@
-"""What a request must change for each new model."""
+"""What a request must change for each new model.
+
+Each file in `data/rules/` has `[[target]]` tables, which are profiles, and `[[rule]]` tables, which run in order on the
+request as the earlier ones left it. `[groups]` names lists of model patterns, and `[sources]` names URLs.
+
+A rule's `when` gives each parameter `given`, `set`, `empty`, `absent`, or a table with `is`, `not`, `has` or `below`. A
+condition that the code cannot settle is a doubt. `when` may also ask about `cap` and `location`, and whether these
+facts are `set` or `absent`: `prefill`, `binds_tools`, `forces_tool`, `structures_output`, `rebuilds_tool_calls`,
+`uses_strict_version`, `reads_content`, `picks_an_output_item`, and the keys of `[signs.reads]`, `[signs.traits]` and
+`[signs.in_the_file]` in `libraries.toml`. Providers give no figure for a cap that is too small to reason in, so the
+rules' 2,048 is this project's own choice.
+"""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
@@ -14,13 +25,13 @@ from registry.records import record
 
 
 class Action(StrEnum):
-    RENAME = "rename"
+    RENAME = "rename"  # with `to`, and `value` or `as_list`
     DROP = "drop"
-    ADD = "add"
+    ADD = "add"  # with `value`, as `set` is
     SET = "set"
-    MAP = "map"
+    MAP = "map"  # with `values`
     READ_TEXT_BLOCKS = "read_text_blocks"
-    PERSON = "person"
+    PERSON = "person"  # no edit keeps the behaviour
     DOUBT = "doubt"
     NOTE = "note"
 
@@ -35,8 +46,8 @@ class Rule:
     id: str
     maker: str
     action: Action
-    why: str
-    source: str
+    why: str  # a sentence with `{old}`, `{target}` and `{param}`, as `note` and `doubt` are
+    source: str  # in the file, a key of `[sources]`
     confidence: Confidence = Confidence.CONFIRMED
     apis: tuple[str, ...] = ()
     targets: tuple[str, ...] = ()
@@ -44,16 +55,16 @@ class Rule:
     libraries: tuple[str, ...] = ()
     platforms: tuple[str, ...] = ()
     when: Mapping[str, Any] = field(default_factory=dict)
-    after: str = ""
-    params: tuple[str, ...] = ()
-    only: tuple[object, ...] = ()
-    keep: tuple[object, ...] = ()
-    quiet: tuple[object, ...] = ()
+    after: str = ""  # a rule that must have fired
+    params: tuple[str, ...] = ()  # dotted for nested ones, with `*` for each item of a list
+    only: tuple[object, ...] = ()  # for `drop`: the only values to drop
+    keep: tuple[object, ...] = ()  # for `drop`: the values to keep
+    quiet: tuple[object, ...] = ()  # for `drop`: the values that earn no note
     may_pass: tuple[object, ...] = ()  # values that a move drops too, but that are not known to be refused
     to: str = ""
     value: object = None
-    otherwise: object = None
-    otherwise_needs_cap: int = 0
+    otherwise: object = None  # for `add`: what the target does without it
+    otherwise_needs_cap: int = 0  # the smallest cap that then leaves room for text
     values: Mapping[str, str] = field(default_factory=dict)
     as_list: bool = False
     note: str = ""
@@ -61,9 +72,9 @@ class Rule:
     note_if_unsent: str = ""  # all there is to say where a library cannot add it, and the request has no token cap
     code: str = ""  # of its diagnostic, when the usual one for its action is too general
     port: str = ""  # the one that settles its objection, by its name in `data/ports/`
-    still_accepted: bool = False
-    unconfirmed: bool = False  # no source says that the target rejects it
-    suits_older_models: bool = False
+    still_accepted: bool = False  # the request would work without the change
+    unconfirmed: bool = False  # no source says that the target rejects it, so it is a doubt if only some runs send it
+    suits_older_models: bool = False  # older models of the same maker work with the change
     any_model_takes_it: bool = False  # other models accept the change too, and answer differently for it
     is_not_certain: bool = False  # a request that it objects to may well work
 

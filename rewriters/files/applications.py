@@ -1,4 +1,9 @@
-"""Tell the applications apart in a repository that is only a collection of them, such as a book of examples."""
+"""Tell the applications apart in a repository that is only a collection of them, such as a book of examples.
+
+That takes five or more folders which each have a manifest. Folders stay together if one above them has a manifest, a
+compose file, a Makefile or an env file, if they are named as parts of one whole, or if one imports another or depends
+on it by its path. Notebooks stand apart in any repository, unless one takes from another.
+"""
 
 import posixpath
 from collections.abc import Callable, Collection, Iterator

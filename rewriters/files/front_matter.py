@@ -1,4 +1,8 @@
-"""Which Markdown and prompt files open with settings, as opposed to facts about a page."""
+"""Which Markdown and prompt files open with settings, as opposed to facts about a page.
+
+The first sign decides: a prompt file's name or a tool's folder says yes, a key of a post or a model card says no, a key
+of a request says yes, and a folder of docs or a title says no. With no sign, it is settings.
+"""
 
 import re
 from pathlib import Path

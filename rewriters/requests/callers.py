@@ -1,4 +1,8 @@
-"""A wrapper's callers, where each of them makes a request of its own through `**kwargs`."""
+"""A wrapper's callers, where each of them makes a request of its own through `**kwargs`.
+
+A wrapper's `**kwargs` are fully seen when every caller is known, the wrapper only spreads them into one call, and any
+decorator of the repository's own passes them on untouched.
+"""
 
 from rewriters.flow.backward.origins import Origins
 from rewriters.flow.values import Keywords, nodes

@@ -1,4 +1,8 @@
-"""Of the files that were not read, or not in full, name those that may hold a use."""
+"""Of the files that were not read, or not in full, name those that may hold a use.
+
+A file whose bytes can be had is named if they hold a model ID or it is code that names an SDK, and build output only
+for an ID that no scanned file has. Tests, recordings and files of results hold no uses, so they are never named.
+"""
 
 import os
 from collections.abc import Iterable, Iterator

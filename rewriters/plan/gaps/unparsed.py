@@ -1,4 +1,9 @@
-"""Which syntax that a parser could not read bears on a fix. It may be valid, and newer than the grammar."""
+"""Which syntax that a parser could not read bears on a fix. It may be valid, and newer than the grammar.
+
+It does if it lies in a statement that the value goes through, in the function that sends the request or in the
+setting's table; if it uses a name from there, or speaks of models, messages, parameters or addresses; or if it opens a
+quote or a comment, which may hide the code below.
+"""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,10 @@
-"""Find the files that were not read and that a fix may touch: they may take its value, or give it."""
+"""Find the files that were not read and that a fix may touch: they may take its value, or give it.
+
+Code may touch it if it names a module, setting or variable that the value passes through, or the old ID, or if such a
+module names it. An env file may if the value belongs to a variable, and data if code names it and it holds the old ID.
+A linked folder or a submodule may if a file on the value's way names it, and a folder with no permission always may.
+Nothing touches an ID that is written in a request whose other arguments are all written there too.
+"""
 
 import posixpath
 import re
