@@ -1,6 +1,7 @@
 """Judge a request against the model that it names now. Only what is certain to be rejected counts."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import Generic
 
 from registry.rules.evaluate import evaluate
@@ -45,6 +46,7 @@ class _CertainView(Generic[Spot]):
         self._view = view
         self._compared = {name for rule in rules for name, test in rule.when.items() if not isinstance(test, str)}
         self._may_pass = {name: rule.may_pass for rule in rules if rule.may_pass for name in rule.params}
+        self._mapped = {(name, old) for rule in rules for name in rule.params for old in rule.values}
         # Code that takes one of these from outside mostly gets an empty one, or the one value that is allowed.
         self._must_be_known = {name for rule in rules if rule.keep or rule.only for name in rule.params}
         self._must_be_known |= {
@@ -52,10 +54,14 @@ class _CertainView(Generic[Spot]):
         }
 
     def param(self, name: str) -> Param[Spot]:
-        whole = self._view.param(name)
+        whole = Param(tuple(self._mapped_only_if_certain(name, one) for one in self._view.param(name).given))
         if name in self._compared:  # the evaluator itself leaves a comparison undecided
             return whole
         return Param(tuple(one for one in whole.given if self._is_certain(name, one)))
+
+    def _mapped_only_if_certain(self, name: str, given: Given[Spot]) -> Given[Spot]:
+        is_rejected = not given.is_open and all((name, one) in self._mapped for one in given.constants)
+        return given if is_rejected or not given.can_be_looked_up else replace(given, can_be_looked_up=False)
 
     def _is_certain(self, name: str, given: Given[Spot]) -> bool:
         is_unknown = given.is_open and name in self._must_be_known

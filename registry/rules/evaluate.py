@@ -74,7 +74,10 @@ class _Evaluation(Generic[Spot]):
         if change.action in (Action.DROP, Action.RENAME):
             kept = (one for one in before if one.spot is not None and one.spot not in change.spots)
             self._changed[change.param] = Param(tuple(kept))
-        if change.action is Action.RENAME and change.value is None:
+        if change.names:
+            after = (_with_new_names(one, dict(change.names)) if one.spot in change.spots else one for one in before)
+            self._changed[change.param] = Param(tuple(after))
+        elif change.action is Action.RENAME and change.value is None:
             self._changed[change.to] = Param(tuple(replace(one, spot=None) for one in before))
         elif change.value is not None and "*" not in change.param:
             name = change.to or change.param
@@ -162,14 +165,21 @@ class _Evaluation(Generic[Spot]):
             yield self._objection(Concern.SOMETIMES_SENT, change.rule, change.param)
 
     def _mappings(self, change: Change[Spot], param: Param[Spot]) -> Iterator[Change[Spot] | Objection[Spot]]:
-        table = change.rule.values
+        rule = change.rule
         for given in param.given:
+            table = {old: new for old, new in rule.values.items() if old not in given.never}
             mapped = [table[one] for one in given.constants if isinstance(one, str) and one in table]
+            may_be_unseen = given.is_open and bool(table) and rule.unseen != "keep"
             if given.spot is None:  # another model's rules have just added it
                 yield from (replace(change, value=new) for new in mapped)
-            elif mapped and len(given.constants) == 1 and not given.is_open:
+            elif mapped and len(set(given.constants)) == 1 and not given.is_open:
                 yield replace(change, spots=(given.spot,), value=mapped[0])
-            elif (mapped or given.is_open) and "*" not in change.param:
+            elif "*" in change.param:
+                continue
+            elif given.can_be_looked_up and (mapped or (may_be_unseen and rule.unseen == "map")):
+                names = tuple((old, new) for old, new in table.items() if may_be_unseen or old in given.constants)
+                yield replace(change, spots=(given.spot,), value=names[0][1], names=names)
+            elif mapped or may_be_unseen:
                 yield self._objection(Concern.UNDECIDED, change.rule, change.param, undecided=(change.param,))
 
     def _holds(self, name: str, condition: object) -> Truth:
@@ -192,6 +202,11 @@ class _Evaluation(Generic[Spot]):
         if param.is_open or (any(found) and not is_always_so):
             return None
         return any(found) if test == "is" else not any(found)
+
+
+def _with_new_names(given: Given[Spot], names: Mapping[str, str]) -> Given[Spot]:
+    constants = (names.get(one, one) if isinstance(one, str) else one for one in given.constants)
+    return replace(given, constants=tuple(constants), never=given.never.union(names))
 
 
 def _is_dropped(rule: Rule, given: Given[Spot]) -> bool:

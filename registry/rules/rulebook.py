@@ -66,6 +66,7 @@ class Rule:
     otherwise: object = None  # for `add`: what the target does without it
     otherwise_needs_cap: int = 0  # the smallest cap that then leaves room for text
     values: Mapping[str, str] = field(default_factory=dict)
+    unseen: str = ""  # for a value that the code does not show: "map" it, "keep" it, or else raise a doubt
     as_list: bool = False
     note: str = ""
     doubt: str = ""

@@ -21,11 +21,12 @@ class Change(Generic[Spot]):
     value: object = field(compare=False, default=None)
     also: tuple[Rule, ...] = field(compare=False, default=())  # later rules that added a key to `value`
     is_idle: bool = field(compare=False, default=False)  # it drops a parameter that only had its default value
+    names: tuple[tuple[str, str], ...] = ()  # for a value that is chosen at run time: each old name, with its new one
 
     @property
     def key(self) -> tuple[object, ...]:
         """Equal for two changes that make the same edit."""
-        return (self.action, self.param, self.spots, self.to, repr(self.value))
+        return (self.action, self.param, self.spots, self.to, repr(self.value), self.names)
 
 
 class Concern(Enum):

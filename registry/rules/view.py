@@ -25,6 +25,8 @@ class Given(Generic[Spot]):
     constants: tuple[object, ...] = ()
     is_open: bool = False  # it may also be something that only shows at run time
     is_certain: bool = True  # False when only some runs send it
+    can_be_looked_up: bool = False  # code can be written that maps its value at run time
+    never: frozenset[str] = frozenset()  # the texts that such code already takes out
 
 
 @record

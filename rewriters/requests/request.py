@@ -20,6 +20,7 @@ from rewriters.languages.nodes import Kind, Node
 from rewriters.requests import callers, entries, option_changes
 from rewriters.requests.branches import Branches, Runs
 from rewriters.requests.entries import Entry, Fields
+from rewriters.requests.renamed_values import names_taken_out
 
 _TRUTH = {"true": True, "false": False}
 
@@ -243,7 +244,11 @@ class Request:
         constants = [self._constant(value) for value in possible or [External("")]]
         known = tuple(constant for constant in constants if constant is not ...)
         is_certain = entry.is_certain and not option_changes.may_be_removed(entry, self.call, self.evidence)
-        return Given(entry, known, len(known) < len(constants), is_certain)
+        if entry.node.document.family not in (Family.PYTHON, Family.JAVASCRIPT) or self.is_an_object:
+            return Given(entry, known, len(known) < len(constants), is_certain)
+        never = names_taken_out(entry.value)
+        left = tuple(one for one in known if one not in never)
+        return Given(entry, left, len(known) < len(constants), is_certain, entry.value is not None, never)
 
     def _constant(self, value: Value) -> object:
         """`...` for a value that is not known."""

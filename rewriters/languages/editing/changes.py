@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import TypeAlias
 
 from registry.records import record
-from rewriters.languages.nodes import Node
+from rewriters.languages.nodes import Kind, Node
 
 
 @record
@@ -56,8 +56,24 @@ class IsOneOf:
     texts: Sequence[str]
 
 
+@record
+class Mapped:
+    """The new name of the text that an expression holds. Any other text stays as it is, or becomes `otherwise`."""
+
+    subject: Keep | Copy
+    names: Mapping[str, str]
+    otherwise: str = ""
+
+    @property
+    def needs_brackets(self) -> bool:
+        """Whether its subject could fall apart beside an operator."""
+        node = self.subject.node
+        is_one_term = node.kind in (Kind.NAME, Kind.MEMBER, Kind.INDEX, Kind.CALL)
+        return isinstance(self.subject, Keep) and not (is_one_term and node.outer == (node.start, node.end))
+
+
 Value: TypeAlias = (
-    "str | bool | float | Mapping[str, Value] | list[Value] | Keep | Copy | Spelled | JoinedText | IsOneOf"
+    "str | bool | float | Mapping[str, Value] | list[Value] | Keep | Copy | Spelled | JoinedText | IsOneOf | Mapped"
 )
 
 

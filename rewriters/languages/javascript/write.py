@@ -14,6 +14,7 @@ from rewriters.languages.editing.changes import (
     Item,
     JoinedText,
     Keep,
+    Mapped,
     Pair,
     Rename,
     SetValue,
@@ -64,6 +65,8 @@ class JavaScriptWriter(TextWriter):
             return [" || ".join(f"{subject} === {self._item_text(text, near)}" for text in item.texts)]
         if isinstance(item, ByModel):
             return [self._by_model(item, near)]
+        if isinstance(item, Mapped):
+            return [self._look_up(item, near)]
         if isinstance(item, HelperCall):
             arguments = (self._item_text(one, near) for one in (item.model, *item.values.values()))
             return [f"...{item.name}({', '.join(arguments)})"]
@@ -90,6 +93,17 @@ class JavaScriptWriter(TextWriter):
         step = "\t" if indent and "\t" in indent else "  "
         separator = " " if indent is None else container.document.code.newline_at(container.start) + indent + step
         return f"...({separator.join(clauses)})"
+
+    def _look_up(self, item: Mapped, near: Node) -> str:
+        """Conditions need no type for a table's keys, as TypeScript would ask."""
+        subject = self._item_text(item.subject, near)
+        subject = f"({subject})" if item.needs_brackets else subject
+        texts = ((self._item_text(old, near), self._literal(new, near)) for old, new in item.names.items())
+        cases = "".join(f"{subject} === {old} ? {new} : " for old, new in texts)
+        return cases + (self._literal(item.otherwise, near) if item.otherwise else subject)
+
+    def _literal(self, text: str, near: Node) -> str:
+        return self._item_text(text, near)
 
     def _arm(self, entries: Mapping[str, Value], item: ByModel, container: Node) -> str:
         return self._item_text(entries, container)
@@ -169,6 +183,11 @@ class TypeScriptWriter(JavaScriptWriter):
         types = {name: name.title().replace("_", "") if values[1:] else "T" for name in values}
         generics = f"<{', '.join(types.values())}>" if types else ""
         return f"{generics}({', '.join([f'{model}: unknown', *(f'{name}: {one}' for name, one in types.items())])})"
+
+    def _literal(self, text: str, near: Node) -> str:
+        holder = near if near.kind is Kind.MAP else near.enclosing(Kind.MAP)
+        literal = super()._literal(text, near)
+        return literal if holder and _is_typed(holder) else f"({literal} as const)"
 
     def _returned(self, entries: Mapping[str, Value], item: ByModel, near: Node) -> str:
         if item.untyped.isdisjoint(entries):

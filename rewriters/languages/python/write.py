@@ -22,6 +22,7 @@ from rewriters.languages.editing.changes import (
     Item,
     JoinedText,
     Keep,
+    Mapped,
     Pair,
     Spelled,
     Value,
@@ -155,6 +156,15 @@ class PythonWriter(TextWriter):
         arguments = ", ".join([self._item_text(item.model, container), *values])
         return trees.parse_expression(f"{item.name}({arguments})", container)
 
+    def _look_up(self, item: Mapped, near: Node) -> str:
+        subject = self._item_text(item.subject, near)
+        if not item.otherwise:
+            return f"{self._item_text(item.names, near)}.get({subject}, {subject})"
+        subject = f"({subject})" if item.needs_brackets else subject
+        texts = ((self._item_text(old, near), self._item_text(new, near)) for old, new in item.names.items())
+        cases = "".join(f"{new} if {subject} == {old} else " for old, new in texts)
+        return cases + self._item_text(item.otherwise, near)
+
     def _arm(self, entries: Mapping[str, Value], container: Node) -> str:
         """In a call, parameters are written as its other keywords are, so that a search for one still finds it."""
         are_keywords = container.kind is Kind.CALL and entries and all(map(_is_a_name, entries))
@@ -206,6 +216,8 @@ class PythonWriter(TextWriter):
             texts = ", ".join(self._item_text(text, near) for text in value.texts)
             test = cst.parse_expression(f"SUBJECT in ({texts})" if value.texts[1:] else f"SUBJECT == {texts}")
             return trees.filled_in(test, SUBJECT=self._expression(value.subject, near, tree))
+        if isinstance(value, Mapped):
+            return trees.parse_expression(self._look_up(value, near), near)
         if isinstance(value, JoinedText):
             empty, text = (self._item_text(word, value.blocks) for word in ("", "text"))
             joined = cst.parse_expression(_JOINED_TEXT.format(empty=empty, text=text))

@@ -48,6 +48,7 @@ def of_change(
     """The code's message has blanks for what to do and why."""
     value = change.value
     shown = listed([f"the {key} {one}" for key, one in value.items()]) if isinstance(value, Mapping) else str(value)
+    shown = listed([f"{new} for {old}" for old, new in change.names]) if change.names else shown
     why = " ".join(rule.why for rule in (change.rule, *change.also))
     words = {"param": spell(change.param), "to": spell(change.to), "value": shown}
     return report(code, at, rank=rank, source=change.rule.source, change=_instruction(change), why=why).with_details(

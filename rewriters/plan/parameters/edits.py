@@ -18,7 +18,7 @@ from rewriters.languages.editing.writer import Cannot
 from rewriters.languages.nodes import Kind, Node
 from rewriters.plan.dependents import imports
 from rewriters.plan.draft import Draft, Use
-from rewriters.plan.parameters import guard_helpers
+from rewriters.plan.parameters import guard_helpers, mapped_values
 from rewriters.plan.parameters.homes import homes_for, is_pure, only_tests_text, path_beside
 from rewriters.plan.parameters.rearranged import Rearranged
 from rewriters.plan.parameters.step import Guard, Step
@@ -138,8 +138,7 @@ class Editor:
         if entry.node.parent and entry.value:
             self._rearranged(entry.node.parent, step.use).withhold(entry.node, entry.value, guard, step.why)
             if change.action is not Action.DROP:
-                value = Keep(entry.value) if change.value is None else _new_value(step)
-                self._add_beside(step, entry, entry.node.parent, value)
+                self._add_beside(step, entry, entry.node.parent, self._value_for(step, entry, entry.value))
 
     def _add_beside(self, step: Step, entry: Entry, home: Node, value: Value) -> None:
         path = path_beside(step, entry) if step.change.action is Action.RENAME else (entry.name,)
@@ -164,8 +163,9 @@ class Editor:
             self._drop(step, entry)
         elif step.is_cast and entry.value and entry.node.parent:
             self._rearranged(entry.node.parent, step.use).dropped[entry.node] = step.why
-            value = Keep(entry.value) if change.value is None else _new_value(step)
-            self._add_beside(step, entry, entry.node.parent, value)
+            self._add_beside(step, entry, entry.node.parent, self._value_for(step, entry, entry.value))
+        elif change.names and entry.value:
+            self._map(step, entry, entry.value)
         elif change.action is not Action.RENAME and entry.value:
             self._write(step.use, entry.node, self._set(step, entry.value))
         elif not request.paths(change.to):
@@ -183,6 +183,21 @@ class Editor:
             elif change.value is not None:
                 changes.append(self._set(step, entry.value))
             self._write(step.use, entry.node, *changes)
+
+    def _map(self, step: Step, entry: Entry, value: Node) -> None:
+        literals, names = mapped_values.literals_to_edit(step, entry), dict(step.change.names)
+        for one in literals:
+            written = writer_of(one.document).replace_text(one, *one.inner, names[one.name], step.why)
+            self._draft.write(step.use, written)
+        if not literals:
+            self._write(step.use, entry.node, SetValue(value, self._value_for(step, entry, value), step.why))
+
+    def _value_for(self, step: Step, entry: Entry, old: Node) -> Value:
+        if not step.change.names:
+            return Keep(old) if step.change.value is None else _new_value(step)
+        if not (mapped := mapped_values.look_up(step, entry, old)):
+            self._leave(entry, step)
+        return mapped or Keep(old)
 
     def _move(self, step: Step, entry: Entry, value: Node) -> None:
         """Write the parameter in another object. A value that is kept has to mean the same there."""

@@ -8,7 +8,7 @@ from registry.records import record
 from rewriters.flow.names import calls
 from rewriters.languages.document import Family
 from rewriters.languages.editing import statements
-from rewriters.languages.editing.changes import ByModel, Copy, Helper, HelperCall, Keep, Value
+from rewriters.languages.editing.changes import ByModel, Copy, Helper, HelperCall, Keep, Mapped, Value
 from rewriters.languages.nodes import Kind, Node
 
 _NAMES = {
@@ -84,6 +84,7 @@ def _kept(guard: ByModel) -> Iterator[Node]:
     for value in pending:
         if isinstance(value, Keep):
             yield value.node
+        pending += [value.subject] if isinstance(value, Mapped) else ()
         pending += value.values() if isinstance(value, Mapping) else value if isinstance(value, list) else ()
 
 
@@ -116,6 +117,8 @@ def _with_values(guard: ByModel, words: Mapping[Node, str]) -> ByModel:
     def swapped(value: Value) -> Value:
         if isinstance(value, Keep) and value.node in words:
             return _as_word(value.node, words[value.node])
+        if isinstance(value, Mapped) and value.subject.node in words:
+            return replace(value, subject=_as_word(value.subject.node, words[value.subject.node]))
         return entries_of(value) if isinstance(value, Mapping) else value
 
     cases = [(names, entries_of(entries)) for names, entries in guard.cases]
