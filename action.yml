@@ -14,6 +14,9 @@ inputs:
   fail-on-rejected:
     description: Fail if a request is certain to be rejected by its model, true or false. Empty leaves it to the settings.
     default: ""
+  baseline:
+    description: An earlier JSON report, relative to the workspace. Only what it lacks can fail. Empty leaves it to the settings.
+    default: ""
   exclude:
     description: More paths to skip, one gitignore pattern a line.
     default: ""
@@ -84,6 +87,7 @@ runs:
         INPUT_PATH: ${{ inputs.path }}
         INPUT_FAIL_WITHIN: ${{ inputs.fail-within }}
         INPUT_FAIL_ON_REJECTED: ${{ inputs.fail-on-rejected }}
+        INPUT_BASELINE: ${{ inputs.baseline }}
         INPUT_EXCLUDE: ${{ inputs.exclude }}
         INPUT_TODAY: ${{ inputs.today }}
         INPUT_UPDATE_REGISTRY: ${{ inputs.update-registry }}

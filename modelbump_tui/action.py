@@ -22,6 +22,7 @@ from modelbump_tui.git.runner import Git
 from modelbump_tui.reports.annotations import command, github_report
 from modelbump_tui.reports.job_summary import markdown_report
 from modelbump_tui.reports.sarif import sarif_report
+from modelbump_tui.reports.saved_scan import read_saved_scan
 from modelbump_tui.reports.scan import Scan
 from modelbump_tui.review.stable_ids import digest
 from rewriters.engine import survey
@@ -43,11 +44,12 @@ def scan() -> int:
     configuration = configure([_path()], asked)
     for warning in configuration.warnings:
         _warn(warning)
+    earlier = read_saved_scan(configuration.baseline) if configuration.baseline else None
     plan = survey([_path()], configuration.options)
     unfinished = unfinished_work(plan.root, [_path()], configuration.options)
     result = Scan(
         plan, configuration.fail_within, unfinished=unfinished, fail_on_rejected=configuration.fail_on_rejected
-    )
+    ).against(earlier)
     sarif = Path(tempfile.mkdtemp(prefix="modelbump-", dir=os.environ.get("RUNNER_TEMP"))) / "modelbump.sarif"
     sarif.write_text(sarif_report(result), encoding="utf-8")
     console.say(github_report(result))
@@ -154,7 +156,9 @@ def _asked() -> Asked:
         raise InputError(f"today: '{day}' is not a date in the form YYYY-MM-DD.") from None
     exclude = tuple(filter(None, map(str.strip, _input("exclude").splitlines())))
     fail_on_rejected = _switch("fail-on-rejected") if _input("fail-on-rejected") else None
-    return Asked(today, fail_within=int(days) if days else None, exclude=exclude, fail_on_rejected=fail_on_rejected)
+    baseline = Path(_input("baseline")) if _input("baseline") else None
+    fail_within = int(days) if days else None
+    return Asked(today, fail_within=fail_within, exclude=exclude, fail_on_rejected=fail_on_rejected, baseline=baseline)
 
 
 def _output(name: str, value: str) -> None:

@@ -107,6 +107,14 @@ def check_output(flag: str, file: Path | None) -> None:
         raise InputError(f"{flag} needs a file that can be written, and {file} is not one.")
 
 
+def is_same_file(one: Path, other: Path) -> bool:
+    """Either may be missing."""
+    try:
+        return one.samefile(other)
+    except OSError:
+        return os.path.realpath(one) == os.path.realpath(other)
+
+
 def save_report(report: str, output: Path) -> None:
     try:
         save_output(output, click.unstyle(report).encode())

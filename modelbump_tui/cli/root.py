@@ -12,7 +12,7 @@ from modelbump_tui.version import version
 from rewriters.options import InputError
 
 _BAD_INPUT = 2
-_COMMANDS = ("check", "completion", "demo", "explain", "fix", "history", "registry", "scan", "verify")
+_COMMANDS = ("check", "completion", "demo", "explain", "fix", "history", "registry", "report", "scan", "verify")
 _EXAMPLES = """\b
 Examples:
   modelbump demo                    Try the review on a sample project

@@ -2,14 +2,18 @@
 
 from importlib import import_module
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from modelbump_tui.cli import console
-from modelbump_tui.cli.options import PATH, configured, days, save_report, shared_flags
+from modelbump_tui.cli.options import PATH, configured, days, is_same_file, save_report, shared_flags
 from modelbump_tui.reports.scan import Scan
+from rewriters.options import InputError
 from rewriters.results import Role
+
+if TYPE_CHECKING:
+    from modelbump_tui.reports.saved_scan import SavedScan
 
 # Each format's module, which is imported when it is wanted, and has a function `<format>_report`.
 _FORMATS = {"text": "text", "json": "json_report", "sarif": "sarif", "github": "annotations", "markdown": "job_summary"}
@@ -20,6 +24,7 @@ Examples:
   modelbump scan src config --exclude 'legacy/'
   modelbump scan --fail-within 30 --format json --output models.json
   modelbump scan --fail-within 30 --fail-on-rejected
+  modelbump scan --fail-within 30 --baseline models.json
   modelbump scan --format sarif --output modelbump.sarif
 """
 
@@ -39,6 +44,8 @@ Examples:
     default=None,
     help="Exit 1 if a request is certain to be rejected by the model that it names.",
 )
+@click.option("--baseline", metavar="REPORT.json", type=PATH, help="Fail only on what this earlier JSON report lacks.")
+@click.option("--no-baseline", is_flag=True, help="Do not use the baseline that the settings name.")
 @click.option("--all", "list_all", is_flag=True, help="List findings that are not urgent uses too.")
 @click.option("--skip-comments", is_flag=True, help="Drop findings in comments, messages, tables and lists.")
 @click.option("--skip-tests", is_flag=True, help="Drop findings in tests.")
@@ -48,6 +55,8 @@ def scan(
     paths: tuple[Path, ...],
     form: str,
     output: Path | None,
+    baseline: Path | None,
+    no_baseline: bool,
     list_all: bool,
     skip_comments: bool,
     skip_tests: bool,
@@ -62,15 +71,18 @@ def scan(
 
     hidden = {Role.PROSE: skip_comments, Role.CATALOG: skip_comments, Role.TEST: skip_tests}
     paths = paths or (Path(),)
-    configuration = configured(paths, **shared)
-    plan = survey(paths, configuration.options)
+    if baseline and no_baseline:
+        raise click.UsageError("--baseline and --no-baseline cannot be used together.")
+    configuration = configured(paths, baseline=False if no_baseline else baseline, **shared)
     file = None if output == Path("-") else output
+    earlier = _earlier_scan(configuration.baseline, file, form) if configuration.baseline else None
+    plan = survey(paths, configuration.options)
     hidden_roles = frozenset(role for role, skip in hidden.items() if skip)
     unfinished = unfinished_work(plan.root, paths, configuration.options)
     width = None if file else console.width()
     result = Scan(
         plan, configuration.fail_within, hidden_roles, list_all, width, unfinished, configuration.fail_on_rejected
-    )
+    ).against(earlier)
     report = getattr(import_module(f"modelbump_tui.reports.{_FORMATS[form]}"), f"{form}_report")(result)
     if file:
         save_report(report, file)
@@ -83,3 +95,15 @@ def scan(
     for warning in unfinished if file or form not in _READ_IN_PLACE else ():
         console.complain(warning)
     return int(result.failed)
+
+
+def _earlier_scan(baseline: Path, output: Path | None, form: str) -> "SavedScan | None":
+    """None for the run that writes the baseline for the first time."""
+    from modelbump_tui.reports.saved_scan import read_saved_scan
+
+    if output and is_same_file(output, baseline):
+        if form != "json":
+            raise InputError(f"--output would replace the baseline {baseline}. To renew it, add --format json.")
+        if not baseline.exists():
+            return None
+    return read_saved_scan(baseline)

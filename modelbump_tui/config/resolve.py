@@ -6,9 +6,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import field, replace
 from datetime import date
 from pathlib import Path
+from typing import Literal
 
 from modelbump_tui.config.model_data import Facts, load_facts
-from modelbump_tui.config.settings import Settings, entry_key, find_settings
+from modelbump_tui.config.settings import Settings, entry_key, find_settings, shown
 from registry.index import Registry
 from registry.model import Calendar
 from registry.records import record
@@ -33,6 +34,7 @@ class Asked:
     force_exclude: bool = False
     fail_on_rejected: bool | None = None
     answers: Mapping[str, str] = field(default_factory=dict)
+    baseline: Path | Literal[False] | None = None
 
 
 @record
@@ -42,6 +44,7 @@ class Configuration:
     fail_within: int | None
     fail_on_rejected: bool
     warnings: tuple[str, ...]
+    baseline: Path | None = None  # only a scan reads it
 
 
 def configure(paths: Sequence[Path], asked: Asked) -> Configuration:
@@ -68,7 +71,15 @@ def configure(paths: Sequence[Path], asked: Asked) -> Configuration:
     fail_within = settings.fail_within if asked.fail_within is None else asked.fail_within
     fail_on_rejected = settings.fail_on_rejected if asked.fail_on_rejected is None else asked.fail_on_rejected
     warnings = (*settings.warnings, *facts.warnings)
-    return Configuration(replace(options, targets=targets), facts, fail_within, fail_on_rejected, warnings)
+    baseline = _baseline(settings) if asked.baseline is None else asked.baseline or None
+    return Configuration(replace(options, targets=targets), facts, fail_within, fail_on_rejected, warnings, baseline)
+
+
+def _baseline(settings: Settings) -> Path | None:
+    file = settings.baseline
+    if file and os.path.exists(file) and not os.path.isfile(file):  # noqa: PTH110, PTH113 - these never raise
+        raise settings.error("baseline", f"{shown(file)} is not a regular file.")
+    return shown(file) if file else None
 
 
 def _common_folder(paths: Sequence[Path]) -> Path:

@@ -29,6 +29,7 @@ class Settings:
     soon_days: int | None = None
     fail_within: int | None = None
     fail_on_rejected: bool = False
+    baseline: Path | None = None
     default_platform: str | None = None
     registry: tuple[Path, ...] = ()
     targets: Mapping[str, str] = field(default_factory=dict)
@@ -39,7 +40,7 @@ class Settings:
     def error(self, key: str, problem: str) -> InputError:
         assert self.file is not None
         table = "" if self.file.name == OWN_FILE else "tool.modelbump."
-        return InputError(f"{_shown(self.file)}: {table}{key}: {problem}")
+        return InputError(f"{shown(self.file)}: {table}{key}: {problem}")
 
 
 def find_settings(start: Path, top: Path) -> Settings:
@@ -51,7 +52,7 @@ def find_settings(start: Path, top: Path) -> Settings:
         if own.exists() or own.is_symlink():
             settings = _settings(own, _parse(own, _text(own)))
             if _OWN_TABLE.search(_text_if_any(shared)):
-                unread = f"{_shown(shared)}: [tool.modelbump] is not read, since {OWN_FILE} is beside it."
+                unread = f"{shown(shared)}: [tool.modelbump] is not read, since {OWN_FILE} is beside it."
                 return replace(settings, warnings=(unread,))
             return settings
         if (table := _own_table(shared)) is not None:
@@ -59,18 +60,18 @@ def find_settings(start: Path, top: Path) -> Settings:
     return Settings()
 
 
-def _shown(file: Path) -> Path:
+def shown(file: Path) -> Path:
     here = Path.cwd().resolve()
     return file.relative_to(here) if file.is_relative_to(here) else file
 
 
 def _text(file: Path) -> str:
     if not file.is_file():
-        raise InputError(f"{_shown(file)} is not a regular file.")
+        raise InputError(f"{shown(file)} is not a regular file.")
     try:
         return re.sub(r"\r\n?", "\n", decode(file.read_bytes()).text)
     except OSError as error:
-        raise InputError(f"{_shown(file)} cannot be read: {error.strerror}.") from None
+        raise InputError(f"{shown(file)} cannot be read: {error.strerror}.") from None
 
 
 def _text_if_any(file: Path) -> str:
@@ -84,7 +85,7 @@ def _parse(file: Path, text: str) -> dict[str, Any]:
     try:
         return read_typed_toml(text)
     except ValueError as error:
-        raise InputError(f"{_shown(file)} is not valid TOML: {error}") from None
+        raise InputError(f"{shown(file)} is not valid TOML: {error}") from None
 
 
 def _own_table(file: Path) -> object:
@@ -108,7 +109,7 @@ class _BadValue(Exception):
 def _settings(file: Path, table: object) -> Settings:
     blank = Settings(file)
     if not isinstance(table, dict):
-        raise InputError(f"{_shown(file)}: tool.modelbump: must be a table.")
+        raise InputError(f"{shown(file)}: tool.modelbump: must be a table.")
     values = {}
     # A later format may have keys that this release does not know, and its version explains them.
     for key in sorted(table, key=lambda key: key != "version"):
@@ -120,7 +121,8 @@ def _settings(file: Path, table: object) -> Settings:
             raise blank.error(key if bad.entry is None else entry_key(key, bad.entry), bad.problem) from None
     values.pop("version", None)
     registry = tuple(file.parent / name.replace("\\", "/") for name in values.pop("registry", ()))
-    return Settings(file, registry=registry, **values)
+    baseline = file.parent / values.pop("baseline") if "baseline" in values else None
+    return Settings(file, registry=registry, baseline=baseline, **values)
 
 
 def entry_key(table: str, name: str) -> str:
@@ -170,6 +172,12 @@ def _strings(value: object) -> tuple[str, ...]:
     return tuple(item.strip() for item in value)
 
 
+def _file(value: object) -> str:
+    if not isinstance(value, str) or not value.strip():
+        raise _BadValue("must be a file's path in quotes.")
+    return _strings([value])[0].replace("\\", "/")
+
+
 def _patterns(value: object) -> tuple[str, ...]:
     patterns = tuple(re.sub(r"^(!?)\./", r"\1/", pattern) for pattern in _strings(value))
     for pattern in patterns:
@@ -217,6 +225,7 @@ _READERS: dict[str, Callable[[object], Any]] = {
     "soon-days": _days,
     "fail-within": _days,
     "fail-on-rejected": _switch,
+    "baseline": _file,
     "default-platform": lambda value: _name(value).lower(),
     "registry": _strings,
     "targets": _models,

@@ -26,6 +26,7 @@ class Alert:
     finding: Finding
     level: Level
     fix: Fix | None
+    is_known: bool = False
 
     @property
     def end_column(self) -> int | None:
@@ -41,6 +42,8 @@ class Alert:
         found = self.finding
         platform = f" ({found.platform})" if found.platform else ""
         said = [f"{found.subject}{platform}: {deadline(found)}."]
+        if self.is_known:
+            said.append("It is known from the baseline.")
         if not found.is_in_use:
             said.append(f"It is not in use here ({found.role}).")
         if found.is_rejected:
@@ -68,7 +71,7 @@ def alerts(scan: Scan) -> list[Alert]:
     """The most urgent first, so that a limit cuts what matters least."""
     fixes = {finding.key: fix for fix in scan.plan.fixes for finding in fix.findings}
     raised = [
-        Alert(finding, _level(finding, scan), fixes.get(finding.key))
+        Alert(finding, _level(finding, scan), fixes.get(finding.key), scan.is_known(finding))
         for finding in scan.findings
         if scan.is_urgent(finding) or (scan.list_all and finding.severity.needs_fix)
     ]
@@ -78,16 +81,16 @@ def alerts(scan: Scan) -> list[Alert]:
 def _level(finding: Finding, scan: Scan) -> Level:
     if not finding.is_in_use:
         return Level.NOTE
-    if finding.is_rejected:
-        return Level.ERROR
     # An SDK goes on running after its support ends.
-    if scan.fails(finding) or (finding.severity is Severity.RETIRED and finding.kind != "sdk"):
+    is_broken = finding.is_rejected or (finding.severity is Severity.RETIRED and finding.kind != "sdk")
+    # Code scanning fails a pull request's check on an error.
+    if scan.fails(finding) or (is_broken and not scan.is_known(finding)):
         return Level.ERROR
     return Level.NOTE if finding.severity is Severity.DEPRECATED else Level.WARNING
 
 
-def _urgency(alert: Alert) -> tuple[int, bool, int, bool, int]:
+def _urgency(alert: Alert) -> tuple[int, bool, bool, int, bool, int]:
     found = alert.finding
     loudness = list(Level).index(alert.level)
     rank = -1 if found.is_rejected else found.severity.rank
-    return loudness, not found.is_in_use, rank, found.days_left is None, found.days_left or 0
+    return loudness, not found.is_in_use, alert.is_known, rank, found.days_left is None, found.days_left or 0

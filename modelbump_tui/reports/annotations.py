@@ -19,7 +19,8 @@ def github_report(scan: Scan) -> str:
     lines += (command("warning", warning, title="Half-made fix") for warning in scan.unfinished)
     lines += map(_annotation, alerts(scan))
     lines += (command("notice", f"{one.path} was not scanned: {one.reason}.") for one in scan.plan.skipped)
-    return "\n".join([*lines, *filter(None, [scan.all_clear, scan.extent, scan.failure])]) + "\n"
+    closing = [scan.all_clear, scan.extent, *scan.against_baseline, scan.failure]
+    return "\n".join([*lines, *filter(None, closing)]) + "\n"
 
 
 def command(name: str, message: str, **properties: object) -> str:
@@ -40,5 +41,5 @@ def _annotation(alert: Alert) -> str:
         line=found.line,
         col=found.column,
         endColumn=alert.end_column,
-        title=f"{heading}: {found.subject}",
+        title=f"{heading}: {found.subject}" + (" (known)" if alert.is_known else ""),
     )

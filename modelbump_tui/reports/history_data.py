@@ -1,7 +1,5 @@
 """The history as JSON and as CSV. docs/history.md describes each field."""
 
-import csv
-import io
 import json
 from dataclasses import asdict
 
@@ -9,7 +7,7 @@ from modelbump_tui.history.exposure import Exposure
 from modelbump_tui.history.intervals import FEWEST_CASES
 from modelbump_tui.history.study import Repository, Study
 from modelbump_tui.history.summary import CAVEATS
-from modelbump_tui.text.printable import printable
+from modelbump_tui.reports.spreadsheet import csv_text
 from registry.model_fields import plain
 
 SCHEMA_VERSION = 1
@@ -32,7 +30,6 @@ FIELDS = (
     "ai_assisted",
 )
 # Some spreadsheets also take the full-width forms of these signs.
-_FORMULA_SIGNS = "=+-@\uff1d\uff0b\uff0d\uff20"
 _DIGITS = 4
 
 
@@ -59,11 +56,7 @@ def history_json(study: Study) -> str:
 
 
 def history_csv(study: Study) -> str:
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(FIELDS)
-    writer.writerows([_cell(getattr(one, name)) for name in FIELDS] for one in study.migrations)
-    return text.getvalue()
+    return csv_text(FIELDS, ([_rounded(getattr(one, name)) for name in FIELDS] for one in study.migrations))
 
 
 def _repository(repository: Repository) -> dict[str, object]:
@@ -89,17 +82,3 @@ def _rounded(value: object) -> object:
     if isinstance(value, list | tuple):
         return [_rounded(item) for item in value]
     return round(value, _DIGITS) if isinstance(value, float) else value
-
-
-def _cell(value: object) -> str:
-    """A negative number is left as it is: it is no formula, and has to stay a number."""
-    if value is None:
-        return ""
-    if not isinstance(value, str):
-        return str(_rounded(value)).lower()
-    # Where the locale separates cells with semicolons, or the import does with tabs, each part is a cell.
-    return ";".join(map(_defused, printable(value).replace("\t", " ").split(";")))
-
-
-def _defused(text: str) -> str:
-    return f"'{text}" if text.lstrip().lstrip('"').startswith(tuple(_FORMULA_SIGNS)) else text

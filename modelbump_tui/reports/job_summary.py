@@ -49,6 +49,7 @@ def _verdict(scan: Scan) -> str:
     sentences = [
         *([f"{failing}."] if scan.rejected_requests else []),
         *([f"In use: {', '.join(counts)}."] if uses else []),
+        *scan.against_baseline,
         *([f"**{scan.failure}**"] if scan.failure else []),
     ]
     return " ".join(sentences)
@@ -58,8 +59,12 @@ def _groups(scan: Scan) -> list[list[Alert]]:
     groups: dict[tuple[object, ...], list[Alert]] = defaultdict(list)
     for alert in alerts(scan):
         found = alert.finding
-        groups[found.title, found.platform, found.replacement, found.is_in_use].append(alert)
+        groups[found.title, found.platform, found.replacement, found.is_in_use, alert.is_known].append(alert)
     return list(groups.values())
+
+
+def _level(alert: Alert) -> str:
+    return f"{alert.level}, known" if alert.is_known else alert.level
 
 
 def _name(alert: Alert) -> str:
@@ -77,14 +82,14 @@ def _rejected_row(group: list[Alert]) -> str:
     lead = group[0].finding
     fault = link(prose(phrases.sentence(lead.detail)), lead.source)
     where = some((alert.finding.place for alert in group), spell=code)
-    return row([group[0].level, _name(group[0]), fault, _fixes(group), where])
+    return row([_level(group[0]), _name(group[0]), fault, _fixes(group), where])
 
 
 def _row(group: list[Alert]) -> str:
     lead = group[0].finding
     return row(
         [
-            group[0].level,
+            _level(group[0]),
             _name(group[0]),
             link(phrases.sentence(deadline(lead)), lead.source),
             code(lead.replacement) if lead.replacement else "none",

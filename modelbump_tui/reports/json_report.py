@@ -27,6 +27,7 @@ def json_report(scan: Scan) -> str:
         "soon_days": plan.calendar.soon_days,
         "fail_within": scan.fail_within,
         "fail_on_rejected": scan.fail_on_rejected,
+        "baseline": _baseline(scan),
         "failed": scan.failed,
         "files_scanned": plan.files_scanned,
         "files_skipped": [{"path": skipped.path, "reason": skipped.reason} for skipped in plan.skipped],
@@ -40,9 +41,16 @@ def json_report(scan: Scan) -> str:
             "uses_by_severity": _tally(Severity, (finding.severity for finding in findings if finding.is_in_use)),
             "fixes_by_safety": _tally(Safety, (fix.safety for fix in plan.fixes)),
         },
-        "findings": [_finding(finding) for finding in findings],
+        "findings": [_finding(finding) | {"known": scan.is_known(finding)} for finding in findings],
     }
     return json.dumps(report, indent=2) + "\n"
+
+
+def _baseline(scan: Scan) -> dict[str, object] | None:
+    if not scan.baseline:
+        return None
+    known, new = scan.known_and_new
+    return {"checked_on": scan.baseline.earlier.calendar.today.isoformat(), "known": known, "new": new}
 
 
 def _tally(kinds: type[StrEnum], values: Iterable[StrEnum]) -> dict[str, int]:

@@ -71,7 +71,7 @@ def _run(scan: Scan, raised: Sequence[Alert], left_out: int) -> _Json:
             for path, source in plan.sources.items()
             if source.encoding != "utf-8"
         ],
-        "results": [_result(alert, fingerprints[alert.finding.key], plan) for alert in raised],
+        "results": [_result(alert, fingerprints[alert.finding.key], scan) for alert in raised],
         "properties": {
             "checkedOn": plan.calendar.today.isoformat(),
             "registryAsOf": plan.registry_as_of.isoformat(),
@@ -145,8 +145,8 @@ def _fingerprints(plan: Plan) -> dict[str, str]:
     return fingerprints
 
 
-def _result(alert: Alert, fingerprint: str, plan: Plan) -> _Json:
-    found, fix = alert.finding, alert.fix
+def _result(alert: Alert, fingerprint: str, scan: Scan) -> _Json:
+    found, fix, plan = alert.finding, alert.fix, scan.plan
     region = {"startLine": found.line, "startColumn": found.column}
     if alert.end_column:
         region["endColumn"] = alert.end_column
@@ -161,6 +161,7 @@ def _result(alert: Alert, fingerprint: str, plan: Plan) -> _Json:
         "message": _message(" ".join(sentences)),
         "locations": [{"physicalLocation": {"artifactLocation": _file(found.path), "region": region}}],
         **({"relatedLocations": related} if (related := _related_locations(found)) else {}),
+        **({"baselineState": "unchanged" if alert.is_known else "new"} if scan.baseline else {}),
         "partialFingerprints": {"modelbump/v1": fingerprint},
         **({"fixes": [_fix(fix, plan)]} if fix and is_lead and fix.edits and not quotes_source(fix, plan) else {}),
         "properties": {
@@ -168,6 +169,7 @@ def _result(alert: Alert, fingerprint: str, plan: Plan) -> _Json:
             "severity": found.severity,
             "role": found.role,
             "safety": found.safety,
+            "known": alert.is_known,
             "diagnostics": [diagnostic_json(one) for one in found.diagnostics],
             "assumptions": found.assumptions,
         },

@@ -1,6 +1,8 @@
 """What every scan format is made from, and the verdict that they share."""
 
 from collections import Counter
+from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from modelbump_tui.config.model_data import data_age_warning
 from modelbump_tui.text import phrases
@@ -8,6 +10,10 @@ from modelbump_tui.text.diagnostics import some
 from registry.model import Severity
 from registry.records import record
 from rewriters.results import Finding, Plan, Role, Safety
+
+if TYPE_CHECKING:
+    from modelbump_tui.reports.baseline import Baseline
+    from modelbump_tui.reports.saved_scan import SavedScan
 
 
 @record
@@ -19,6 +25,15 @@ class Scan:
     width: int | None = None  # where the text report wraps long sentences
     unfinished: tuple[str, ...] = ()  # a warning for each fix that an earlier run left half made
     fail_on_rejected: bool = False
+    baseline: "Baseline | None" = None
+
+    def against(self, earlier: "SavedScan | None") -> "Scan":
+        """The same scan, in which the uses that `earlier` holds do not fail."""
+        if earlier is None:
+            return self
+        from modelbump_tui.reports.baseline import compare_with
+
+        return replace(self, baseline=compare_with(earlier, self.plan))
 
     @property
     def findings(self) -> list[Finding]:
@@ -28,7 +43,13 @@ class Scan:
     def rejected_requests(self) -> int:
         return phrases.rejected_requests(self.plan.findings)
 
+    def is_known(self, finding: Finding) -> bool:
+        return self.baseline is not None and finding.key in self.baseline.known
+
     def fails(self, finding: Finding) -> bool:
+        return self._meets_a_limit(finding) and not self.is_known(finding)
+
+    def _meets_a_limit(self, finding: Finding) -> bool:
         if finding.is_rejected:
             return self.fail_on_rejected
         if self.fail_within is None or not finding.is_in_use:
@@ -41,7 +62,21 @@ class Scan:
         return self.failure is not None
 
     def is_urgent(self, finding: Finding) -> bool:
-        return finding.is_in_use and (finding.is_rejected or finding.severity.needs_fix or self.fails(finding))
+        needs_work = finding.is_rejected or finding.severity.needs_fix or self._meets_a_limit(finding)
+        return finding.is_in_use and needs_work
+
+    @property
+    def known_and_new(self) -> tuple[int, int]:
+        """How many of the urgent findings the baseline holds, and how many it lacks."""
+        counts = Counter(self.is_known(one) for one in self.plan.findings if self.is_urgent(one))
+        return counts[True], counts[False]
+
+    @property
+    def against_baseline(self) -> list[str]:
+        if not self.baseline:
+            return []
+        known, new = self.known_and_new
+        return [f"Against the baseline of {self.baseline.earlier.calendar.today}: {known:,} known, {new:,} new."]
 
     @property
     def data_warning(self) -> str | None:
@@ -83,12 +118,13 @@ class Scan:
     @property
     def failure(self) -> str | None:
         reasons = []
-        if self.fail_on_rejected and self.rejected_requests:
-            reasons.append(phrases.rejected_count(self.rejected_requests))
+        new = "new " if self.baseline else ""
+        if rejected := phrases.rejected_requests(filter(self.fails, self.plan.findings)):
+            reasons.append(phrases.count(rejected, f"{new}rejected request"))
         failing = sum(self.fails(finding) for finding in self.plan.findings if not finding.is_rejected)
         limit = phrases.count(self.fail_within or 0, "day")
         if failing:
-            reasons.append(f"{phrases.count(failing, 'use')} retired or retiring within {limit}")
+            reasons.append(f"{phrases.count(failing, f'{new}use')} retired or retiring within {limit}")
         elif self.unfinished and self.fail_within is not None:
             reasons.append("a fix is half made")
         return f"Failed: {', and '.join(reasons)}." if reasons else None

@@ -34,7 +34,7 @@ def text_report(scan: Scan) -> str:
     return paragraphs(
         [styled(scan.all_clear, "yellow" if scan.is_in_doubt else "green", bold=True)] if scan.all_clear else [],
         *_rejected_blocks(scan, lister),
-        *(block for severity in Severity for block in _severity_blocks(severity, uses, moves, scan.plan, lister)),
+        *(block for severity in Severity for block in _severity_blocks(severity, uses, moves, scan, lister)),
         _rest(unlisted),
         skipped_files(scan.plan),
         titled("Half made", (hanging("  - ", warning, scan.width) for warning in scan.unfinished)),
@@ -68,13 +68,13 @@ def _rejected_blocks(scan: Scan, lister: DiagnosticLister) -> Iterator[list[str]
             _title_line(lead.title, lead),
             *(hanging(f"  {styled('Repair:', dim=True)} ", text, scan.width) for text in repairs),
             *([f"  {styled(f'Source: {lead.source}', dim=True)}"] if lead.source else []),
-            *_rows(group),
+            *_rows(group, scan),
             *lister.lines(group),
         ]
 
 
 def _severity_blocks(
-    severity: Severity, listed: list[Finding], moves: _Moves, plan: Plan, lister: DiagnosticLister
+    severity: Severity, listed: list[Finding], moves: _Moves, scan: Scan, lister: DiagnosticLister
 ) -> Iterator[list[str]]:
     findings = [finding for finding in listed if finding.severity is severity]
     if not findings:
@@ -89,7 +89,7 @@ def _severity_blocks(
     for group in groups.values():
         places = ((finding.path, finding.line, finding.column) for finding in group)
         move = next((moves[place] for place in places if place in moves), None)
-        yield [*_heading(group[0], move, plan), *_rows(group), *lister.lines(group)]
+        yield [*_heading(group[0], move, scan.plan), *_rows(group, scan), *lister.lines(group)]
 
 
 def _urgency(finding: Finding) -> tuple[bool, bool, int, str]:
@@ -117,14 +117,23 @@ def _title_line(title: str, lead: Finding) -> str:
     return f"  {styled(title, bold=True)}{platform}"
 
 
-def _rows(group: list[Finding]) -> Iterator[str]:
+def _rows(group: list[Finding], scan: Scan) -> Iterator[str]:
     places = [printable(f"{finding.place}:{finding.column}") for finding in group]
     labels = [_label(finding) for finding in group]
     place_width, label_width = max(map(len, places)), max(map(len, labels))
     for finding, place, label in zip(group, places, labels, strict=True):
         colour = _SAFETY_COLOURS[finding.safety] if finding.safety else None
         context = printable(finding.context.strip())
-        yield f"    {place:{place_width}}  {styled(label.ljust(label_width), colour)}  {context}"
+        marks = f"{styled(label.ljust(label_width), colour)}  {_standing(finding, scan)}"
+        yield f"    {place:{place_width}}  {marks}{context}"
+
+
+def _standing(finding: Finding, scan: Scan) -> str:
+    if not scan.baseline:
+        return ""
+    if scan.is_known(finding):
+        return f"{styled('known', dim=True)}  "
+    return f"{styled('new  ', 'red', bold=True)}  " if scan.is_urgent(finding) else " " * len("known  ")
 
 
 def _label(finding: Finding) -> str:
@@ -152,6 +161,7 @@ def _closing(scan: Scan, *, has_codes: bool) -> list[str]:
     return [
         scan.extent,
         *old_data(scan.data_warning),
+        *scan.against_baseline,
         *scan.next_step,
         *([EXPLAIN_HINT] if has_codes else []),
         *failure,

@@ -9,6 +9,7 @@ from pathlib import Path
 from registry.records import record
 from rewriters.files.build_output import SAMPLE_BYTES, is_minified
 from rewriters.files.listing import FOREIGN_FOLDERS
+from rewriters.files.own_reports import is_own_report
 from rewriters.files.select import Selection
 from rewriters.source import Source
 
@@ -50,7 +51,7 @@ class Unread:
 
 
 def read(selection: Selection, name: str, whatever_it_is: bool = False) -> Source | Unread | None:
-    """None for a file that is gone, a large binary, and a link to what is read under its own name."""
+    """None for a file that is gone, a large binary, our own report, and a link to what is read under its own name."""
     if name in selection.stand_ins:
         return selection.stand_ins[name]
     path = os.path.join(selection.root, name)  # noqa: PTH118 (pathlib costs as much as the read itself)
@@ -71,6 +72,8 @@ def read(selection: Selection, name: str, whatever_it_is: bool = False) -> Sourc
         return Unread(name, f"cannot be read: {error.strerror}")
     if source.is_binary:
         return Unread(name, NOT_TEXT, Kind.SEARCHABLE)
+    if is_own_report(source.utf8):
+        return None
     if source.data.startswith(_LFS_POINTER):
         return Unread(name, "stored in Git LFS, and not fetched", Kind.STORED)
     if is_notebook and status.st_size > MAX_BYTES and not whatever_it_is and _size_of_cells(source) > MAX_BYTES:
@@ -79,7 +82,7 @@ def read(selection: Selection, name: str, whatever_it_is: bool = False) -> Sourc
 
 
 def _too_large(head: Source, limit: int) -> Unread | None:
-    if head.is_binary:
+    if head.is_binary or is_own_report(head.utf8):
         return None
     kind = Kind.BUILT if is_minified(head.path, head.data) else Kind.SEARCHABLE
     return Unread(head.path, f"larger than {limit // _MB} MB", kind)
