@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
+from docs.tables import table
 from modelbump_tui.reports.explanations import ASSUMPTIONS_MEAN, GROUPS
-from modelbump_tui.reports.markdown import row
 from rewriters.diagnostics import Assumption, Code
 from rewriters.diagnostics.explanations import explain_assumption, explain_code
 
@@ -15,10 +15,6 @@ INTRODUCTION = """# Diagnostic codes
 Every diagnostic in a report has one of these codes, and `modelbump explain CODE` prints its entry. A released code
 keeps its name and its meaning. Each stands under its usual rank; a [request rule](rules.md) can give it another.
 """
-
-
-def table(header: list[str], rows: list[list[str]]) -> str:
-    return "\n".join(map(row, [header, ["---"] * len(header), *rows])) + "\n"
 
 
 def code_row(code: Code) -> list[str]:

@@ -1,10 +1,10 @@
 """Write rules.md from the registry's data: `python docs/generate_rules.py`."""
 
-import json
 from collections.abc import Iterator, Mapping
 from itertools import groupby
 from pathlib import Path
 
+from docs.tables import code, table
 from registry.libraries import Library, bundled_libraries
 from registry.request_types import request_types
 from registry.rules.rulebook import Action, Rule, bundled_rulebook
@@ -20,15 +20,6 @@ come from providers' documentation, SDK source and third-party reports. None was
 """
 LANGUAGES = {"go": "Go", "maven": "Java, Kotlin", "nuget": "C#", "rubygems": "Ruby", "composer": "PHP", "cargo": "Rust"}
 TESTS = {"is": "is", "not": "is not", "below": "is below", "has": "includes"}
-
-
-def code(*names: object) -> str:
-    return ", ".join(f"`{name if isinstance(name, str) else json.dumps(name)}`" for name in names)
-
-
-def table(header: list[str], rows: list[list[str]]) -> str:
-    lines = [header, ["---"] * len(header), *rows]
-    return "\n".join("| " + " | ".join(cell.replace("|", "\\|") for cell in line) + " |" for line in lines) + "\n"
 
 
 def conditions(rule: Rule) -> Iterator[str]:

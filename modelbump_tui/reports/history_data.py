@@ -1,4 +1,4 @@
-"""The history as JSON and as CSV. docs/history.md describes each field."""
+"""The history as JSON and as CSV. docs/reports.md explains the fields."""
 
 import json
 from dataclasses import asdict

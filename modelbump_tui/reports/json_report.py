@@ -1,4 +1,4 @@
-"""The scan as JSON. docs/commands.md describes each field."""
+"""The scan as JSON. docs/reports.md explains the fields."""
 
 import json
 from collections import Counter

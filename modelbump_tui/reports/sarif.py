@@ -1,4 +1,4 @@
-"""The scan as SARIF 2.1.0, for code scanning. docs/ci.md describes the choices."""
+"""The scan as SARIF 2.1.0, for code scanning. docs/reports.md describes the choices."""
 
 import gzip
 import json

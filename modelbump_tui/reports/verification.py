@@ -1,4 +1,4 @@
-"""What `verify` found, as text and as JSON. docs/verify.md describes each field."""
+"""What `verify` found, as text and as JSON. docs/reports.md explains the fields."""
 
 import json
 from collections.abc import Iterator

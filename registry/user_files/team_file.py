@@ -1,4 +1,4 @@
-"""A team's own models and notices, from a TOML or JSON file. docs/own-models.md describes the keys."""
+"""A team's own models and notices, from a TOML or JSON file. docs/model-data.md describes the keys."""
 
 import json
 from collections.abc import Iterable, Sequence

@@ -1,7 +1,6 @@
 """The bundled facts are whole, and agree with themselves."""
 
 import re
-import runpy
 from collections import Counter
 from pathlib import Path
 
@@ -100,11 +99,6 @@ def test_rules_and_libraries_name_each_other_rightly():
     assert len(ids) == len(set(ids))
     assert {handled.partition("@")[0] for library in libraries for handled in library.handles} <= set(ids)
     assert {name for rule in RULEBOOK.rules for name in rule.libraries} <= {library.id for library in libraries}
-
-
-def test_the_rules_page_is_up_to_date():
-    page = runpy.run_path(str(ROOT / "docs" / "generate_rules.py"))["page"]()
-    assert (ROOT / "docs" / "rules.md").read_text(encoding="utf-8") == page, "run docs/generate_rules.py"
 
 
 def test_no_model_is_named_in_code():

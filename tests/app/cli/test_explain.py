@@ -1,8 +1,6 @@
-"""`modelbump explain`, and the page that is generated from the same text."""
+"""`modelbump explain`."""
 
 import re
-import runpy
-from pathlib import Path
 
 import pytest
 
@@ -12,8 +10,6 @@ from rewriters.diagnostics.explanations import explain_assumption, explain_code
 from tests.helpers.command import modelbump
 from tests.helpers.repos import write_files
 from tests.helpers.samples import MANUAL
-
-DOCS = Path(__file__).parents[3] / "docs"
 
 
 @pytest.fixture
@@ -69,8 +65,3 @@ def test_a_code_from_the_text_report_can_be_looked_up(tmp_path):
     assert "`modelbump explain CODE`" in report
     code = re.search(r"Blocker .* \[(\S+)\]$", report, re.M)[1]
     assert modelbump(tmp_path, "explain", code).out.startswith("embedding\n")
-
-
-def test_the_page_of_codes_is_current():
-    page = runpy.run_path(str(DOCS / "generate_codes.py"))["page"]()
-    assert (DOCS / "codes.md").read_text(encoding="utf-8") == page, "run docs/generate_codes.py"

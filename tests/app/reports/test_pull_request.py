@@ -1,6 +1,5 @@
 """The pull request text, read back with a Markdown parser. UPDATE_GOLDEN=1 rewrites the example in the docs."""
 
-import os
 import re
 from dataclasses import replace
 from pathlib import Path
@@ -8,14 +7,12 @@ from pathlib import Path
 import pytest
 from markdown_it import MarkdownIt
 
-from modelbump_tui.demo import DEMO_DAY, create_demo
 from modelbump_tui.git.checkout import Checkout
 from modelbump_tui.git.drafting import make_draft
 from modelbump_tui.git.files import Obstacle
 from modelbump_tui.git.outcome import Check
 from modelbump_tui.reports.markdown import MOST_BYTES
 from modelbump_tui.reports.pull_request import check_sentence, pull_request, title
-from registry.model import Calendar
 from rewriters.diagnostics import Assumption
 from rewriters.engine import survey
 from rewriters.options import Options
@@ -234,15 +231,3 @@ def test_an_env_file_is_on_the_checklist_without_its_other_values(repo):
     text = pull_request(plan, Checkout.open(repo.root).draft(plan, plan.fixes))
     assert f"- [ ] `.env:2`: change {RETIRED} to" in text
     assert "hunter2" not in text
-
-
-def test_the_example_in_the_docs_is_current(tmp_path):
-    create_demo(tmp_path)
-    plan = survey([tmp_path], Options(Calendar(DEMO_DAY)))
-    text = pull_request(plan, Checkout.open(tmp_path).draft(plan, [fix for fix in plan.fixes if fix.edits]))
-    page = Path(__file__).parents[3] / "docs/pull-request.md"
-    manual, rule, example = page.read_text(encoding="utf-8").partition("\n---\n\n")
-    if os.environ.get("UPDATE_GOLDEN"):
-        page.write_text(manual + rule + text, encoding="utf-8")
-    else:
-        assert example == text

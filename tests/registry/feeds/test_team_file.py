@@ -12,7 +12,7 @@ from modelbump_tui.config.model_data import load_facts
 from registry.model import Status
 from rewriters.options import InputError
 
-PAGE = (Path(__file__).parents[3] / "docs" / "own-models.md").read_text(encoding="utf-8")
+PAGE = (Path(__file__).parents[3] / "docs" / "model-data.md").read_text(encoding="utf-8")
 EXAMPLE = re.search(r"```toml\n(.*?)```", PAGE, re.S)[1]
 MODEL = 'version = 1\n[[model]]\nplatform = "local"\nid = "a1"\n'
 BUNDLED = 'version = 1\n[[model]]\nplatform = "openai"\nid = "gpt-4o"\n'

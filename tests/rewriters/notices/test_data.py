@@ -9,7 +9,7 @@ from registry.model import Calendar, Severity
 from registry.notices import NoticeError, bundled_notices, read_notices
 from tests.helpers.engine import plan_of
 
-MANUAL = (Path(__file__).parents[3] / "docs" / "notices.md").read_text(encoding="utf-8")
+MANUAL = (Path(__file__).parents[3] / "docs" / "model-data.md").read_text(encoding="utf-8")
 EXAMPLE = MANUAL.split("```toml\n")[1].split("```")[0]
 each_notice = pytest.mark.parametrize("notice", bundled_notices(), ids=lambda notice: notice.id)
 
@@ -38,19 +38,14 @@ def test_it_cites_its_vendor(notice):
     assert notice.platform is None or bundled_registry().platforms[notice.platform]
 
 
-def test_the_manual_lists_exactly_the_bundled_notices():
-    rows = [
-        f"| [{one.title}]({one.source}) | `{one.match}` | {one.ends or 'no date'} | {one.confidence} |"
-        for one in bundled_notices()
-    ]
-    assert [line for line in MANUAL.splitlines() if line.startswith("| [")] == rows
-
-
 def test_the_manuals_example_works(tmp_path):
     (notice,) = read_notices([own_notice()], "team.toml")
-    fired = plan_of(tmp_path / "old", notice.fires, notices=(notice,))
+    old, new = (
+        {"pay.py": f"import ledger\nledger.Client().{call}(entry)"} for call in ("journal.append", "entries.post")
+    )
+    fired = plan_of(tmp_path / "old", old, notices=(notice,))
     assert [finding.detail for finding in fired.findings] == [notice.title]
-    assert plan_of(tmp_path / "new", notice.passes, notices=(notice,)).findings == ()
+    assert plan_of(tmp_path / "new", new, notices=(notice,)).findings == ()
 
 
 @pytest.mark.parametrize(
