@@ -106,7 +106,8 @@ class Survey:
             uses = [use for use in self._uses(tried) if use.site.key in keys]
             drafts = self._plan(uses, tried, silent)
             linked = [sighting for draft in drafts for sighting, _ in draft.linked]
-            _, fixes = publish([*(use.site for use in uses), *linked], drafts, self._analysis)
+            published = publish([*(use.site for use in uses), *linked], drafts, self._analysis)
+            _, fixes = self._reading.ignore_warnings.explained(*published)
         return next((one for one in fixes if any(finding.key == fix.lead.key for finding in one.findings)), fix)
 
     def _check_answers(self, choices: Choices) -> None:
@@ -225,6 +226,7 @@ class Survey:
         findings += self._rejected_and_left_out
         replaced = {fix.id for fix in ignored}
         fixes += [*ignored, *(fix for fix in notices if not self._only and fix.id not in replaced)]
+        findings, fixes = reading.ignore_warnings.explained(findings, fixes)
         shown = {*(finding.path for finding in findings), *(path for fix in fixes for path in fix.paths)}
         shown |= {place.path for fix in fixes for one in fix.diagnostics for place in one.places}
         sources = {
@@ -245,6 +247,7 @@ class Survey:
             new_files=frozenset([IGNORE_FILE] if is_new else []),
             tidied=tidied,
             options=self._options,
+            ignore_warnings=reading.ignore_warnings.all,
         )
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import field
+from datetime import date
 from pathlib import Path
 
 from registry.index import Registry
@@ -36,6 +37,7 @@ class Options:
 class Ignore:
     reason: str
     whole_file: bool = False
+    until: date | None = None  # its last day
 
 
 @record

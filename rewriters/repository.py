@@ -19,9 +19,11 @@ from rewriters.project import Project
 from rewriters.requests.recognise import library_words
 from rewriters.results import Fix, Skipped
 from rewriters.scan import named_models, pickers, row_keys
+from rewriters.scan.ignore_warnings import IgnoreWarnings
 from rewriters.scan.indirect.search import indirect_words, with_indirect
 from rewriters.scan.scanner import sightings_in
 from rewriters.scan.sighting import Sighting
+from rewriters.scan.suppress import IGNORE_WORDS
 from rewriters.scan.text_pass import Sweep, sweep
 from rewriters.scan.unread import unread_with_uses
 from rewriters.source import Source
@@ -34,20 +36,25 @@ class Reading:
     notices: Sequence[Fix]
     files_scanned: int
     skipped: tuple[Skipped, ...]
+    ignore_warnings: IgnoreWarnings
 
 
 def read_repository(
     paths: Sequence[Path], options: Options, registry: Registry, progress: Progress, stand_ins: Mapping[str, Source]
 ) -> Reading:
     progress("Listing files", 0, 1)
-    selection = select.select(paths, options.exclude, options.exclude_in, options.force_exclude)
+    selection = select.select(paths, options.exclude, options.exclude_in, options.force_exclude, options.calendar.today)
     selection = replace(selection, stand_ins=stand_ins)
     notices = _notice_finder(options)
     swept = _sweep(selection, registry, notices, progress)
     analysis = Analysis(Project(selection, swept.sources, swept.holding), registry, _finder_for(registry), options)
     sightings = _all_sightings(swept, analysis, progress)
     fixes = notices.fixes(swept, analysis.project, analysis.manifests)
-    return Reading(analysis, sightings, fixes, len(swept.sources), tuple(unread_with_uses(swept, analysis)))
+    skipped, ignores = (
+        tuple(unread_with_uses(swept, analysis)),
+        IgnoreWarnings(swept, selection, analysis.calendar.today),
+    )
+    return Reading(analysis, sightings, fixes, len(swept.sources), skipped, ignores)
 
 
 def read_again(reading: Reading, changed: Sequence[Source], also: Collection[str]) -> Reading:
@@ -77,7 +84,7 @@ def _notice_finder(options: Options) -> NoticeFinder:
 
 
 def _sweep(selection: select.Selection, registry: Registry, notices: NoticeFinder, progress: Progress) -> Sweep:
-    words = (*notices.words, *indirect_words(registry), *library_words(), *FLOW_WORDS)
+    words = (*notices.words, *indirect_words(registry), *library_words(), *FLOW_WORDS, *IGNORE_WORDS)
     return sweep(selection, _finder_for(registry), words, progress)
 
 

@@ -202,6 +202,7 @@ class Plan:
     # Adds what a file needs for whichever edits are accepted, such as Go's alignment.
     tidied: Callable[[Source, Sequence[Edit]], Sequence[Edit]] | None = field(default=None, repr=False, compare=False)
     options: Options | None = field(default=None, repr=False, compare=False)  # what it was planned with
+    ignore_warnings: tuple[Diagnostic, ...] = ()  # the ignores that have lapsed, or only seem to have an end
 
     def changes(self, fixes: Iterable[Fix]) -> list[Change]:
         """The files that `fixes` change. Previews, patches and commits all come from here."""

@@ -92,7 +92,7 @@ def scan(
         console.complain(result.data_warning)
     if result.unread_warning and file:
         console.complain(result.unread_warning)
-    for warning in unfinished if file or form not in _READ_IN_PLACE else ():
+    for warning in (*unfinished, *result.ignore_warnings) if file or form not in _READ_IN_PLACE else ():
         console.complain(warning)
     return int(result.failed)
 

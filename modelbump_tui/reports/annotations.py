@@ -3,6 +3,7 @@
 from modelbump_tui.reports.alerts import Alert, Level, alerts
 from modelbump_tui.reports.scan import Scan
 from modelbump_tui.text import phrases
+from modelbump_tui.text.diagnostics import coded
 from modelbump_tui.text.printable import printable
 
 _COMMANDS = {Level.ERROR: "error", Level.WARNING: "warning", Level.NOTE: "notice"}
@@ -18,6 +19,8 @@ def github_report(scan: Scan) -> str:
     lines += [command("warning", scan.unread_warning, title="Files not read")] if scan.unread_warning else []
     lines += (command("warning", warning, title="Half-made fix") for warning in scan.unfinished)
     lines += map(_annotation, alerts(scan))
+    for one in scan.plan.ignore_warnings:
+        lines.append(command("warning", coded(one), file=one.at.path, line=one.at.line, title="Ignore to look at"))
     lines += (command("notice", f"{one.path} was not scanned: {one.reason}.") for one in scan.plan.skipped)
     closing = [scan.all_clear, scan.extent, *scan.against_baseline, scan.failure]
     return "\n".join([*lines, *filter(None, closing)]) + "\n"

@@ -33,6 +33,7 @@ def markdown_report(scan: Scan) -> str:
         Section("Must be done with the other fixes", diagnostic_items(must_do(with_edits)), weight=2),
         Section("To check in review", diagnostic_items(checks)),
         Section("What changes", list(_changes(with_edits))),
+        Section("Ignores to look at", diagnostic_items(plan.ignore_warnings)),
         Section("Not scanned", [f"- {code(one.path)}: {prose(one.reason)}" for one in plan.skipped]),
     ]
     return fitted(opening, sections, [" ".join([scan.extent, *scan.next_step])])

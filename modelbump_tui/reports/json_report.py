@@ -32,6 +32,7 @@ def json_report(scan: Scan) -> str:
         "files_scanned": plan.files_scanned,
         "files_skipped": [{"path": skipped.path, "reason": skipped.reason} for skipped in plan.skipped],
         "files_warning": scan.unread_warning,
+        "ignore_warnings": [diagnostic_json(one) for one in plan.ignore_warnings],
         "unfinished": scan.unfinished,
         "summary": {
             "findings": len(findings),

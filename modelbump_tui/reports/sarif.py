@@ -92,6 +92,7 @@ def _notifications(scan: Scan, left_out: int) -> Iterator[_Json]:
         *scan.unfinished,
         *filter(None, [scan.data_warning, scan.unread_warning]),
         *([f"{phrases.count(left_out, 'result')} left out, to keep within GitHub's limits."] if left_out else []),
+        *scan.ignore_warnings[:_SKIPS_NAMED],
         *(f"{one.path} was not scanned: {one.reason}." for one in skipped[:_SKIPS_NAMED]),
         *([f"{len(skipped) - _SKIPS_NAMED:,} more were not scanned."] if len(skipped) > _SKIPS_NAMED else []),
     ]

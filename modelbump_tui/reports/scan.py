@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from modelbump_tui.config.model_data import data_age_warning
 from modelbump_tui.text import phrases
-from modelbump_tui.text.diagnostics import some
+from modelbump_tui.text.diagnostics import coded, some
 from registry.model import Severity
 from registry.records import record
 from rewriters.results import Finding, Plan, Role, Safety
@@ -102,6 +102,10 @@ class Scan:
         if not self.plan.skipped:
             return None
         return f"{phrases.not_read(self.plan.skipped)}: {some(one.path for one in self.plan.skipped)}."
+
+    @property
+    def ignore_warnings(self) -> list[str]:
+        return [coded(one) for one in self.plan.ignore_warnings]
 
     @property
     def extent(self) -> str:

@@ -37,6 +37,7 @@ def text_report(scan: Scan) -> str:
         *(block for severity in Severity for block in _severity_blocks(severity, uses, moves, scan, lister)),
         _rest(unlisted),
         skipped_files(scan.plan),
+        titled("Ignores to look at", (hanging("  - ", warning, scan.width) for warning in scan.ignore_warnings)),
         titled("Half made", (hanging("  - ", warning, scan.width) for warning in scan.unfinished)),
         _closing(scan, has_codes=any(finding.diagnostics for finding in listed)),
     )

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
+from datetime import date
 from functools import cache
 from typing import TypeVar
 
 from modelbump_tui.review.decisions import Decision, Planned, Review, migrated
-from modelbump_tui.review.saved import SavedReview
+from modelbump_tui.review.saved import SavedIgnore, SavedReview
 from modelbump_tui.review.stable_ids import digest_on_disk, file_digest, follow, path_of, place_of
 from registry.records import record
 from rewriters.options import Choices, Ignore, InputError
@@ -19,7 +20,7 @@ class Restored:
     planned: Planned
     decisions: Mapping[str, Decision]  # by fix ID
     adopted: frozenset[str]
-    dropped: int  # because their code has changed
+    dropped: int  # because their code has changed, or an ignore's last day has passed
     elsewhere: SavedReview  # on unchanged code that this scan does not cover, and so kept for a later one
 
     def __bool__(self) -> bool:
@@ -29,7 +30,7 @@ class Restored:
 
 def snapshot(review: Review, elsewhere: SavedReview) -> SavedReview:
     marks, choices = review.planned.bookmarks, review.planned.choices
-    ignores = {key: (ignore.reason, ignore.whole_file) for key, ignore in choices.ignores.items()}
+    ignores = {key: _as_saved(ignore) for key, ignore in choices.ignores.items()}
     return SavedReview(
         decisions={**elsewhere.decisions, **rekeyed(review.decisions, marks.fixes)},
         targets={**elsewhere.targets, **rekeyed(choices.targets, marks.findings)},
@@ -40,6 +41,14 @@ def snapshot(review: Review, elsewhere: SavedReview) -> SavedReview:
         in_use=(*elsewhere.in_use, *marked_in_use(review.planned)),
         answers={**elsewhere.answers, **rekeyed(choices.answers, marks.findings)},
     )
+
+
+def _as_saved(ignore: Ignore) -> SavedIgnore:
+    return (ignore.reason, ignore.whole_file, str(ignore.until)) if ignore.until else (ignore.reason, ignore.whole_file)
+
+
+def _as_wished(saved: SavedIgnore) -> Ignore:
+    return Ignore(saved[0], saved[1], date.fromisoformat(saved[2]) if len(saved) == 3 else None)
 
 
 def marked_in_use(planned: Planned) -> list[str]:
@@ -56,7 +65,8 @@ def with_marks(marks: Sequence[str], scanned: Planned, replan: Callable[[Choices
 def restore(saved: SavedReview, scanned: Planned, replan: Callable[[Choices], Planned]) -> Restored:
     scanned = with_marks(saved.in_use, scanned, replan)
     keys = follow({**saved.targets, **saved.ignores, **saved.answers}, scanned.bookmarks.findings)
-    ignores = {key: Ignore(*ignore) for key, ignore in rekeyed(saved.ignores, keys).items()}
+    wishes, today = rekeyed(saved.ignores, keys), scanned.plan.calendar.today
+    ignores = {key: ignore for key, one in wishes.items() if ((ignore := _as_wished(one)).until or today) >= today}
     choices = Choices(rekeyed(saved.targets, keys), ignores, answers=rekeyed(saved.answers, keys))
     planned = with_choices(choices, scanned, replan)
     ids = follow(saved.decisions, planned.bookmarks.fixes)
@@ -79,7 +89,8 @@ def restore(saved: SavedReview, scanned: Planned, replan: Callable[[Choices], Pl
     # By place, so that a fix which had both a target and a decision counts once.
     dropped = lost(saved.decisions, ids.__contains__)
     dropped |= lost(saved.targets, lambda mark: keys.get(mark) in planned.choices.targets)
-    dropped |= lost([*saved.ignores, *saved.answers], keys.__contains__)
+    dropped |= lost(saved.ignores, lambda mark: keys.get(mark) in ignores)
+    dropped |= lost(saved.answers, keys.__contains__)
     kept = aside(saved.decisions, ids), aside(saved.targets, keys), aside(saved.ignores, keys)
     marked = follow(saved.in_use, scanned.bookmarks.findings)
     dropped |= lost(saved.in_use, marked.__contains__)

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import field
+from datetime import date
 from itertools import count
 from operator import itemgetter
 from pathlib import Path
@@ -19,12 +20,15 @@ from rewriters.options import InputError
 VERSION = 1
 _NAME = re.compile(r"review(?:-\d+)?\.json")
 
+# A reason, `whole_file` and any last day. A release that knows no last day refuses the file, and so cannot drop one.
+SavedIgnore = tuple[str, bool] | tuple[str, bool, str]
+
 
 @record
 class SavedReview:
     decisions: Mapping[str, str] = field(default_factory=dict)  # a fix's bookmark to "accepted" or "skipped"
     targets: Mapping[str, str] = field(default_factory=dict)  # a finding's bookmark to a model ID
-    ignores: Mapping[str, tuple[str, bool]] = field(default_factory=dict)  # the same, to a reason and `whole_file`
+    ignores: Mapping[str, SavedIgnore] = field(default_factory=dict)  # by a finding's bookmark
     adopted: Mapping[str, str] = field(default_factory=dict)  # a file edited during the review to its digest
     files: Mapping[str, str] = field(default_factory=dict)  # a bookmarked file to its digest
     has_extras: bool = False  # whether the optional edits had been offered
@@ -124,6 +128,12 @@ def _merged(reviews: Sequence[SavedReview]) -> SavedReview:
     return SavedReview(**tables, has_extras=has_extras, left_out=left_out, in_use=in_use)
 
 
+def _is_an_ignore(value: Any) -> bool:
+    """Raises ValueError for a last day that is no date."""
+    shape = list(map(type, value))
+    return shape == [str, bool] or (shape == [str, bool, str] and bool(date.fromisoformat(value[2])))
+
+
 def _parse(data: dict[str, Any]) -> SavedReview:
     def table(name: str, is_key: Callable[[Any], bool], is_value: Callable[[Any], bool]) -> dict[str, Any]:
         rows = data[name]
@@ -143,11 +153,11 @@ def _parse(data: dict[str, Any]) -> SavedReview:
     if not isinstance(in_use, list) or not all(map(is_bookmark, in_use)):
         raise ValueError("in_use")
     data = {"answers": {}} | data
-    ignores = table("ignores", is_bookmark, lambda value: list(map(type, value)) == [str, bool])
+    ignores = table("ignores", is_bookmark, _is_an_ignore)
     return SavedReview(
         decisions=table("decisions", is_bookmark, lambda value: value in ("accepted", "skipped")),
         targets=table("targets", is_bookmark, is_text),
-        ignores={mark: (reason, whole_file) for mark, (reason, whole_file) in ignores.items()},
+        ignores={mark: tuple(ignore) for mark, ignore in ignores.items()},
         adopted=table("adopted", is_text, is_text),
         files=table("files", is_text, is_text),
         has_extras=bool(data["has_extras"]),

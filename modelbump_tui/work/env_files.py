@@ -14,7 +14,8 @@ def env_edits(plan: Plan, fix: Fix, left_out: Mapping[str, str]) -> Iterator[str
         if path not in left_out or _is_made(plan, fix, path):
             continue
         if fix.kind is FixKind.IGNORE:
-            yield f"{fix.lead.place}: add a modelbump-ignore-next-line comment above it ({left_out[path]})."
+            until = "".join(f" until {day}" for one in fix.diagnostics for day in one.detail("day"))
+            yield f"{fix.lead.place}: add a modelbump-ignore-next-line{until} comment above it ({left_out[path]})."
             continue
         steps = [
             f"{finding.place}: change {finding.subject} to {new_id}"

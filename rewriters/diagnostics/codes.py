@@ -715,6 +715,22 @@ class Code(StrEnum):
         Rank.NOTE,
         "This line cannot take a comment, so the whole file is ignored.",
     )
+    IGNORE_ENDS = "ignore-ends", Rank.NOTE, "The ignore holds through {day}. After that, this is reported again."
+    IGNORE_EXPIRED = (
+        "ignore-expired",
+        Rank.NOTE,
+        "This ignore expired after {day}. Remove it, or give it a later date.",
+    )
+    IGNORE_DATE_UNREADABLE = (
+        "ignore-date-unreadable",
+        Rank.DOUBT,
+        "This ignore does not hold, since its date cannot be read. Write a real day as YYYY-MM-DD.",
+    )
+    IGNORE_NEVER_ENDS = (
+        "ignore-never-ends",
+        Rank.NOTE,
+        "This ignore never ends. To give it an end, put `until YYYY-MM-DD` straight after `modelbump-ignore`.",
+    )
 
     # What `verify` says of a request that was really sent.
     REQUEST_REFUSED = "request-refused", Rank.BLOCKER, "{why} {change}."

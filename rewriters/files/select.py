@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import field
+from datetime import date
 from functools import cached_property
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from registry.patterns import lazy_pattern
 from registry.records import record
 from rewriters.files.build_output import BUILD_FOLDERS, BuildOutput
 from rewriters.files.front_matter import opens_with_settings
+from rewriters.files.ignore_terms import patterns_in_force
 from rewriters.files.listing import (
     FOREIGN_FOLDERS,
     FOREIGN_MARKS,
@@ -53,6 +55,7 @@ class Selection:
     built: tuple[str, ...] = ()  # build output under the scanned paths
     closed: tuple[str, ...] = ()  # folders under the scanned paths that cannot be opened
     sparse: frozenset[str] = frozenset()  # files that a sparse checkout may have left out
+    ignore_files: tuple[str, ...] = ()  # those that speak of the scanned paths
     stand_ins: Mapping[str, Source] = field(default_factory=dict)  # read in place of these files
 
     @cached_property
@@ -87,7 +90,11 @@ def _existing(path: Path) -> Path:
 
 
 def select(
-    paths: Sequence[Path], exclude: Sequence[str], exclude_in: _Anchored = (), force_exclude: bool = False
+    paths: Sequence[Path],
+    exclude: Sequence[str],
+    exclude_in: _Anchored = (),
+    force_exclude: bool = False,
+    today: date = date.min,
 ) -> Selection:
     root = find_root(paths)
     given = [_existing(path) for path in paths or [Path()]]
@@ -96,7 +103,9 @@ def select(
     offered, named = (named, frozenset[str]()) if force_exclude else (frozenset[str](), named)
     found = _found(root, prefixes, whole_root=bool(offered or work_tree(root)))
     listed = sorted(found)
-    is_excluded = _exclusion(root, listed, prefixes, exclude, exclude_in)
+    ignore_files = sorted({*IGNORE_FILES, *(name for name in listed if name.rpartition("/")[2] in IGNORE_FILES)})
+    in_force = [((root / name).parent, patterns_in_force(read_patterns(root / name), today)) for name in ignore_files]
+    is_excluded = _exclusion(root, prefixes, exclude, [*in_force, *exclude_in])
     build_output = BuildOutput(root, listed)
     scanned, nearby, excluded = sorted(named), list[str](), list[str]()
     unread, built, closed = list[str](), list[str](), list[str]()
@@ -130,6 +139,7 @@ def select(
         built=tuple(built),
         closed=tuple(closed),
         sparse=frozenset(name for name in listed if found[name][1] is State.SPARSE),
+        ignore_files=tuple(name for name in ignore_files if _speaks_of(name, (*prefixes, *offered))),
     )
 
 
@@ -174,13 +184,16 @@ def _prefix(folder: Path, root: Path) -> str:
     return "" if folder == root else folder.relative_to(root).as_posix() + "/"
 
 
+def _speaks_of(ignore_file: str, paths: tuple[str, ...]) -> bool:
+    folder = ignore_file[: ignore_file.rfind("/") + 1]
+    return folder.startswith(paths) or any(path.startswith(folder) for path in paths)
+
+
 def _exclusion(
-    root: Path, listed: list[str], prefixes: tuple[str, ...], exclude: Sequence[str], exclude_in: _Anchored
+    root: Path, prefixes: tuple[str, ...], exclude: Sequence[str], exclude_in: _Anchored
 ) -> Callable[[str], bool]:
     """An ignore file speaks from its own folder; `--exclude` from the root and from each scanned folder."""
-    files = {*IGNORE_FILES, *(name for name in listed if name.rpartition("/")[2] in IGNORE_FILES)}
-    lists = [(_prefix((root / name).parent, root), read_patterns(root / name)) for name in sorted(files)]
-    lists += [(base, [pattern.removeprefix("./") for pattern in exclude]) for base in {"", *prefixes}]
+    lists = [(base, [pattern.removeprefix("./") for pattern in exclude]) for base in {"", *prefixes}]
     lists += [(_prefix(folder, root), list(patterns)) for folder, patterns in exclude_in]
     specs = [(base, ignore_spec(patterns)) for base, patterns in lists if patterns]
     return lambda name: any(name.startswith(base) and spec.match_file(name[len(base) :]) for base, spec in specs)

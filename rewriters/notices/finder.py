@@ -60,7 +60,7 @@ class NoticeFinder:
     def _fixes_in(self, source: Source, spots: list[Spot], manifests: Manifests) -> Iterator[Fix]:
         if record_kind(source.path) or is_translation(source.path):
             return
-        silenced = silenced_lines(source)
+        silenced = silenced_lines(source, self._calendar.today)
         found: dict[Notice, dict[int, Spot]] = defaultdict(dict)
         for spot in spots:
             line = source.line(spot.start)

@@ -64,7 +64,7 @@ def _is_rejected(use: Use, rulings: Rulings, analysis: Analysis) -> bool:
     if not rulings.for_use(use, visit).rejects:
         return False
     code = visit.request.site.document.code
-    is_silenced = code.line(visit.request.site.start) in silenced_lines(code)
+    is_silenced = code.line(visit.request.site.start) in silenced_lines(code, analysis.calendar.today)
     is_checked = not is_test(code.path) and code.path not in analysis.project.excluded
     return is_checked and not is_silenced and _is_sure_to_arrive(use.sighting, visit, analysis)
 

@@ -19,7 +19,7 @@ def sightings_in(document: Document, hits: list[Hit], analysis: Analysis) -> Ite
     if document.host:
         yield from sightings_in(document.host, [hit for hit in hits if document.from_file(hit.start) is None], analysis)
         hits = analysis.finder.find(document.code.utf8)
-    silenced = silenced_lines(document.code)
+    silenced = silenced_lines(document.code, analysis.calendar.today)
     for hit in hits:
         if silenced and document.code.line(hit.start) in silenced:
             continue

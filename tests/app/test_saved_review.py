@@ -45,6 +45,7 @@ def test_a_failed_save_leaves_the_last_one_whole(tmp_path, monkeypatch):
         *(b"", b"\xff\xfe\0", b"[]", b"null", pytest.param(b"[" * 100_000, id="deep")),
         *({"version": "1"}, {"decisions": []}, {"decisions": {"x": "accepted"}}, {"decisions": {MARK: "maybe"}}),
         *({"targets": {MARK: 1}}, {"ignores": {MARK: None}}, {"ignores": {MARK: ["why"]}}),
+        {"ignores": {MARK: ["why", False, "March"]}},
         *({"left_out": "b.py"}, {"left_out": [1]}),
     ],
 )

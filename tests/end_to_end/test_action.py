@@ -13,6 +13,7 @@ import pytest
 import yaml
 
 from modelbump_tui import action
+from tests.helpers.command import modelbump
 from tests.helpers.hosting import Host
 from tests.helpers.samples import FIXED, PROJECT, REJECTED, RETIRED
 
@@ -109,6 +110,13 @@ def test_fail_on_rejected_wins_over_the_setting(runner, setting, given, failed):
     done = runner.run("scan", {"fail-on-rejected": given})
     assert done.outputs["failed"] == failed
     assert "### Rejected requests" in done.summary
+
+
+def test_a_baseline_spares_what_it_holds(runner):
+    modelbump(runner.repo.root, "scan", "--format=json", "--output=known.json")
+    done = runner.run("scan", {"fail-within": "30", "baseline": "known.json"})
+    assert (done.outputs["failed"], "3 known, 0 new" in done.summary) == ("false", True)
+    assert "There is no report none.json" in runner.run("scan", {"baseline": "none.json"}, code=2).log
 
 
 def test_inputs_are_never_run(runner):

@@ -67,6 +67,7 @@ def _report(plan: Plan) -> list[Content]:
         verdict = plain(f"✓ No model ID was found in {files}.", f"bold {GOOD}")
     tally = [plain(f"{size:>6,}  {aside.title}") for aside, size in sizes.items()]
     tally += (plain(f"{'':8}{one.path}: {one.reason}", MUTED) for one in plan.skipped[:_MOST_NAMED])
+    tally += (plain(one.sentence, CAUTION) for one in plan.ignore_warnings[:_MOST_NAMED])
     limits = (
         f"Judged on {plan.calendar.today}, by announcements up to {plan.registry_as_of}. "
         "A model that is named only outside the repository, such as in a deployed environment variable, is not seen."

@@ -93,8 +93,12 @@ def resume(offer: Restored) -> QuestionScreen:
 
 def dropped(decisions: int) -> str:
     if decisions == 1:
-        return "1 decision was dropped, because its code or its fix has changed."
-    return f"{decisions:,} decisions were dropped, because their code or fix has changed." if decisions else ""
+        return "1 decision was dropped, because its code or its fix has changed, or its time is up."
+    return (
+        f"{decisions:,} decisions were dropped, because their code or fix has changed, or their time is up."
+        if decisions
+        else ""
+    )
 
 
 def killed_write(killed: KilledWrite) -> QuestionScreen:

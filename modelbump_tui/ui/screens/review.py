@@ -138,7 +138,7 @@ class ReviewScreen(EditingScreen):
         elif len(self.bench.marked_in(fix)) == len(fix.findings):
             self.say("Only your mark makes this a use, and no scan fails on it. m takes the mark back.", CAUTION)
         elif fix.kind is FixKind.MODEL:
-            await self.app.push_screen(IgnoreScreen(fix), partial(self._ignore, fix))
+            await self.app.push_screen(IgnoreScreen(fix, self.review.plan.calendar.today), partial(self._ignore, fix))
         else:
             async with self._planning:
                 if planned := await self._plan(self.bench.without_ignore(fix)):

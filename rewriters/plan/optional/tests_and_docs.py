@@ -29,7 +29,10 @@ def in_docs(analysis: Analysis) -> Iterator[Sighting]:
     """Docs are not scanned, so their IDs are looked for only now."""
     for source in filter(None, map(analysis.project.source, analysis.project.selection.docs)):
         hits = [hit for hit in analysis.finder.find(source.utf8) if not hit.is_plain_word]
-        document, silenced = parse_as_text(source, "") if hits else None, silenced_lines(source)
+        document, silenced = (
+            parse_as_text(source, "") if hits else None,
+            silenced_lines(source, analysis.calendar.today),
+        )
         for hit in (hit for hit in hits if source.line(hit.start) not in silenced):
             if document:
                 sighting = locate(document, hit)

@@ -52,7 +52,8 @@ def _found_in(path: str, search: _Search, swept: Sweep, analysis: Analysis) -> I
     document = analysis.project.document(path)
     for sighting in search.find(document) if document else ():
         own = sighting.document
-        if own.path in swept.sources and own.source.line(sighting.file_offset) not in silenced_lines(own.source):
+        is_silenced = own.source.line(sighting.file_offset) in silenced_lines(own.source, analysis.calendar.today)
+        if own.path in swept.sources and not is_silenced:
             _judge(sighting, analysis)
             yield sighting
 

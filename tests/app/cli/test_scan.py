@@ -74,3 +74,13 @@ def test_output_goes_to_the_file_alone_and_keeps_the_exit_code(project, tmp_path
 def test_names_a_skipped_file(project):
     project.write({"big.json": "[" + "1, " * 800_000 + '"gpt-4o"]'})
     assert "Skipped 1 file\n  big.json" in modelbump(project.root, "scan").out
+
+
+@pytest.mark.parametrize("form", ["text", "json", "sarif", "github", "markdown"])
+def test_an_expired_ignore_is_told_in_every_format(tmp_path, form):
+    (tmp_path / "a.yaml").write_text("model: gpt-4-0613  # modelbump-ignore until 2027-03-01\nother: 1\n")
+    gate = ("scan", "--fail-within=0", f"--format={form}")
+    assert "expired" not in modelbump(tmp_path, *gate).out
+    assert "This ignore expired after 2027-03-01." in modelbump(tmp_path, *gate, "--today=2027-03-02", code=1).out
+    (tmp_path / "a.yaml").write_text("other: 1  # modelbump-ignore until 2026-03-01\n")
+    assert "ignore-expired" in modelbump(tmp_path, *gate).out
