@@ -224,6 +224,7 @@ class SinkNames:
 
     shows: tuple[str, ...]
     stores: tuple[str, ...]
+    asks_about: tuple[str, ...]
     record_keys: tuple[str, ...]
     logger: str
     tests: tuple[str, ...]

@@ -50,6 +50,7 @@ class Package:
     language: Language
     name: str
     below: Version | None = None
+    module: str = ""  # in Python: its import counts where no manifest declares the package
 
 
 @dataclass(frozen=True, eq=False)

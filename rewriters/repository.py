@@ -18,7 +18,7 @@ from rewriters.options import Options, Progress, silent
 from rewriters.project import Project
 from rewriters.requests.recognise import library_words
 from rewriters.results import Fix, Skipped
-from rewriters.scan import named_models, pickers, row_keys
+from rewriters.scan import named_models, pickers, row_keys, shown_names
 from rewriters.scan.ignore_warnings import IgnoreWarnings
 from rewriters.scan.indirect.search import indirect_words, with_indirect
 from rewriters.scan.scanner import sightings_in
@@ -97,6 +97,7 @@ def _all_sightings(swept: Sweep, analysis: Analysis, progress: Progress) -> list
     row_keys.mark(sightings, analysis)
     named_models.mark(sightings, analysis)
     pickers.mark(sightings, analysis.project)
+    shown_names.mark(sightings)
     return sightings
 
 

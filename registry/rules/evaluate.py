@@ -49,7 +49,7 @@ class _Evaluation(Generic[Spot]):
 
         undecided = []
         for name, condition in rule.when.items():  # one at a time, as some need a search
-            truth = self._holds(name, condition)
+            truth = self._holds(name, condition, counts_unseen=rule.unseen != "keep")
             if truth is False:
                 return
             if truth is None:
@@ -182,7 +182,7 @@ class _Evaluation(Generic[Spot]):
             elif mapped or may_be_unseen:
                 yield self._objection(Concern.UNDECIDED, change.rule, change.param, undecided=(change.param,))
 
-    def _holds(self, name: str, condition: object) -> Truth:
+    def _holds(self, name: str, condition: object, counts_unseen: bool = True) -> Truth:
         if self._view.is_fact(name):
             truth = self._view.fact(name)
             return not truth if condition == "absent" and truth is not None else truth
@@ -199,7 +199,7 @@ class _Evaluation(Generic[Spot]):
             return any(item in wanted for one in param.constants for item in (one if isinstance(one, tuple) else [one]))
         found = [one in wanted for one in param.constants]
         is_always_so = all(found) and (param.is_certain or test == "is")
-        if param.is_open or (any(found) and not is_always_so):
+        if (param.is_open and (counts_unseen or any(found))) or (any(found) and not is_always_so):
             return None
         return any(found) if test == "is" else not any(found)
 

@@ -85,6 +85,9 @@ class Manifests:
             nearest = _imported_by(source, nearest)
         return [*nearest, *_named(own, ecosystem, name)]
 
+    def has_manifest(self, ecosystem: str, user: str) -> bool:
+        return any(one.ecosystem == ecosystem for path in self._above(user) for one in self.in_file(path))
+
     def installed(self, ecosystem: str, name: str, user: str, brought_by: Sequence[str] = ()) -> list[Dependency]:
         """As `declared`. Failing that, what brings the package in: one of `brought_by`, a lock file, or a project."""
         if (declared := self.declared(ecosystem, name, user)) or self._inside(user)[1]:

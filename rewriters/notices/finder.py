@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 from registry.model import Calendar
-from registry.notices import Language, Notice
+from registry.notices import Language, Notice, Package
 from rewriters.diagnostics import Code, Diagnostic, Location, merged, report
 from rewriters.files.env_files import is_env_file
 from rewriters.files.kinds import is_test, is_translation, record_kind
@@ -14,7 +14,7 @@ from rewriters.languages.document import Family
 from rewriters.manifests import Manifests
 from rewriters.manifests.readers import reader_for
 from rewriters.masking.masks import masked_slice
-from rewriters.notices import literals, names, packages
+from rewriters.notices import literals, names, packages, undeclared
 from rewriters.notices.spot import Spot
 from rewriters.project import Project
 from rewriters.results import Finding, Fix, Role, Safety
@@ -34,6 +34,8 @@ class NoticeFinder:
         self._literals = [literal for notice in notices for literal in literals.literals_of(notice)]
         self.words = {word for name in self._names for words in name.needs for word in words}
         self.words |= {literal.gate for literal in self._literals}
+        self._by_import = undeclared.candidates(notices)
+        self.words |= {word for word, _, _ in self._by_import}
 
     def fixes(self, swept: Sweep, project: Project, manifests: Manifests) -> list[Fix]:
         """One for each notice and file, with one finding a line."""
@@ -47,6 +49,10 @@ class NoticeFinder:
         for literal in self._literals:
             for path in swept.holding[literal.gate]:
                 written[path] += [literal] if any(literal.spans(swept.sources[path].utf8)) else []
+        imported: dict[str, list[tuple[Notice, Package]]] = defaultdict(list)
+        for word, notice, package in self._by_import:
+            for path in filter(partial(_may_be, Family.PYTHON, project), swept.holding[word]):
+                imported[path] += [(notice, package)] if undeclared.is_left_out(package, path, manifests) else []
         fixes: list[Fix] = []
         for path, source in swept.sources.items():
             spots: list[Spot] = []
@@ -54,6 +60,8 @@ class NoticeFinder:
                 spots += packages.spots(source, self._notices, manifests) if reader_for(path) else ()
                 if (named.get(path) or written.get(path)) and (document := project.document(path)):
                     spots += [*names.spots(document, named[path]), *literals.spots(document, written[path])]
+                if imported.get(path) and (document := project.document(path)):
+                    spots += (spot for one in imported[path] for spot in undeclared.spots(document, *one))
             fixes += self._fixes_in(source, sorted(spots, key=lambda spot: spot.start), manifests) if spots else ()
         return fixes
 

@@ -32,6 +32,7 @@ class Use:
     is_a_repair: bool = False  # the model is live and stays, and a request that it rejects is mended
     joined: tuple[Node, ...] = ()  # the application's lists of models that the fix adds the new one to
     possible_visits: tuple[Visit, ...] = ()  # requests that it may reach unseen, and that a guard prepares for it
+    relies_on: tuple["Use", ...] = ()  # other uses, whose fix makes ready a request that this one may reach unseen
     about_its_target: tuple[Diagnostic, ...] = ()  # why it is not the recommended one
     answers: Mapping[str, str] = field(default_factory=dict)  # what a person has decided, by a remedy's key
     settled: frozenset[Code] = frozenset()  # the blockers that those answers remove
@@ -71,9 +72,16 @@ class Use:
         return "" if self.is_a_repair else self.old.id, self.target.name if self.target else self.old.id
 
     @property
+    def is_only_asked_about(self) -> bool:
+        """Whether the ID is written in a call that asks the provider about the model, and goes nowhere else."""
+        return self.sighting.destinations.is_asked_about and len(self.sighting.reach.places) == 1
+
+    @property
     def may_go_further(self) -> bool:
         """Whether the value may reach code that it was not followed to."""
         found = self.sighting.destinations
+        if self.is_only_asked_about:
+            return False
         return all(visit.trail.is_guess for visit in found.visits) or bool(found.gaps) or Sink.STORES in found.sinks
 
     def naming(self, diagnostic: Diagnostic) -> Diagnostic:
@@ -97,6 +105,7 @@ class Draft:
     assumptions: set[Assumption] = field(default_factory=set)
     linked: list[tuple[Sighting, Use]] = field(default_factory=list)  # other findings that move with a use
     grown: list[tuple[Node, str]] = field(default_factory=list)  # lists, unions and enums, each with what it gains
+    named_rows: set[tuple[Node, str]] = field(default_factory=set)  # tables that gain a constant, with its text
     widened: set[Node] = field(default_factory=set)  # tests for the old model that already admit the new one too
     prefixes: dict[Node, dict[str, Use]] = field(default_factory=dict)  # tests of a name's start, with what they gain
     guarded: set[tuple[Node, object]] = field(default_factory=set)  # calls, each with the key of a guarded change

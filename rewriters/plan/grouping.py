@@ -9,6 +9,7 @@ from rewriters.flow.names.classes import settings_variable
 from rewriters.flow.names.environment import variable_set_by
 from rewriters.flow.values import Variable
 from rewriters.languages.nodes import Kind, Node
+from rewriters.plan.dependents import tables
 from rewriters.plan.dependents.prices import Prices
 from rewriters.plan.draft import Use, blocking_on_fault
 from rewriters.plan.parameters.rulings import Rulings
@@ -92,5 +93,13 @@ def _ties(use: Use, rulings: Rulings, analysis: Analysis, changing: set[Node]) -
         yield sighting.picker, "picker"
     if sighting.references:
         yield sighting.references.owner, use.new_text
+        keyed = (one.within(Kind.PAIR, "key") for one in sighting.references.others)
+        yield from ((row.parent, "row", use.new_text) for row in keyed if row)
+    # Where keys are constants, a row for the new model is written once, under the constant that it gets.
+    for table in tables.reached_by(use, analysis.origins):
+        if any(row.kind is Kind.PAIR and not row.name for row in table.children):
+            yield table, "row", use.new_text
+    yield use
+    yield from use.relies_on
     if listed := sighting.node.within(Kind.LIST, "item"):
         yield listed, use.new_text

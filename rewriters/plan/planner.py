@@ -1,6 +1,7 @@
 """From uses to drafts of fixes."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
 
 from rewriters.analysis import Analysis
 from rewriters.diagnostics import Code, Diagnostic, Location, report
@@ -24,6 +25,7 @@ from rewriters.plan.parameters.rulings import Rulings
 from rewriters.plan.test_code.checks import TestChecks
 from rewriters.plan.verify import verify
 from rewriters.requests.request import Request
+from rewriters.results import Safety
 from rewriters.scan.sighting import Sighting
 
 
@@ -46,6 +48,7 @@ class Planner:
         for use in free:
             with blocking_on_fault(use, use.sighting.diagnostics):
                 self._add_possible_visits(use)
+        self._join_those_that_prepare(free)
         groups = grouping.group(free, self._rulings, self._analysis)
         drafts = [*(draft for draft in alone if draft.is_blocked), *map(self._begin, groups)]
         moving = {use.sighting.node: use.whole_texts[1] for use in free}
@@ -82,6 +85,26 @@ class Planner:
         likely = self._gaps.requests_to_guard(use) if target.keeps_its_call(use) else []
         if all(self._requests.can_prepare(use, visit) for visit in likely):
             use.possible_visits = tuple(likely)
+
+    def _join_those_that_prepare(self, uses: Sequence[Use]) -> None:
+        """A use joins the fix that changes, for the same model, a request which it may reach unseen.
+
+        Either could be accepted without the other otherwise. A fix that may be safe is left alone, and so is one
+        that is blocked.
+        """
+        arriving = {
+            (visit.request.site, use.whole_texts[1]): use for use in reversed(uses) for visit in use.sighting.visits
+        }
+        targets, safety_of = {text for _, text in arriving}, cache(self._safety_at_best)
+        for use in (one for one in uses if one.whole_texts[1] in targets and not one.possible_visits):
+            with blocking_on_fault(use, use.sighting.diagnostics):
+                others = (arriving.get((one.site, use.whole_texts[1])) for one in self._gaps.requests_at_risk(use))
+                use.relies_on = tuple(one for one in others if one and safety_of(one) is Safety.REVIEW)
+
+    def _safety_at_best(self, use: Use) -> Safety:
+        safety = self._requests.safety_alone(use)
+        is_in_doubt = Safety.of(use.sighting.diagnostics) is Safety.REVIEW or self._gaps.is_in_doubt(use)
+        return Safety.REVIEW if safety is Safety.SAFE and is_in_doubt else safety
 
     def _begin(self, uses: list[Use]) -> Draft:
         draft = Draft(uses)

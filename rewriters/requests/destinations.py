@@ -24,6 +24,7 @@ class Destinations:
     strangers: list[Arrival] = field(default_factory=list)  # calls outside tests that we know nothing about
     gaps: list[Gap] = field(default_factory=list)  # those calls, and every other place where sight is lost
     sinks: set[Sink] = field(default_factory=set)  # the kinds of harmless call that it is given to
+    is_asked_about: bool = False  # a call asks the provider about the model, as to try a key
 
     @property
     def gaps_in_code(self) -> list[Gap]:
@@ -67,6 +68,8 @@ class _Sorting:
                 found.visits += (visit for visit in visits if not self._is_ruled_out(visit, reach))
         elif self._sinks.is_lookup(call):
             found.lookups.append(arrival)
+        elif not request and self._model and self._sinks.asks_about_a_model(call):
+            found.is_asked_about = True
         elif not request and not self._is_harmless(call, reach) and not self._is_in_a_record(arrival, reach):
             self._lose_to(arrival)
 

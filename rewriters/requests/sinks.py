@@ -73,6 +73,11 @@ class Sinks:
         keys = {item.name for item in table.children} if table else set()
         return not keys.isdisjoint(self._names.record_keys) and keys.isdisjoint(self._libraries.signs.request_keys)
 
+    def asks_about_a_model(self, call: Node) -> bool:
+        callees = self._callees(call)
+        names = [one.name for one in callees if isinstance(one, External) and one.is_imported]
+        return 0 < len(names) == len(callees) and all(name.endswith(self._names.asks_about) for name in names)
+
     def is_lookup(self, call: Node) -> bool:
         """Whether it asks a library for a model's tokenizer or price."""
         if calls.method_name(call) in self._libraries.tokenizer_calls:

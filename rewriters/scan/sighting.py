@@ -57,6 +57,7 @@ class Sighting:
     references: References | None = None
     left_alone: set[Node] = field(default_factory=set)  # the calls that it reaches which are another platform's
     picker: Node | None = None  # the list of choices that it is one of, or the default of
+    label_of: "Sighting | None" = None  # the use whose model it only tells people of
 
     @property
     def place(self) -> str:

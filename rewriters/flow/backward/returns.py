@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from rewriters.flow.backward.origins import Origins
 
 _LONGEST_STACK = 4
+_AWAITED_RUNNERS = frozenset(["run_in_executor", "to_thread", "run_in_threadpool"])
 
 
 class Results:
@@ -42,6 +43,8 @@ class Results:
                 yield from (
                     [Instance(callee, call)] if callee.kind is Kind.CLASS else self.returned(callee, call, stack)
                 )
+        elif awaited := self._run_elsewhere(call, stack):
+            yield from (value for function in awaited for value in self.returned(function, call, stack))
         elif handed_on := relays.handed_on(call, callees, self._origins):
             yield from handed_on
         elif results := promises.results_of(call):
@@ -82,6 +85,12 @@ class Results:
             yield from outer
             if not outer or len(outer) < len(callees):
                 yield Unknown(call, gave_up=any(isinstance(one, Unknown) and one.gave_up for one in callees))
+
+    def _run_elsewhere(self, call: Node, stack: Stack) -> list[Node]:
+        """The functions whose result `await asyncio.to_thread(work)` and its kin give."""
+        values = self._origins.of(calls.handed(call)[0], stack) if calls.method_name(call) in _AWAITED_RUNNERS else ()
+        functions = nodes(values, Kind.FUNCTION)
+        return functions if len(functions) == len(values) else []
 
     def returned(self, function: Node, call: Node, stack: Stack) -> Values:
         deeper = (*stack, call) if len(stack) < _LONGEST_STACK and call not in stack else ()

@@ -10,6 +10,7 @@ from rewriters.flow.reach import Reach
 from rewriters.languages.document import Family
 from rewriters.languages.nodes import Kind, Node
 
+_LOADS_BY_NAME = ("import_module", "__import__", "getmembers", "globals()")
 _READS_ANY_LOCAL = lazy_pattern(r"\b(?:locals|vars|arguments|eval|inspect)\b")
 
 
@@ -31,6 +32,17 @@ def is_an_unread_default(reach: Reach, origins: Origins) -> bool:
         and all(_is_a_plain_parameter(holder) for holder in reach.holders if holder not in attributes)
         and all(_is_never_read(attribute, origins) for attribute in attributes)
     )
+
+
+def is_never_given(param: Node, origins: Origins) -> bool:
+    """True for a parameter of the constructor of a plain Python class that nothing in the repository names."""
+    function = param.within(Kind.FUNCTION) if param.kind is Kind.PARAM else None
+    cls = function.within(Kind.CLASS) if function and function.name == "__init__" else None
+    title = cls.get("target") if cls else None
+    if not cls or not title or cls.all("base") or cls.all("decorator") or list(scopes.uses_of(title)):
+        return False
+    is_named_elsewhere = set(origins.project.holding(cls.name, *Family)) - {cls.document.path}
+    return not is_named_elsewhere and not any(origins.project.holding(word, Family.PYTHON) for word in _LOADS_BY_NAME)
 
 
 def _is_passed(place: Node, attributes: list[Node]) -> bool:

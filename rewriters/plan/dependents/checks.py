@@ -36,7 +36,7 @@ class DependentChecks:
         """`moving` has the new value of every use in the plan."""
         analysis = self._analysis
         comparisons = Comparisons(draft, analysis.origins, self._old_ids)
-        unclear = UnclearComparisons(analysis.origins, evidence, self._old_ids)
+        unclear = UnclearComparisons(analysis.origins, evidence, self._old_ids, comparisons.rows_met)
         moved = {use.sighting.node for use in draft.uses}
         Repointing(draft, analysis, removed=pickers.update(draft, analysis)).plan()
         for use in draft.uses:
@@ -56,11 +56,12 @@ class DependentChecks:
             self._move_records(draft, use)
 
     def _move_records(self, draft: Draft, use: Use) -> None:
-        """A record that repeats a variable's default would go on naming the old model."""
+        """A record that repeats a variable's default, or a label of the use, would go on naming the old model."""
         variables = {name for one in draft.uses for name in grouping.variables_of(one.sighting, self._analysis)}
         for other in self._old_ids.others(use.old_text):
             is_a_record = other.detail == A_FIELD_OF_A_RECORD
-            if is_a_record and not variables.isdisjoint(grouping.variables_of(other, self._analysis)):
+            repeats_it = is_a_record and not variables.isdisjoint(grouping.variables_of(other, self._analysis))
+            if repeats_it or any(other.label_of is one.sighting for one in draft.uses):
                 writer, why = writer_of(other.document), "This records which model was used."
                 draft.write(use, writer.replace_text(other.node, other.start, other.end, use.new_text or "", why))
                 draft.linked.append((other, use))

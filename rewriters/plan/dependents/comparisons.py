@@ -1,5 +1,7 @@
 """Keep the outcome of each test and look-up that the moving value is followed to."""
 
+from collections.abc import Iterator
+
 from rewriters.diagnostics import Code
 from rewriters.files.kinds import is_test
 from rewriters.flow.backward.origins import Origins
@@ -29,8 +31,11 @@ class Comparisons:
         self._origins = origins
         self._old_ids = old_ids
         self._moving = {use.sighting.node for use in draft.uses}
+        self._snapshots: dict[Use, list[str]] = {}
+        self.rows_met: set[Node] = set()
 
     def follow(self, use: Use, evidence: Evidence) -> None:
+        self._snapshots[use] = list(self._snapshots_of(use))
         for place, trail in use.sighting.reach.places.items():
             old, new = (trail.prefix + text for text in use.whole_texts)
             if place is not use.sighting.node and not use.sighting.written.is_url:
@@ -42,6 +47,15 @@ class Comparisons:
                 for place in evidence.follow(visit.request.call, (name,), readers_of((name,), Topic.DEPENDENTS)).places:
                     self._follow_place(use, place, use.old_text, use.new_text or "")
 
+    def _snapshots_of(self, use: Use) -> Iterator[str]:
+        """The dated names that a table turns the old ID into. Later look-ups find its rows under those."""
+        old = use.whole_texts[0]
+        for table in tables.reached_by(use, self._origins):
+            row = tables.rows_by_key(table, self._origins).get(old)
+            dated = tables.constant_of(row.get("value"), self._origins) if row else ""
+            if dated.startswith(f"{old}-"):
+                yield dated
+
     def _follow_place(self, use: Use, place: Node, old: str, new: str) -> None:
         for test in tests_on(place):
             for against in test.against:
@@ -52,10 +66,16 @@ class Comparisons:
     def _look_up(self, use: Use, table: Node, reader: Node, old: str, new: str) -> None:
         values = self._origins.of(table)
         found = [*nodes(values, Kind.MAP), *(top for module in nodes(values, Kind.MODULE) for top in module.children)]
-        for row in (row for one in found for row in one.children if row.kind is Kind.PAIR and row.name == old):
-            if not tables.is_old_to_new(row, self._old_ids.at):
-                tables.add_row(self._draft, use, row, new, reader)
-            elif _needs_a_row(reader) and row.parent and not tables.has_key(row.parent, new):
+        for one in found:
+            rows, snapshots = tables.rows_by_key(one, self._origins), self._snapshots[use]
+            row = next((rows[name] for name in (old, *snapshots) if name in rows), None)
+            self.rows_met.update(filter(None, [row]))
+            if not row or new in rows or (one, new) in self._draft.named_rows:
+                continue
+            is_an_alias = bool(snapshots) and tables.constant_of(row.get("value"), self._origins) in snapshots
+            if not is_an_alias and not tables.is_old_to_new(row, self._old_ids.at):
+                tables.add_row_by_text(self._draft, use, row, new, reader)
+            elif _needs_a_row(reader):
                 self._draft.report(use, Code.ROW_MISSING, row, reader)
         if any(tables.has_key(one, new) for one in found):
             return

@@ -120,6 +120,7 @@ class Repointing:
             self._rows_of_alias(use, dated, name)
             return
         if row:
+            self._draft.named_rows.add((container, use.whole_texts[1]))
             tables.add_row(self._draft, use, row, spelled, use.sighting.node)
         else:
             copy = Copy(reference, [(reference.start, reference.end, spelled)])

@@ -8,13 +8,18 @@ from registry.model import Model
 from registry.platforms import words_of
 from rewriters.diagnostics import Code
 from rewriters.diagnostics.remedies import NO, RemedyKind
+from rewriters.flow.backward.origins import Origins
+from rewriters.flow.values import nodes
 from rewriters.languages.choose import writer_of
+from rewriters.languages.document import Family
+from rewriters.languages.editing import layout
 from rewriters.languages.editing.changes import Add, Copy
 from rewriters.languages.editing.writer import Cannot
 from rewriters.languages.nodes import Kind, Node
 from rewriters.plan.dependents import labels
 from rewriters.plan.draft import Draft, Use
 from rewriters.scan import naming
+from rewriters.scan.conditions import table_keyed_by
 from rewriters.scan.sighting import Sighting
 
 _PRICE_UNITS = (1.0, 1e-3, 1e-6, 100.0, 0.1)  # dollars a million, a thousand and one token; cents a million, a thousand
@@ -26,6 +31,31 @@ _NEAR = 0.03  # 128000 and 131072 name the same limit
 
 def has_key(table: Node, key: str) -> bool:
     return any(item.kind is Kind.PAIR and item.name == key for item in table.children)
+
+
+def constant_of(expression: Node | None, origins: Origins) -> str:
+    """The one text that a literal or a constant's name stands for. Empty for anything else."""
+    is_plain = expression is not None and expression.kind in (Kind.STRING, Kind.NAME, Kind.MEMBER)
+    values = origins.of(expression) if is_plain else ()
+    return "".join(one.name for one in nodes(values, Kind.STRING)) if len(values) == 1 else ""
+
+
+def rows_by_key(table: Node, origins: Origins) -> dict[str, Node]:
+    """Its rows, among them those whose key is a constant's name."""
+    if (key := ("rows", table, origins)) not in table.document.memo:
+        rows = (row for row in table.children if row.kind is Kind.PAIR)
+        # Elsewhere such a key may have a type of its own, which a text would not fit.
+        takes_a_text = table.document.family in (Family.PYTHON, Family.JAVASCRIPT)
+        named = ((row.name or (constant_of(row.get("key"), origins) if takes_a_text else ""), row) for row in rows)
+        table.document.memo[key] = dict(named)
+    found: dict[str, Node] = table.document.memo[key]
+    return found
+
+
+def reached_by(use: Use, origins: Origins) -> list[Node]:
+    """The tables that the value is followed to a look-up in."""
+    looked_in = filter(None, map(table_keyed_by, use.sighting.reach.places))
+    return list(dict.fromkeys(table for one in looked_in for table in nodes(origins.of(one), Kind.MAP)))
 
 
 def is_old_to_new(row: Node, sightings: Mapping[Node, Sighting]) -> bool:
@@ -56,6 +86,11 @@ def add_row(draft: Draft, use: Use, row: Node, key: str, reader: Node) -> None:
     draft.report(use, Code.ROW_ADDED, row)
 
 
+def add_row_by_text(draft: Draft, use: Use, row: Node, text: str, reader: Node) -> None:
+    """Where the old row's key is a constant's name, the new key is written out."""
+    add_row(draft, use, row, text if row.name else layout.quoted(text, layout.quote_near(row)), reader)
+
+
 def share_rows(drafts: Sequence[Draft]) -> None:
     """A fix that could not copy its own model's row takes the one that was made from another model's."""
     for draft in drafts:
@@ -71,7 +106,7 @@ def _new_row(use: Use, row: Node, key: str) -> Copy | None:
     old_key, value, new = row.get("key"), row.get("value"), use.target.model if use.target else None
     if not old_key or not value or (row.document.language == "toml" and value.form == "bare"):
         return None
-    changes = [(*old_key.inner, key)]
+    changes = [(*(old_key.outer if key.endswith(("'", '"')) else old_key.inner), key)]
     numbers = [node for node in value.walk() if node.kind is Kind.CONSTANT and re.match(r"[\d.]", node.name)]
     numbers = [node for node in numbers if not _is_a_rating(node) and not _is_an_overhead(node)]
     for node in value.walk():

@@ -24,7 +24,9 @@ _JUDGES = (Kind.COMPARE, Kind.SWITCH, Kind.OTHER, Kind.CALL, Kind.MEMBER, Kind.I
 
 
 class UnclearComparisons:
-    def __init__(self, origins: Origins, evidence: Evidence, old_ids: OldIdIndex) -> None:
+    def __init__(self, origins: Origins, evidence: Evidence, old_ids: OldIdIndex, rows: Container[Node]) -> None:
+        """`rows` are those of the old model that the fix has dealt with."""
+        self._rows = rows
         self._origins = origins
         self._evidence = evidence
         self._old_ids = old_ids
@@ -67,7 +69,7 @@ class UnclearComparisons:
         """Warn when the model is compared with a string that the fix leaves unchanged."""
         reach = use.sighting.reach
         old, new = (reach.places[test.subject].prefix + text for text in use.whole_texts)
-        given = (one for one in contents.others if one not in reach.places)
+        given = (one for one in contents.others if one not in reach.places and one.parent not in self._rows)
         texts = [text for one in given for text in nodes(self._origins.of(one), Kind.STRING, Kind.PATTERN)]
         if not texts or any(one in moving for one in texts):
             return

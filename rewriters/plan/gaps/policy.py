@@ -11,7 +11,7 @@ from rewriters.flow.forward.unread import is_an_unread_default
 from rewriters.flow.gaps import Gap, GapKind
 from rewriters.flow.reach import Reach
 from rewriters.languages.document import Family
-from rewriters.languages.nodes import Node
+from rewriters.languages.nodes import Kind, Node
 from rewriters.plan.dependents.old_id_index import OldIdIndex
 from rewriters.plan.draft import Draft, Use
 from rewriters.plan.gaps import ordinary_request
@@ -54,6 +54,16 @@ class GapPolicy:
         profile = self._analysis.rulebook.profile(use.names[1])
         return self._untraced.to_guard(use, profile.api) if profile else []
 
+    def requests_at_risk(self, use: Use) -> list[Request]:
+        """Some of the requests that the value may reach unseen, and that its target would reject."""
+        profile = self._analysis.rulebook.profile(use.names[1])
+        return self._untraced.at_risk(use, profile.api) if profile else []
+
+    def is_in_doubt(self, use: Use) -> bool:
+        """Whether the value is lost from sight, and its target may fail an ordinary request."""
+        profile = self._analysis.rulebook.profile(use.names[1])
+        return bool(profile and not profile.takes_ordinary_request and use.sighting.destinations.gaps_in_code)
+
     def judge(self, draft: Draft, evidence: Evidence) -> None:
         """Judge the search for each value, those behind each of its requests, and those in `evidence`."""
         for use in draft.uses:
@@ -77,6 +87,8 @@ class GapPolicy:
     def _of_the_value(self, draft: Draft, use: Use) -> Iterator[Diagnostic]:
         """The value may reach a request that it was not followed to."""
         sighting = use.sighting
+        if use.is_only_asked_about:
+            return
         gaps = _uncovered(draft, sighting.destinations)
         gaps += unparsed_parts(sighting)
         # What a stopped search hides may be in plain sight, so no assumption about hidden code covers it.
@@ -89,12 +101,14 @@ class GapPolicy:
         is_in_sight = not gaps and Sink.STORES not in sighting.destinations.sinks
         if is_in_sight and is_an_unread_default(sighting.reach, self._analysis.origins):
             return
-        comes_back = bool(use.possible_visits) and Sink.STORES in sighting.destinations.sinks
+        comes_back = bool(use.possible_visits or use.relies_on) and Sink.STORES in sighting.destinations.sinks
         if not lost and not comes_back and all(visit.trail.is_guess for visit in sighting.visits):
             lost = [Gap(GapKind.NO_REQUEST, sighting.node)]
         to_the_same_target = (one for one in draft.uses if one.names[1] == use.names[1])
         planned = {visit.request.site for one in to_the_same_target for visit in one.visits}
-        objections = list(self._untraced.that_may_get(use, profile.api, bool(lost), planned))
+        # The doubt that no request was found says more of such a setting than a request picked by chance would.
+        may_be_anywhere = bool(lost) and (profile.takes_ordinary_request or not self._is_a_key_unread(use))
+        objections = list(self._untraced.that_may_get(use, profile.api, may_be_anywhere, planned))
         if lost and not profile.takes_ordinary_request:
             pitfall = f"{use.new_text} {profile.pitfall}"
             objections += (one.with_details(pitfall=pitfall) for one in _doubts(lost, not is_sent_as_an_object(use)))
@@ -103,6 +117,14 @@ class GapPolicy:
             if not objections:
                 draft.assumptions.add(Assumption.ORDINARY_REQUEST)
         yield from objections
+
+    def _is_a_key_unread(self, use: Use) -> bool:
+        """Whether it is a setting in a data file, under a key that no code spells."""
+        sighting, code = use.sighting, (one for one in Family if one is not Family.DATA)
+        pair = sighting.node.within(Kind.PAIR, "value")
+        if not pair or sighting.document.family is not Family.DATA or sighting.reach.gaps or sighting.reach.arrivals:
+            return False
+        return pair.name.islower() and not self._analysis.project.holding(pair.name, *code)
 
     def _of_a_request(self, draft: Draft, use: Use, visit: Visit) -> Iterator[Diagnostic]:
         request = visit.request

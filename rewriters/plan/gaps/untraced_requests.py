@@ -8,7 +8,7 @@ from registry.patterns import lazy_pattern
 from rewriters.analysis import Analysis
 from rewriters.diagnostics import Code, Diagnostic, report
 from rewriters.files.kinds import is_test
-from rewriters.flow.forward.unread import is_an_unread_default
+from rewriters.flow.forward.unread import is_an_unread_default, is_never_given
 from rewriters.flow.names import scopes
 from rewriters.flow.names.environment import variable_set_by
 from rewriters.flow.reach import Trail
@@ -17,6 +17,7 @@ from rewriters.languages.document import Family
 from rewriters.languages.nodes import Kind, Node
 from rewriters.plan.draft import Draft, Use
 from rewriters.plan.parameters.rulings import Rulings
+from rewriters.requests.enum_arms import is_for_other_models
 from rewriters.requests.models import served_by
 from rewriters.requests.recognise import Visit
 from rewriters.requests.request import Request
@@ -39,6 +40,7 @@ class UntracedRequests:
         self._analysis = analysis
         self._rulings = rulings
         self._indexes: dict[tuple[tuple[str, str], str], _Index] = {}
+        self._at_risk: dict[tuple[Sighting, tuple[str, str]], list[Request]] = {}
 
     def that_may_get(self, use: Use, api: str, is_lost: bool, planned: Container[Node]) -> Iterator[Diagnostic]:
         """Name the requests that this value might reach unseen, and that would fail on its target.
@@ -60,13 +62,20 @@ class UntracedRequests:
         is_bare = not sighting.written.prefix and not sighting.written.tag
         if not is_bare:
             return []
-        planned = {visit.request.site for visit in sighting.visits}
-        is_lost = not planned and not is_an_unread_default(sighting.reach, self._analysis.origins)
-        failing = list(islice(self._failing(use, api, is_lost, planned), _MOST_GUARDED + 1))
+        failing = self.at_risk(use, api)
         visits = list(filter(None, map(self._as_a_visit, failing)))
         hosts = {host for visit in visits for host in self._analysis.clients.of(visit).platforms}
         go_to_its_host = hosts <= {None, sighting.match.platform or use.old.platform}
         return visits if go_to_its_host and len(visits) == len(failing) <= _MOST_GUARDED else []
+
+    def at_risk(self, use: Use, api: str) -> list[Request]:
+        """The first few failing requests that a value may reach if it is stored, or followed to none."""
+        if (key := (use.sighting, use.names)) not in self._at_risk:
+            planned = {visit.request.site for visit in use.sighting.visits}
+            is_lost = not planned and not is_an_unread_default(use.sighting.reach, self._analysis.origins)
+            failing = () if use.is_only_asked_about else self._failing(use, api, is_lost, planned)
+            self._at_risk[key] = list(islice(failing, _MOST_GUARDED + 1))
+        return self._at_risk[key]
 
     def _as_a_visit(self, request: Request) -> Visit | None:
         """None unless the request is given the model's name as it is, so that a guard can test it."""
@@ -136,9 +145,14 @@ class UntracedRequests:
         rules = self._analysis.rulebook.applying(*use.names, request.api)
         if not any(rule.targets for rule in rules):
             return False  # this API is for another kind of model
-        if self._goes_to_another_host(request, use):
+        if self._goes_to_another_host(request, use) or self._is_for_other_models(request, use):
             return False
         return bool(request.unseen) or self._rulings.of(Visit(request, Trail()), use.names, None).rejects
+
+    def _is_for_other_models(self, request: Request, use: Use) -> bool:
+        """An enum gains the new model only if it has the old one."""
+        model, origins = Visit(request, Trail()).model, self._analysis.origins
+        return model is not None and all(is_for_other_models(model, text, origins) for text in use.whole_texts)
 
     def _goes_to_another_host(self, request: Request, use: Use) -> bool:
         """Hosts such as Groq share OpenAI's calls, and their models with no other platform's client."""
@@ -187,9 +201,10 @@ class _Index:
         served = served_by(request, analysis.recogniser)
         for literal in served.literals:
             self.by_literal[literal].append(request)
-        if served.is_open or _is_routed(request):
+        is_unknown = not all(is_never_given(one, analysis.origins) for one in served.unknown)
+        if is_unknown or served.variables or _is_routed(request):
             self.open.append(request)
-        if served.unknown:
+        if is_unknown:
             self.unknown.append(request)
         if served.gave_up:
             self.cut_short.append(request)

@@ -1,6 +1,7 @@
 """Turn the steps that the rules ask for into changes to the code, and have the writers spell them."""
 
 from collections import defaultdict
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import cast
 
@@ -22,7 +23,7 @@ from rewriters.plan.parameters import guard_helpers, mapped_values
 from rewriters.plan.parameters.homes import homes_for, is_pure, only_tests_text, path_beside
 from rewriters.plan.parameters.rearranged import Rearranged
 from rewriters.plan.parameters.step import Guard, Step
-from rewriters.plan.parameters.unused_variable import left_unused
+from rewriters.plan.parameters.unused_variable import flags_left_unused, left_unused
 from rewriters.project import Project
 from rewriters.requests.entries import Entry
 from rewriters.requests.request import Request
@@ -92,7 +93,9 @@ class Editor:
                 self._leave(entry, step)
             else:
                 self._draft.edits += written
-                called = {node for node in whole.walk() if node.kind is Kind.NAME and node.slot == "callee"}
+                gone = [whole, *self._remove_flags_of(whole, can_go, step.why)]
+                parts = (node for one in gone for node in one.walk())
+                called = {node for node in parts if node.kind is Kind.NAME and node.slot == "callee"}
                 self._draft.edits += imports.updated({}, called)
         self._extend_helpers()
         helper_calls = self._define_helpers()
@@ -103,6 +106,15 @@ class Editor:
             self._draft.add(step.use, [report(Code.GUARDED, step.request)])
             if guard.variable:
                 self._extract(guard, step)
+
+    def _remove_flags_of(self, removed: Node, can_go: Callable[[Node], bool], why: str) -> Iterator[Node]:
+        """A local variable that only the removed condition read would fail a linter."""
+        for statement in flags_left_unused(removed):
+            value = statement.get("value")
+            written = writer_of(removed.document).remove_statement(statement, why) if value and can_go(value) else None
+            if written and not isinstance(written, Cannot):
+                self._draft.edits += written
+                yield statement
 
     def _extend_helpers(self) -> None:
         """A model that needs something else than the arm that it would get has a case of its own, ahead of that arm."""

@@ -11,6 +11,7 @@ from rewriters.plan.parameters.step import Step
 from rewriters.requests.entries import Entry
 from rewriters.requests.request import Request
 
+_DEEPEST = 2
 _TEXT_METHODS = frozenset(["lower", "casefold", "strip", "startswith", "endswith"])
 _PURE_CALLS = frozenset(["float", "int", "Number", "parseFloat", "parseInt", "get", "getenv", "getattr", "min", "max"])
 
@@ -77,13 +78,18 @@ def is_pure(expression: Node) -> bool:
     return all(calls.method_name(one) in _PURE_CALLS for one in effects)
 
 
-def only_tests_text(expression: Node, origins: Origins) -> bool:
+def only_tests_text(expression: Node, origins: Origins, depth: int = 0) -> bool:
     """Whether it calls nothing but a Python function of the repository that looks at a text, as `is_search(model)`."""
     made = [one for one in expression.walk() if one.kind in (Kind.CALL, Kind.ASSIGN)]
     functions = origins.callees(made[0]) if len(made) == 1 and made[0].kind is Kind.CALL else []
     inside = [one for function in functions for one in function.walk()]
+
+    def is_a_test(call: Node) -> bool:
+        is_handed_on = depth < _DEEPEST and only_tests_text(call, origins, depth + 1)
+        return calls.method_name(call) in _TEXT_METHODS or is_handed_on
+
     has_effects = any(
-        (one.kind is Kind.CALL and calls.method_name(one) not in _TEXT_METHODS)
+        (one.kind is Kind.CALL and not is_a_test(one))
         or (one.slot == "target" and one.kind is not Kind.NAME)
         or one.name in ("raise_statement", "assert_statement", "global_statement", "nonlocal_statement")
         for one in inside

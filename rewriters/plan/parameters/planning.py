@@ -69,6 +69,10 @@ class RequestPlanner:
         attempt = self._attempt([trial], Evidence(self._analysis.flow), with_optional=True)
         return bool(attempt.edits) and attempt.safety is Safety.SAFE
 
+    def safety_alone(self, use: Use) -> Safety:
+        """What its own requests make of a use's fix."""
+        return self._bare_attempt([use]).safety
+
     def _bare_attempt(self, uses: list[Use]) -> Draft:
         return self._attempt(uses, Evidence(self._analysis.flow), with_optional=False)
 

@@ -1,4 +1,4 @@
-"""A variable that loses its last use with a dropped parameter, where that stops the build."""
+"""A variable that loses its last use with a dropped parameter, where that stops the build or a linter."""
 
 import re
 from collections.abc import Iterator
@@ -22,6 +22,19 @@ def left_unused(dropped: Entry, project: Project) -> Iterator[Node]:
             is_last_use = all(map(dropped.node.contains, scopes.uses_of(binding)))
             if is_last_use and not _is_exported(binding) and _is_strict(binding, project):
                 yield binding
+
+
+def flags_left_unused(removed: Node) -> Iterator[Node]:
+    """The statements that set a Python function's own variables, which nothing but this `if` tests."""
+    is_a_condition = removed.name == "if_statement" and removed.document.family is Family.PYTHON
+    tested = (one for one in removed.children[0].walk() if one.kind is Kind.NAME) if is_a_condition else ()
+    for bindings in dict.fromkeys(tuple(scopes.bindings_of(name)) for name in tested):
+        statement = bindings[0].within(Kind.ASSIGN, "target") if len(bindings) == 1 else None
+        if not statement or statement.parent is not removed.parent:
+            continue
+        is_local = scopes.scope_of(bindings[0]).kind is Kind.FUNCTION
+        if is_local and all(map(removed.contains, scopes.uses_of(bindings[0]))):
+            yield statement
 
 
 def _is_exported(binding: Node) -> bool:

@@ -193,7 +193,7 @@ def _in_ported_code(use: Use, twins: dict[Sighting, Sighting], ported: set[Node]
     reaches_a_port = any(visit.request.call in ported for visit in use.sighting.visits)
     if target and target.model and target.model.api == "chat" and use.old.kind == "completion" and reaches_a_port:
         target = replace(target, needs_port=False)
-    return replace(use, sighting=twin, target=target, joined=(), possible_visits=())
+    return replace(use, sighting=twin, target=target, joined=(), possible_visits=(), relies_on=())
 
 
 def _tell_what_is_left(blocked: Draft, drafts: Sequence[Draft], first: FirstRound) -> None:

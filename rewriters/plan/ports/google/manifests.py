@@ -46,6 +46,9 @@ def swap(port: Port, notices: Sequence[Fix], is_imported: bool) -> None:
             for one in new if is_imported else ():
                 _raise(port, one)
             _list_locks(port, old)
+    if is_imported and not port.edits:
+        why = f"No manifest declares {package['old']}. Declare {package['new']}{package['range']}, or install it."
+        following.doubt(port, port.at, why)
     if is_imported:
         _report_other_installs(port)
 
