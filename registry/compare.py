@@ -52,6 +52,11 @@ def _read(model: Model, registry: Registry) -> _Name:
     )
 
 
+def special_jobs(model: Model, registry: Registry) -> frozenset[str]:
+    """Such as audio or search."""
+    return _read(model, registry).jobs
+
+
 def _direction(old: Any, new: Any) -> int | None:
     return None if old is None or new is None else int(new > old) - int(new < old)
 

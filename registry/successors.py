@@ -21,6 +21,7 @@ class Target:
     through: tuple[str, ...] = ()  # successors on the way that are themselves retiring
     needs_port: bool = False
     is_chosen: bool = False
+    is_the_cheapest: bool = False  # it takes the place of a successor that costs far more
 
 
 def recommend(registry: Registry, model: Model, calendar: Calendar) -> Target | None:

@@ -5,7 +5,7 @@ import threading
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -118,10 +118,22 @@ class Survey:
         notices = self._notices_to_port(choices)
         if not uses and not notices:
             return []
+        from rewriters.plan.cheaper_targets import CheaperTargets
+        from rewriters.plan.dependents.merged_tiers import note_merged_tiers
         from rewriters.plan.with_ports import plan_with_ports
 
         reading = replace(self._reading, sightings=self._sightings(choices))
-        return plan_with_ports(self._planner(choices), reading, uses, notices, progress)
+        plan = partial(plan_with_ports, self._planner(choices), reading)
+        drafts = plan(uses, notices, progress)
+        cheaper = CheaperTargets(
+            uses, lambda some, ported, beside: plan(some, ported, silent, beside=beside), self._analysis
+        )
+        if self._options.prefers_cheaper:
+            drafts = cheaper.choose(drafts, notices)
+        else:
+            cheaper.name(drafts)
+        note_merged_tiers(drafts, reading.sightings, self._registry)
+        return drafts
 
     def _notices_to_port(self, choices: Choices) -> list[Fix]:
         notices = [] if self._only else self._reading.notices

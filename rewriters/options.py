@@ -31,6 +31,7 @@ class Options:
     exclude_in: tuple[tuple[Path, tuple[str, ...]], ...] = ()  # patterns that speak from a folder under the root
     force_exclude: bool = False  # a named file is skipped if a scan of its folder would skip it
     answers: Mapping[str, str] = field(default_factory=dict)  # by a remedy's key, for every fix
+    prefers_cheaper: bool = False  # where the successor at least doubles the price
 
 
 @record

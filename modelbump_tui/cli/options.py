@@ -59,6 +59,11 @@ _CHOICE_FLAGS = (
         help="Move OLD to NEW instead of the provider's choice. Repeatable.",
     ),
     click.option(
+        "--prefer",
+        type=click.Choice(["successor", "cheaper"]),
+        help="Where the successor at least doubles the price: keep it, or take the cheapest model that works.",
+    ),
+    click.option(
         "--answer",
         "answers",
         metavar="KEY=VALUE",

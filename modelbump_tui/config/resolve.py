@@ -35,6 +35,7 @@ class Asked:
     fail_on_rejected: bool | None = None
     answers: Mapping[str, str] = field(default_factory=dict)
     baseline: Path | Literal[False] | None = None
+    prefer: str | None = None
 
 
 @record
@@ -65,6 +66,7 @@ def configure(paths: Sequence[Path], asked: Asked) -> Configuration:
         targets=asked.targets,
         only_models=asked.models,
         answers={**settings.answers, **in_plain_form(asked.answers)},
+        prefers_cheaper=(asked.prefer or settings.prefer) == "cheaper",
     )
     check_options(options)
     targets = {**dict(_preferred(team, settings, asked.targets, facts.registry)), **asked.targets}

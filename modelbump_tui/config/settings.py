@@ -16,6 +16,7 @@ from rewriters.options import InputError
 
 OWN_FILE = ".modelbump.toml"
 MOST_DAYS = 999_999
+PREFERENCES = ("successor", "cheaper")
 _VERSION = 1
 _OWN_TABLE = re.compile(r"""^[\s\[]*["']?tool["']?\s*\.\s*["']?modelbump(?![\w-])""", re.M)
 # What a web page or a word processor leaves in pasted text, and the eye misses.
@@ -30,6 +31,7 @@ class Settings:
     fail_within: int | None = None
     fail_on_rejected: bool = False
     baseline: Path | None = None
+    prefer: str | None = None
     default_platform: str | None = None
     registry: tuple[Path, ...] = ()
     targets: Mapping[str, str] = field(default_factory=dict)
@@ -172,6 +174,12 @@ def _strings(value: object) -> tuple[str, ...]:
     return tuple(item.strip() for item in value)
 
 
+def _preference(value: object) -> str:
+    if (name := _name(value).lower()) not in PREFERENCES:
+        raise _BadValue('must be "successor" or "cheaper".')
+    return name
+
+
 def _file(value: object) -> str:
     if not isinstance(value, str) or not value.strip():
         raise _BadValue("must be a file's path in quotes.")
@@ -226,6 +234,7 @@ _READERS: dict[str, Callable[[object], Any]] = {
     "fail-within": _days,
     "fail-on-rejected": _switch,
     "baseline": _file,
+    "prefer": _preference,
     "default-platform": lambda value: _name(value).lower(),
     "registry": _strings,
     "targets": _models,

@@ -692,6 +692,24 @@ class Code(StrEnum):
         Rank.NOTE,
         "An IAM policy that lists models has to allow both the inference profile and the foundation model of {target}.",
     )
+    CHEAPER_TARGET = (
+        "cheaper-target",
+        Rank.NOTE,
+        "{usual} costs {rise} times as much as {old}. The fix is no less safe with {cheaper} ({cost}), which "
+        "`--prefer cheaper` chooses.",
+    )
+    CHEAPER_TARGET_CHOSEN = (
+        "cheaper-target-chosen",
+        Rank.NOTE,
+        "{usual} would cost {rise} times as much as {old}, so it gets {cheaper} ({cost}). "
+        "A cheaper model may answer less well.",
+    )
+    TIERS_MERGE = "tiers-merge", Rank.NOTE, "{pair} would both be {target}, so two tiers become one model."
+    FALLBACK_MERGES = (
+        "fallback-merges",
+        Rank.NOTE,
+        "{pair} would both be {target}, so a model and its fallback become one model.",
+    )
     SUCCESSOR_UNCONFIRMED = (
         "successor-unconfirmed",
         Rank.NOTE,

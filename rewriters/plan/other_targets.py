@@ -116,6 +116,6 @@ def _kept_apart(rivals: list[Use], analysis: Analysis) -> Iterator[tuple[Use, Us
 
 
 def moved_to(use: Use, target: Target, analysis: Analysis) -> Use:
-    target = replace(target, confidence=Confidence.INFERRED, through=(), is_chosen=False)
+    target = replace(target, confidence=Confidence.INFERRED, through=(), is_chosen=False, is_the_cheapest=False)
     new_text = respell(analysis.registry, target, use.sighting.written, use.sighting.match.platform)
     return replace(use, target=target, new_text=new_text)

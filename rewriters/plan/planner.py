@@ -40,7 +40,8 @@ class Planner:
         self._tests = TestChecks(analysis, old_ids, self._rulings)
         self._gaps = GapPolicy(analysis, old_ids, self._rulings)
 
-    def plan(self, wanted: Sequence[Use], progress: Progress) -> list[Draft]:
+    def plan(self, wanted: Sequence[Use], progress: Progress, beside: Mapping[Node, str] | None = None) -> list[Draft]:
+        """`beside` has the new values of the uses that move too, and are not planned now."""
         wanted = other_targets.adjusted(wanted, self._rulings, self._analysis)
         # A use whose own ID cannot change holds no other back, so it is a fix by itself.
         alone = [self._begin([questions.answered(use, self._analysis)]) for use in wanted if not use.is_a_repair]
@@ -51,7 +52,7 @@ class Planner:
         self._join_those_that_prepare(free)
         groups = grouping.group(free, self._rulings, self._analysis)
         drafts = [*(draft for draft in alone if draft.is_blocked), *map(self._begin, groups)]
-        moving = {use.sighting.node: use.whole_texts[1] for use in free}
+        moving = {**(beside or {}), **{use.sighting.node: use.whole_texts[1] for use in free}}
         drafts += map(Draft, grouping.by_call([use for use in wanted if use.is_a_repair]))
         for done, draft in enumerate(drafts):
             progress("Planning fixes", done, len(drafts))

@@ -80,6 +80,8 @@ def _basis(use: Use, analysis: Analysis) -> str:
         return "no live successor"
     if target.is_chosen:
         return "your choice"
+    if target.is_the_cheapest:
+        return "the cheapest that takes the request"
     basis = {
         Confidence.CONFIRMED: f"{platform.owner or platform.name}'s recommendation",
         Confidence.REPORTED: "successor reported by a third party",

@@ -1,8 +1,9 @@
 """Plan the moves, and then the ports that some of them need. The ports' code is loaded only if one is asked for."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 
+from rewriters.languages.nodes import Node
 from rewriters.options import Progress, silent
 from rewriters.plan.draft import Draft, Use
 from rewriters.plan.planner import Planner
@@ -19,9 +20,10 @@ def plan_with_ports(
     notices: Sequence[Fix],
     progress: Progress,
     rounds: int = _MOST_PORTS_OF_A_CALL,
+    beside: Mapping[Node, str] | None = None,
 ) -> list[Draft]:
     """`notices` are those that a port may settle."""
-    drafts = planner.plan(uses, progress)
+    drafts = planner.plan(uses, progress, beside)
     asked = [(name, request, draft) for draft in drafts for name, request in planner.ports_asked_for(draft)]
     if not rounds or not (asked or notices):
         return drafts
