@@ -7,12 +7,14 @@ from datetime import date, datetime
 from enum import Enum
 from functools import partial
 from pathlib import Path
-from typing import Any, cast
+from typing import Any, Literal, cast
 
 from modelbump_tui.api_types import Diagnostic, Finding, Fix, Location, PlanResult, Rank, ScanResult
 from modelbump_tui.apply.unfinished import unfinished_work
 from modelbump_tui.config.resolve import Asked, configure
+from modelbump_tui.config.settings import PREFERENCES
 from modelbump_tui.reports.patch import plan_patch
+from modelbump_tui.reports.saved_scan import read_saved_scan
 from modelbump_tui.reports.scan import Scan
 from modelbump_tui.work.by_hand import without
 from rewriters import diagnostics, results
@@ -33,10 +35,13 @@ def scan(
     registry: Iterable[_Path] = (),
     fail_on_rejected: bool | None = None,
     answers: Mapping[str, str] | None = None,
+    baseline: _Path | Literal[False] | None = None,
+    prefer: str | None = None,
 ) -> ScanResult:
     """Find the models, rejected requests, and retired APIs and SDKs under `paths` (by default the current folder).
 
     Each keyword means what the flag of `modelbump scan` with that name does, and wins over the project's settings.
+    `baseline=False` is `--no-baseline`.
     Raises InputError for a bad path, setting, registry file or target.
     """
     return plan(
@@ -49,6 +54,8 @@ def scan(
         registry=registry,
         fail_on_rejected=fail_on_rejected,
         answers=answers,
+        baseline=baseline,
+        prefer=prefer,
     ).scan
 
 
@@ -62,6 +69,8 @@ def plan(
     registry: Iterable[_Path] = (),
     fail_on_rejected: bool | None = None,
     answers: Mapping[str, str] | None = None,
+    baseline: _Path | Literal[False] | None = None,
+    prefer: str | None = None,
 ) -> PlanResult:
     """`scan`, and also give the fixes, which `PlanResult.patch` turns into a patch."""
     for name, days in (("soon_days", soon_days), ("fail_within", fail_within)):
@@ -71,6 +80,10 @@ def plan(
         raise InputError(f"fail_on_rejected: {fail_on_rejected!r} is neither True nor False.")
     if today is not None and not isinstance(today, date):
         raise InputError(f"today: {today!r} is not a datetime.date.")
+    if prefer not in (None, *PREFERENCES):
+        raise InputError(f"prefer: {prefer!r} is neither 'successor' nor 'cheaper'.")
+    if not (baseline is None or baseline is False or isinstance(baseline, str | os.PathLike)):
+        raise InputError(f"baseline: {baseline!r} is neither a path nor False.")
     day = today.date() if isinstance(today, datetime) else today or date.today()
     files = tuple(map(Path, _several(registry)))
     asked = Asked(
@@ -82,15 +95,18 @@ def plan(
         files,
         fail_on_rejected=fail_on_rejected,
         answers=dict(answers or {}),
+        baseline=baseline if baseline is None or baseline is False else Path(baseline),
+        prefer=prefer,
     )
     places = [Path(path) for path in paths or ["."]]
     configuration = configure(places, asked)
+    earlier = read_saved_scan(configuration.baseline) if configuration.baseline else None
     planned = survey(places, configuration.options)
-    fixes = {_fix(fix): fix for fix in planned.fixes}
     unfinished = unfinished_work(planned.root, places, configuration.options, tidy=False)
     scanned = Scan(
         planned, configuration.fail_within, unfinished=unfinished, fail_on_rejected=configuration.fail_on_rejected
-    )
+    ).against(earlier)
+    fixes = {_fix(fix, scanned): fix for fix in planned.fixes}
     result = _scan_result(scanned, configuration.warnings)
     return PlanResult(scan=result, fixes=tuple(fixes), _patch=partial(_patch, planned, fixes))
 
@@ -101,12 +117,12 @@ def _several(given: Any) -> tuple[Any, ...]:
 
 
 def _scan_result(scanned: Scan, warnings: Iterable[str]) -> ScanResult:
-    planned = scanned.plan
+    planned, warnings = scanned.plan, (*scanned.ignore_warnings, *warnings)
     return ScanResult(
         root=planned.root,
         checked_on=planned.calendar.today,
         registry_as_of=planned.registry_as_of,
-        findings=tuple(map(_finding, planned.findings)),
+        findings=tuple(_finding(one, scanned) for one in planned.findings),
         failed=scanned.failed,
         rejected_requests=scanned.rejected_requests,
         files_scanned=planned.files_scanned,
@@ -115,8 +131,9 @@ def _scan_result(scanned: Scan, warnings: Iterable[str]) -> ScanResult:
     )
 
 
-def _finding(finding: results.Finding) -> Finding:
-    return Finding(**{field.name: _plain(getattr(finding, field.name)) for field in fields(Finding)})
+def _finding(finding: results.Finding, scanned: Scan) -> Finding:
+    names = (field.name for field in fields(Finding) if field.name != "known")
+    return Finding(**{name: _plain(getattr(finding, name)) for name in names}, known=scanned.is_known(finding))
 
 
 def _plain(value: object) -> Any:
@@ -140,9 +157,9 @@ def _diagnostic(diagnostic: diagnostics.Diagnostic) -> Diagnostic:
     )
 
 
-def _fix(fix: results.Fix) -> Fix:
+def _fix(fix: results.Fix, scanned: Scan) -> Fix:
     return Fix(
-        findings=tuple(map(_finding, fix.findings)),
+        findings=tuple(_finding(one, scanned) for one in fix.findings),
         safety=fix.safety.value,
         paths=fix.paths,
         request_changes=fix.request_changes,

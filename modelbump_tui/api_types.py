@@ -56,6 +56,7 @@ class Finding:
     confidence: Literal["confirmed", "reported", "inferred"] | None
     diagnostics: tuple[Diagnostic, ...] = ()  # those of its fix, the most serious first
     assumptions: tuple[str, ...] = ()  # what the safety of its fix takes for granted, by name
+    known: bool = False  # the baseline holds it, so it fails no scan
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -8,7 +8,7 @@ import pytest
 
 from modelbump_tui import Diagnostic, InputError, plan, scan
 from tests.helpers.command import modelbump
-from tests.helpers.samples import FIXED, PROJECT, RETIRED
+from tests.helpers.samples import FIXED, PROJECT, RETIRED, SUCCESSOR
 
 TODAY = date(2026, 12, 25)
 
@@ -29,6 +29,29 @@ def test_findings_are_those_of_the_json_report(project):
     assert json.loads(json.dumps([asdict(one) for one in result.findings], default=str)) == report["findings"]
     assert type(result.findings[0].severity) is str
     assert (result.root, result.failed, result.files_scanned, result.warnings) == (project.root, True, 5, ())
+
+
+def test_a_baseline_marks_what_it_holds(project):
+    modelbump(project.root, "scan", "--format=json", "--output=known.json")
+    planned = plan(project.root, today=TODAY, fail_within=30, baseline=project.root / "known.json")
+    assert (planned.scan.failed, [fix.findings[0].known for fix in planned.fixes]) == (False, [True] * 3)
+    project.write({".modelbump.toml": 'fail-within = 30\nbaseline = "known.json"\n'})
+    assert [scan(project.root, today=TODAY, baseline=given).failed for given in (None, False)] == [False, True]
+    with pytest.raises(InputError, match="baseline: True is neither"):
+        scan(project.root, baseline=True)
+
+
+def test_prefer_wins_over_the_setting_and_loses_to_a_target(project):
+    def target(**keywords):
+        return scan(project.root / "app", today=TODAY, **keywords).findings[0].replacement
+
+    assert target(prefer="cheaper") == "claude-haiku-5-5"
+    assert "claude-haiku-5-5" in modelbump(project.root, "fix", "--diff", "--prefer=cheaper").out
+    project.write({".modelbump.toml": 'prefer = "cheaper"\n'})
+    assert (target(), target(prefer="successor")) == ("claude-haiku-5-5", SUCCESSOR)
+    assert target(to={RETIRED: SUCCESSOR}) == SUCCESSOR
+    with pytest.raises(InputError, match="prefer: 'cheap' is neither"):
+        target(prefer="cheap")
 
 
 def test_diagnostics_are_plain_exported_types(project):
