@@ -1,9 +1,10 @@
 """The models that a fix could move to, and what each would make of it."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import replace
 
 from modelbump_tui.review.session import Workbench
+from registry.compare import Candidate
 from registry.model import Model
 from registry.records import record
 from rewriters.options import InputError
@@ -31,9 +32,9 @@ class TargetSearch:
         self.next_model = models[(models.index(model) + 1) % len(models)] if len(models) > 1 else None
         self._bench = bench
         self._trials: dict[tuple[str, str], Fix | str] = {}
+        cheapest = {name for one in fix.diagnostics for name in one.detail("cheaper")}
         self._options = [
-            Option(one.name, one.model, "recommended" if one.is_recommended else "same line" * one.is_same_line)
-            for one in bench.survey.candidates(self.move)
+            Option(one.name, one.model, _note(one, cheapest)) for one in bench.survey.candidates(self.move)
         ]
         if self.current and all(option.name != self.current for option in self._options):
             self._options.append(Option(self.current, self.move.new, "typed"))
@@ -64,6 +65,12 @@ class TargetSearch:
             self._trials[fix.id, name] = _led_by(tried, self.move.old)
         except InputError as error:
             self._trials[fix.id, name] = str(error)
+
+
+def _note(candidate: Candidate, cheapest: Container[str]) -> str:
+    if candidate.is_recommended:
+        return "recommended"
+    return "cheapest" if candidate.name in cheapest else "same line" * candidate.is_same_line
 
 
 def models_of(fix: Fix) -> list[Model]:

@@ -31,7 +31,7 @@ SECTIONS = {
         Command("t", "t", "target", "Choose another target model", "target"),
         Command("R", "R", "remedies", "Answer a question, choose a remedy, or apply in part"),
         Command("e", "e", "edit", "Open the editor at the place shown, then scan again", "edit", 2),
-        Command("i", "i", "ignore", "Ignore for a time or for good; undo it", "ignore", 3),
+        Command("i", "i", "ignore", "Ignore for a time or for good, or stop", "ignore", 3),
         Command("m", "m", "mark_in_use", "This is in use: move it, or take that back"),
         Command("E", "E", "edit_env", "Edit an ignored .env file in place"),
         Command("o", "o", "offer", "Offer edits to tests, comments and docs"),

@@ -120,3 +120,10 @@ async def test_each_model_of_a_fix_that_moves_two_has_its_own_target(repo):
         assert {move.old_id for fix in pilot.app.review.plan.fixes for move in fix.moves if move.new_id == OTHER} == {
             second.old_id
         }
+
+
+async def test_the_cheapest_that_works_is_marked(repo):
+    repo.commit({"a.py": SAFE})
+    async with reviewing_repo(repo) as pilot:
+        await pilot.press("t")
+        await seen(pilot, "claude-haiku-5-5  cheapest")
