@@ -2,8 +2,10 @@
 
 import asyncio
 import contextlib
+import json
 import os
 import tempfile
+import tomllib
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -15,6 +17,7 @@ from modelbump_tui.apply.finish import Finish
 from modelbump_tui.demo import DEMO_DAY, create_demo
 from modelbump_tui.git.checkout import Checkout
 from modelbump_tui.review.session import Workbench
+from modelbump_tui.ui.answers.app import AnswersApp
 from modelbump_tui.ui.app import ReviewApp
 from modelbump_tui.ui.screens.review import ReviewScreen
 from modelbump_tui.ui.widgets.fix_list import FixList
@@ -23,6 +26,12 @@ from rewriters.diagnostics import Code
 from rewriters.engine import Survey
 from rewriters.options import Options
 from rewriters.results import Fix, Safety
+from rewriters.verify.compare.answers_file import AnswersFile
+from rewriters.verify.compare.planning import Planner
+from rewriters.verify.compare.replaying import Replay
+from rewriters.verify.compare.result import Comparison, comparison_of
+from rewriters.verify.recordings import Exchange, Response
+from rewriters.verify.wire import read_call
 
 FOLDER = Path(__file__).resolve().parent
 SIZE = (124, 32)
@@ -30,13 +39,13 @@ SIZE = (124, 32)
 FONTS = "DejaVu Sans Mono, Menlo, Consolas, monospace"
 
 
-async def save(pilot: Pilot[None], name: str) -> None:
+async def save(pilot: Pilot[None], name: str, command: str = "fix") -> None:
     # The target picker's worker runs for as long as it is open.
     with contextlib.suppress(TimeoutError):
         await pilot.pause()
         await asyncio.wait_for(_idle(pilot), 3)
     await pilot.pause(0.3)
-    svg = pilot.app.export_screenshot(title="modelbump fix").replace("Fira Code, monospace", FONTS)
+    svg = pilot.app.export_screenshot(title=f"modelbump {command}").replace("Fira Code, monospace", FONTS)
     (FOLDER / f"{name}.png").write_bytes(bytes(resvg_py.svg_to_bytes(svg_string=svg)))
     print(f"screenshots/{name}.png")
 
@@ -92,6 +101,26 @@ async def tour(root: Path) -> None:
         await save(pilot, "closing")
 
 
+def made_up_comparison(folder: Path, runs: int = 3) -> Comparison:
+    """Every answer is saved already, so nothing is sent."""
+    rows = tomllib.loads((FOLDER / "answers.toml").read_text(encoding="utf-8"))["request"]
+    bodies = ({"model": "gpt-4o", "messages": [{"role": "user", "content": row["prompt"]}]} for row in rows)
+    calls = (read_call("/v1/chat/completions", {}, json.dumps(body).encode()) for body in bodies)
+    plan = Planner(Options(Calendar(DEMO_DAY)), {}, None).plan(Exchange(call) for call in calls if call)
+    saved = AnswersFile(folder / "requests.jsonl")
+    for row, trial in zip(rows, plan.trials, strict=True):
+        for request, text, seconds in ((trial.old, row["old"], 0.9), (trial.new, row["new"], 0.4)):
+            usage = {"prompt_tokens": len(row["prompt"]) // 4, "completion_tokens": len(text) // 4 + 1}
+            reply = Response(200, json.dumps({"choices": [{"message": {"content": text}}], "usage": usage}), seconds)
+            saved.responses |= {(request.digest, run + 1): reply for run in range(runs) if request}
+    return comparison_of(Replay(plan, saved, runs, budget=0))
+
+
+async def answers(folder: Path) -> None:
+    async with AnswersApp(made_up_comparison(folder)).run_test(size=(80, 24)) as pilot:
+        await save(pilot, "compare", "compare")
+
+
 def main() -> None:
     os.environ.pop("NO_COLOR", None)
     with tempfile.TemporaryDirectory() as folder:
@@ -100,6 +129,7 @@ def main() -> None:
         # From inside the repository, the closing screen's commands name no temporary path.
         with contextlib.chdir(root):
             asyncio.run(tour(root))
+        asyncio.run(answers(root))
 
 
 if __name__ == "__main__":

@@ -34,6 +34,11 @@ def check_finish(checkout: Checkout, finish: Finish) -> None:
         raise InputError(f"--pr-body cannot be written: there is no folder {finish.pr_body.parent}.")
 
 
+def saved_text_file(git_dir: Path, branch: str) -> Path:
+    name = quote(branch.replace("/", "-"), errors="surrogateescape")[:_LONGEST_NAME]
+    return git_dir / "modelbump" / "pull-requests" / f"{name}.md"
+
+
 class Delivery:
     """Starts by saving the text. No step raises: the branch exists, and `outcome` has to say so whatever follows."""
 
@@ -53,8 +58,7 @@ class Delivery:
         except GitError as error:
             self._no_remote = f"The remote could not be looked up, so nothing can be pushed. {error}"
             self._notices.append(self._no_remote)
-        name = quote(self._branch.replace("/", "-"), errors="surrogateescape")[:_LONGEST_NAME]
-        self._file = checkout.git_dir / "modelbump" / "pull-requests" / f"{name}.md"
+        self._file = saved_text_file(checkout.git_dir, self._branch)
         # Until a step ends, it stands as unfinished, which is the truth if we are interrupted.
         self._check = Check(finish.check, None) if finish.check else None
         self._verified = Verified(finish.verify) if finish.verify else None

@@ -49,15 +49,19 @@ def _pairs(_context: click.Context, flag: click.Parameter, pairs: tuple[str, ...
 
 
 TODAY_FLAG = click.option("--today", metavar="YYYY-MM-DD", callback=_day, help="Judge deadlines as on this day.")
+TO_FLAG = click.option(
+    "--to",
+    "targets",
+    metavar="OLD=NEW",
+    multiple=True,
+    callback=_pairs,
+    help="Move OLD to NEW instead of the provider's choice. Repeatable.",
+)
+REGISTRY_FLAG = click.option(
+    "--registry", metavar="FILE", type=PATH, multiple=True, help="Add your own models and notices. Repeatable."
+)
 _CHOICE_FLAGS = (
-    click.option(
-        "--to",
-        "targets",
-        metavar="OLD=NEW",
-        multiple=True,
-        callback=_pairs,
-        help="Move OLD to NEW instead of the provider's choice. Repeatable.",
-    ),
+    TO_FLAG,
     click.option(
         "--prefer",
         type=click.Choice(["successor", "cheaper"]),
@@ -82,9 +86,7 @@ FACT_FLAGS = (
         callback=days,
         help=f"How near a shutdown counts as retiring soon.  [default: {Calendar.soon_days}]",
     ),
-    click.option(
-        "--registry", metavar="FILE", type=PATH, multiple=True, help="Add your own models and notices. Repeatable."
-    ),
+    REGISTRY_FLAG,
     TODAY_FLAG,
 )
 

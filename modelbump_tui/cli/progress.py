@@ -12,7 +12,9 @@ _SECONDS_BETWEEN = 0.1
 
 
 class ProgressLine:
-    def __init__(self) -> None:
+    def __init__(self, *, is_eager: bool = False) -> None:
+        """An eager one shows every text at once, for steps that are few and may each be long."""
+        self._is_eager = is_eager
         self._is_wanted = sys.stderr is not None and sys.stderr.isatty() and os.environ.get("TERM") != "dumb"
         self._due = time.monotonic() + _QUIET_SECONDS
         self._width = 0
@@ -25,7 +27,7 @@ class ProgressLine:
             console.say(f"\r{' ' * self._width}\r", aside=True)
 
     def show(self, text: str) -> None:
-        if not self._is_wanted or time.monotonic() < self._due:
+        if not self._is_wanted or (time.monotonic() < self._due and not self._is_eager):
             return
         self._due = time.monotonic() + _SECONDS_BETWEEN
         # A line that wraps cannot be overwritten. In ASCII, its length is its width.

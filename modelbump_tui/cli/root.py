@@ -12,13 +12,26 @@ from modelbump_tui.version import version
 from rewriters.options import InputError
 
 _BAD_INPUT = 2
-_COMMANDS = ("check", "completion", "demo", "explain", "fix", "history", "registry", "report", "scan", "verify")
+_COMMANDS = (
+    "check",
+    "compare",
+    "completion",
+    "demo",
+    "explain",
+    "fix",
+    "history",
+    "registry",
+    "report",
+    "scan",
+    "verify",
+)
 _EXAMPLES = """\b
 Examples:
   modelbump demo                    Try the review on a sample project
   modelbump fix                     Review this repository's fixes
   modelbump scan --fail-within 30   Fail CI a month before a shutdown
   modelbump verify -- pytest        Judge the requests that your tests send
+  modelbump compare requests.jsonl  Ask the old and the new model, with your key
 """
 
 

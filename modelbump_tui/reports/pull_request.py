@@ -20,6 +20,8 @@ from rewriters.diagnostics.wording import listed
 from rewriters.masking.masks import masked_command
 from rewriters.results import Fix, FixKind, Move, Plan, Safety
 
+NOT_VERIFIED = "### Not verified"
+NOT_COMPARED = "No model was called. The quality, speed and real cost of the new models' answers were not compared."
 _USUAL_TITLE = 120
 _LONGEST_TITLE = 250  # GitHub and GitLab refuse one that is much longer
 _EXPLAIN_HINT = "`modelbump explain CODE` says more about the code after each item."
@@ -80,7 +82,7 @@ def pull_request(plan: Plan, draft: Draft, check: Check | None = None, verified:
     closing = [
         *(["### Check", check_sentence(check)] if check else []),
         *(_verification(verified, draft) if verified else []),
-        "### Not verified",
+        NOT_VERIFIED,
         "\n".join(f"- {item}" for item in _unverified(plan, draft, was_run=bool(check or verified))),
         " ".join([made_by, *([_EXPLAIN_HINT] if has_codes else [])]),
     ]
@@ -265,7 +267,7 @@ def _unverified(plan: Plan, draft: Draft, *, was_run: bool) -> Iterator[str]:
     if _is_about_requests(draft):
         yield "No model was called. The requests were judged by ModelBump's rules, and not by the provider."
     else:
-        yield "No model was called. The quality, speed and real cost of the new models' answers were not compared."
+        yield NOT_COMPARED
     if not was_run:
         yield "The project's tests were not run."
     yield "Models that are set outside this repository, such as in deployed settings or a database, were not seen."

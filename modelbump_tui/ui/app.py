@@ -5,21 +5,16 @@ The first frame waits for whatever is imported here, so all but the scan's scree
 
 from __future__ import annotations
 
-import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from textual.app import App
-from textual.binding import Binding
-from textual.filter import LineFilter, NoColor
-
 from modelbump_tui.apply.finish import Finish
-from modelbump_tui.ui.look import DARK, LIGHT, starting_theme
 from modelbump_tui.ui.screens.scan import ScanScreen
+from modelbump_tui.ui.themed_app import ThemedApp
 from rewriters.options import Progress
 
 if TYPE_CHECKING:
@@ -31,12 +26,7 @@ if TYPE_CHECKING:
     from rewriters.results import Fix
 
 
-class ReviewApp(App[None]):
-    TITLE = "ModelBump"
-    CSS_PATH = "app.tcss"
-    ENABLE_COMMAND_PALETTE = False
-    BINDINGS = [Binding("ctrl+c,ctrl+q", "quit", show=False, priority=True)]  # noqa: RUF012
-
+class ReviewApp(ThemedApp):
     def __init__(
         self, folder: str, start: Callable[[Progress], Workbench], finish: Finish, *, is_demo: bool = False
     ) -> None:
@@ -54,19 +44,10 @@ class ReviewApp(App[None]):
         self._bench: Workbench | None = None
         self._summary: SummaryScreen | None = None
         self._is_asking_to_leave = False
-        self._no_colour = NoColor()
-        self.register_theme(DARK)
-        self.register_theme(LIGHT)
-        self.theme = starting_theme().name
 
     def run_to_end(self) -> Outcome | None:
         """None when the person left without committing. What `start` raised is raised here, with the screen gone."""
-        # Textual draws on stderr, which may be a file, and is for our one message if something is wrong.
-        stderr, sys.__stderr__ = sys.__stderr__, sys.__stdout__  # type: ignore[misc]
-        try:
-            self.run()
-        finally:
-            sys.__stderr__ = stderr  # type: ignore[misc]
+        self.run_on_stdout()
         if self.failure:
             raise self.failure
         if self.return_code and not self.outcome:
@@ -77,16 +58,6 @@ class ReviewApp(App[None]):
     def half_made(self) -> list[Fix]:
         """The fixes whose env files have been edited in place, and that are not committed."""
         return self._bench.half_made(self.outcome.draft.fixes if self.outcome else ()) if self._bench else []
-
-    def get_line_filters(self) -> Sequence[LineFilter]:
-        """Under NO_COLOR Textual paints in greys. The terminal's own two colours are what was asked for."""
-        return [self._no_colour] if self.no_color else super().get_line_filters()
-
-    def _fatal_error(self) -> None:
-        """Textual's own report prints local variables, and one of them may hold a line of an env file."""
-        from rich.traceback import Traceback
-
-        self.panic(Traceback(show_locals=False))
 
     def on_mount(self) -> None:
         self.push_screen(ScanScreen(self._folder, self._scan, self._scanned))
@@ -189,9 +160,6 @@ class ReviewApp(App[None]):
             self.push_screen(question, self._answered)
         else:
             self.exit()
-
-    def action_switch_theme(self) -> None:
-        self.theme = (LIGHT if self.current_theme.dark else DARK).name
 
     async def _answered(self, answer: str | None) -> None:
         from modelbump_tui.ui.screens.review import ReviewScreen

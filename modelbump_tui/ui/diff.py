@@ -160,7 +160,7 @@ def _changed_words(before: Source, edits: Iterable[Edit], shift: int) -> tuple[l
         text = edit.text.encode()
         old, new = _WORD.findall(before.utf8[edit.start : edit.end]), _WORD.findall(text)
         old_at, new_at = _starts(old, edit.start), _starts(new, edit.start + shift)
-        for old_start, old_end, new_start, new_end in _differences(old, new):
+        for old_start, old_end, new_start, new_end in differences(old, new):
             removed.append((old_at[old_start], old_at[old_end]))
             added.append((new_at[new_start], new_at[new_end]))
         shift += len(text) - (edit.end - edit.start)
@@ -174,7 +174,7 @@ def _starts(words: Iterable[bytes], offset: int) -> list[int]:
     return starts
 
 
-def _differences(old: Sequence[str | bytes], new: Sequence[str | bytes]) -> list[tuple[int, int, int, int]]:
+def differences(old: Sequence[str | bytes], new: Sequence[str | bytes]) -> list[tuple[int, int, int, int]]:
     """The index ranges, in `old` and in `new`, of each part that differs."""
     head = _common(old, new)
     tail = _common(old[head:][::-1], new[head:][::-1])
@@ -219,7 +219,7 @@ def _in_characters(source: Source, start: int, end: int, marks: Sequence[Span]) 
 def _paired(old: Sequence[Line], new: Sequence[Line]) -> Iterator[Line]:
     """Old lines above their new ones. A line that an edit spans but leaves as it was is context."""
     done = 0
-    for old_start, old_end, new_start, new_end in _differences([o.text for o in old], [n.text for n in new]):
+    for old_start, old_end, new_start, new_end in differences([o.text for o in old], [n.text for n in new]):
         yield from (replace(line, sign=Sign.CONTEXT, marks=()) for line in new[done:new_start])
         yield from old[old_start:old_end]
         yield from new[new_start:new_end]

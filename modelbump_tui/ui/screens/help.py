@@ -53,13 +53,13 @@ class ReadingScreen(ModalScreen[None]):
 
 
 def help_screen() -> ReadingScreen:
-    blocks = [paragraph("Words and marks", "bold"), *(_entry(*word) for word in _WORDS)]
-    blocks += [_entry(RANK_NAMES[rank], RANK_STYLES[rank], meaning) for rank, meaning in _RANKS.items()]
+    blocks = [paragraph("Words and marks", "bold"), *(entry(*word) for word in _WORDS)]
+    blocks += [entry(RANK_NAMES[rank], RANK_STYLES[rank], meaning) for rank, meaning in _RANKS.items()]
     for title, commands in SECTIONS.items():
-        blocks += [BLANK, paragraph(title, "bold"), *(_entry(one.shown, KEY, one.title) for one in commands)]
-    blocks += [BLANK, paragraph("Move", "bold"), *(_entry(key, KEY, meaning) for key, meaning in _MOVING)]
+        blocks += [BLANK, paragraph(title, "bold"), *(entry(one.shown, KEY, one.title) for one in commands)]
+    blocks += [BLANK, paragraph("Move", "bold"), *(entry(key, KEY, meaning) for key, meaning in _MOVING)]
     return ReadingScreen("Help", [*blocks, BLANK, paragraph(phrases.SAFE_MEANS, MUTED)], "question_mark")
 
 
-def _entry(term: str, style: str, meaning: str) -> Block:
+def entry(term: str, style: str, meaning: str) -> Block:
     return Block(plain(meaning), plain(f"  {term:<10}", style))

@@ -14,7 +14,7 @@ main()
 print(*sys.modules, file=sys.stderr)
 """
 NEVER = {"textual", "rich", "git", "urllib.request", "asyncio", "modelbump_tui.ui", "modelbump_tui.history"}
-VERIFYING = {"rewriters.verify", "hypercorn", "httpx2", "trustme", "cryptography"}
+VERIFYING = {"rewriters.verify", "registry.replay", "hypercorn", "httpx2", "trustme", "cryptography"}
 PLANNER = "rewriters.plan.planner"
 PYTHON = 'from openai import OpenAI\nOpenAI().chat.completions.create(model="gpt-4o", messages=[])\n'
 SCRIPT = 'import OpenAI from "openai";\nnew OpenAI().chat.completions.create({ model: "gpt-4o", messages: [] });\n'

@@ -1,0 +1,1 @@
+"""What `compare` is about to do, and what it found."""

@@ -1,0 +1,1 @@
+"""Replay recorded requests on the old and the new model, and measure how the answers differ."""
