@@ -16,7 +16,7 @@ from tests.helpers.repos import Repo
 from tests.helpers.samples import FIXED
 
 # Each key is pressed once the text before it has appeared.
-COMMIT_SAFE_FIXES = [("RETIRED", "A"), ("Accepted", "c"), ("Replace ", "\r"), ("stays in the terminal", "q")]
+COMMIT_SAFE_FIXES = [("RETIRED", "A"), ("Accepted", "c"), ("Replace ", "\r"), ("verify requests", "q")]
 
 
 def drive(folder, args, steps, command=COMMAND, **env):

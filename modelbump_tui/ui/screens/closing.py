@@ -38,7 +38,7 @@ class ClosingScreen(Screen[None]):
         ),
         Binding("v", "view", "view text", tooltip="Switch between the summary and the pull request text"),
         Binding("s", "stop", "stop", tooltip="Stop the running command. The branch is kept."),
-        Binding("q", "app.quit", "quit", tooltip="The summary stays in the terminal"),
+        Binding("q", "app.quit", "quit", tooltip="Quit. The summary stays in the terminal"),
     ]
 
     class Ended(Message):
