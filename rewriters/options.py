@@ -32,6 +32,7 @@ class Options:
     force_exclude: bool = False  # a named file is skipped if a scan of its folder would skip it
     answers: Mapping[str, str] = field(default_factory=dict)  # by a remedy's key, for every fix
     prefers_cheaper: bool = False  # where the successor at least doubles the price
+    within: Path | None = None  # the root, whatever git says; no file outside it is read
 
 
 @record

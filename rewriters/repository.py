@@ -43,7 +43,9 @@ def read_repository(
     paths: Sequence[Path], options: Options, registry: Registry, progress: Progress, stand_ins: Mapping[str, Source]
 ) -> Reading:
     progress("Listing files", 0, 1)
-    selection = select.select(paths, options.exclude, options.exclude_in, options.force_exclude, options.calendar.today)
+    selection = select.select(
+        paths, options.exclude, options.exclude_in, options.force_exclude, options.calendar.today, options.within
+    )
     selection = replace(selection, stand_ins=stand_ins)
     notices = _notice_finder(options)
     swept = _sweep(selection, registry, notices, progress)

@@ -16,7 +16,7 @@ from registry.records import record
 from registry.successors import ChoiceError, Selector
 from rewriters.answers import in_plain_form
 from rewriters.engine import check_options
-from rewriters.files.select import find_root
+from rewriters.files.select import find_root, refuse_outside
 from rewriters.options import InputError, Options
 
 
@@ -36,6 +36,7 @@ class Asked:
     answers: Mapping[str, str] = field(default_factory=dict)
     baseline: Path | Literal[False] | None = None
     prefer: str | None = None
+    within: Path | None = None  # the folder that nothing may lead out of, with its links resolved
 
 
 @record
@@ -50,10 +51,12 @@ class Configuration:
 
 def configure(paths: Sequence[Path], asked: Asked) -> Configuration:
     """Raises InputError for a bad path, setting, registry file or model."""
-    root = find_root(paths)
+    root = find_root(paths, asked.within)
     # A hook is handed other files at each commit, and that must not change the settings.
     start = Path.cwd().resolve() if asked.force_exclude else None
-    settings = find_settings(start if start and start.is_relative_to(root) else _common_folder(paths), root)
+    folder = start if start and start.is_relative_to(root) else _common_folder(paths)
+    settings = find_settings(folder, root, asked.within)
+    refuse_outside((*settings.registry, *asked.registry), asked.within)
     facts = _facts(settings, asked.registry)
     soon_days = next(days for days in (asked.soon_days, settings.soon_days, Calendar.soon_days) if days is not None)
     bare = Options(Calendar(asked.today, soon_days), registry=facts.registry, notices=facts.notices)
@@ -65,6 +68,7 @@ def configure(paths: Sequence[Path], asked: Asked) -> Configuration:
         force_exclude=asked.force_exclude,
         targets=asked.targets,
         only_models=asked.models,
+        within=asked.within,
         answers={**settings.answers, **in_plain_form(asked.answers)},
         prefers_cheaper=(asked.prefer or settings.prefer) == "cheaper",
     )
@@ -73,6 +77,8 @@ def configure(paths: Sequence[Path], asked: Asked) -> Configuration:
     fail_within = settings.fail_within if asked.fail_within is None else asked.fail_within
     fail_on_rejected = settings.fail_on_rejected if asked.fail_on_rejected is None else asked.fail_on_rejected
     warnings = (*settings.warnings, *facts.warnings)
+    if named := settings.baseline if asked.baseline is None else asked.baseline:
+        refuse_outside([named], asked.within)
     baseline = _baseline(settings) if asked.baseline is None else asked.baseline or None
     return Configuration(replace(options, targets=targets), facts, fail_within, fail_on_rejected, warnings, baseline)
 

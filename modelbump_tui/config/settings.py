@@ -12,6 +12,7 @@ from registry.user_files.decoding import decode
 from registry.user_files.typed_toml import read_typed_toml
 from rewriters.answers import in_plain_form
 from rewriters.files.listing import ignore_spec
+from rewriters.files.select import refuse_outside
 from rewriters.options import InputError
 
 OWN_FILE = ".modelbump.toml"
@@ -45,12 +46,13 @@ class Settings:
         return InputError(f"{shown(self.file)}: {table}{key}: {problem}")
 
 
-def find_settings(start: Path, top: Path) -> Settings:
+def find_settings(start: Path, top: Path, within: Path | None = None) -> Settings:
     """The nearest settings in `start` or above it, as far up as `top`. Files are never merged."""
     for folder in (start, *start.parents):
         if not folder.is_relative_to(top):
             break
         own, shared = folder / OWN_FILE, folder / "pyproject.toml"
+        refuse_outside((own, shared), within)
         if own.exists() or own.is_symlink():
             settings = _settings(own, _parse(own, _text(own)))
             if _OWN_TABLE.search(_text_if_any(shared)):

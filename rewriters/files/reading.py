@@ -10,7 +10,7 @@ from registry.records import record
 from rewriters.files.build_output import SAMPLE_BYTES, is_minified
 from rewriters.files.listing import FOREIGN_FOLDERS
 from rewriters.files.own_reports import is_own_report
-from rewriters.files.select import Selection
+from rewriters.files.select import Selection, leads_out
 from rewriters.source import Source
 
 _MB = 1024 * 1024
@@ -55,6 +55,8 @@ def read(selection: Selection, name: str, whatever_it_is: bool = False) -> Sourc
     if name in selection.stand_ins:
         return selection.stand_ins[name]
     path = os.path.join(selection.root, name)  # noqa: PTH118 (pathlib costs as much as the read itself)
+    if selection.is_confined and leads_out(Path(path).parent, selection.root):
+        return Unread(name, "behind a link out of the folder")
     try:
         status = os.lstat(path)
         if not stat.S_ISREG(status.st_mode):

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import field
 from datetime import date
 from functools import cached_property
@@ -57,6 +57,7 @@ class Selection:
     sparse: frozenset[str] = frozenset()  # files that a sparse checkout may have left out
     ignore_files: tuple[str, ...] = ()  # those that speak of the scanned paths
     stand_ins: Mapping[str, Source] = field(default_factory=dict)  # read in place of these files
+    is_confined: bool = False  # not even a link to a folder is followed out of the root
 
     @cached_property
     def paths(self) -> frozenset[str]:
@@ -68,9 +69,23 @@ def is_requirements_file(path: str) -> bool:
     return path.lower().endswith((".txt", ".in")) and bool(_REQUIREMENTS.search(path))
 
 
-def find_root(paths: Sequence[Path]) -> Path:
+def leads_out(path: Path, folder: Path) -> bool:
+    """Whether `path`, with its links followed, lies outside `folder`. It need not exist."""
+    return not Path(os.path.realpath(path)).is_relative_to(folder)
+
+
+def refuse_outside(paths: Iterable[Path], folder: Path | None) -> None:
+    for path in paths:
+        if folder and leads_out(path, folder):
+            raise InputError(f"{path} leads outside {folder}, and nothing outside that folder is read.")
+
+
+def find_root(paths: Sequence[Path], within: Path | None = None) -> Path:
     """The top of the work tree that holds all of `paths`; outside git, the current folder if that holds them."""
+    refuse_outside(paths, within)  # first, so that no message tells whether such a path exists
     folders = [path if path.is_dir() else path.parent for path in map(_existing, paths or [Path()])]
+    if within:
+        return within
     try:
         common = Path(os.path.commonpath(folders))
     except ValueError:
@@ -95,15 +110,17 @@ def select(
     exclude_in: _Anchored = (),
     force_exclude: bool = False,
     today: date = date.min,
+    within: Path | None = None,
 ) -> Selection:
-    root = find_root(paths)
+    root = find_root(paths, within)
     given = [_existing(path) for path in paths or [Path()]]
     named = frozenset(path.relative_to(root).as_posix() for path in given if not path.is_dir())
     prefixes = tuple(_prefix(path, root) for path in given if path.is_dir())
     offered, named = (named, frozenset[str]()) if force_exclude else (frozenset[str](), named)
     found = _found(root, prefixes, whole_root=bool(offered or work_tree(root)))
-    listed = sorted(found)
+    listed = sorted(_inside(found, root) if within else found)
     ignore_files = sorted({*IGNORE_FILES, *(name for name in listed if name.rpartition("/")[2] in IGNORE_FILES)})
+    refuse_outside(map(root.joinpath, ignore_files), within)
     in_force = [((root / name).parent, patterns_in_force(read_patterns(root / name), today)) for name in ignore_files]
     is_excluded = _exclusion(root, prefixes, exclude, [*in_force, *exclude_in])
     build_output = BuildOutput(root, listed)
@@ -140,6 +157,7 @@ def select(
         closed=tuple(closed),
         sparse=frozenset(name for name in listed if found[name][1] is State.SPARSE),
         ignore_files=tuple(name for name in ignore_files if _speaks_of(name, (*prefixes, *offered))),
+        is_confined=within is not None,
     )
 
 
@@ -157,6 +175,12 @@ def _found(root: Path, prefixes: tuple[str, ...], whole_root: bool) -> dict[str,
         for name, (below, state) in found.items()
         if FOREIGN_FOLDERS.isdisjoint(below.split("/")[:-1]) and not name.startswith(marked)
     }
+
+
+def _inside(names: Collection[str], root: Path) -> list[str]:
+    """git still lists the files of a tracked folder that a link has replaced."""
+    outside = {folder for folder in {name.rpartition("/")[0] for name in names} if leads_out(root / folder, root)}
+    return [name for name in names if name.rpartition("/")[0] not in outside]
 
 
 def _is_code_or_config(root: Path, path: str) -> bool:
