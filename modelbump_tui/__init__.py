@@ -3,11 +3,38 @@
 # This runs before the command has made the search path safe, so it imports nothing: not even `typing`.
 TYPE_CHECKING = False
 
-__all__ = ["Diagnostic", "Finding", "Fix", "InputError", "Location", "PlanResult", "ScanResult", "plan", "scan"]
+__all__ = [
+    "Applied",
+    "Diagnostic",
+    "Finding",
+    "Fix",
+    "InputError",
+    "Judgement",
+    "Location",
+    "ModelFacts",
+    "PlanResult",
+    "Remedy",
+    "ScanResult",
+    "judge",
+    "look_up",
+    "plan",
+    "scan",
+]
 
 if TYPE_CHECKING:
-    from modelbump_tui.api import plan, scan
-    from modelbump_tui.api_types import Diagnostic, Finding, Fix, Location, PlanResult, ScanResult
+    from modelbump_tui.api import judge, look_up, plan, scan
+    from modelbump_tui.api_types import (
+        Applied,
+        Diagnostic,
+        Finding,
+        Fix,
+        Judgement,
+        Location,
+        ModelFacts,
+        PlanResult,
+        Remedy,
+        ScanResult,
+    )
     from rewriters.options import InputError
 else:
 
@@ -15,9 +42,9 @@ else:
         if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
         _refuse_namesakes()
-        from modelbump_tui import api
+        from modelbump_tui import api, api_types
 
-        return getattr(api, name)
+        return getattr(api_types if hasattr(api_types, name) else api, name)
 
     def __dir__() -> list[str]:
         return [*globals(), *__all__]

@@ -2,16 +2,20 @@
 
 import os
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from modelbump_tui.apply.finish import Finish
 from modelbump_tui.cli import console
 from modelbump_tui.cli.completion import model_ids
-from modelbump_tui.cli.options import PATH, configured, shared_flags
+from modelbump_tui.cli.options import PATH, configured, is_same_file, shared_flags
 from modelbump_tui.cli.reviewing import ScreenJob
 from rewriters.options import InputError, Options
+
+if TYPE_CHECKING:
+    from modelbump_tui.cli.fixing import Ending
+    from modelbump_tui.cli.handing_over import Made
 
 _NO_TERMINAL = (
     "The review screen needs a terminal. Without one, use --yes to commit the safe fixes, "
@@ -24,6 +28,8 @@ Examples:
   modelbump fix --check pytest --open-pr   Test the branch, then open a pull request
   modelbump fix --diff > models.patch      Print them as a patch
   modelbump fix --write --include-env      Edit files in place, .env included
+  modelbump fix --format json              Print the plan, with an ID for each fix
+  modelbump fix --yes --tasks TASKS.md     Commit, and write a brief of what is left
 """
 
 
@@ -32,6 +38,15 @@ Examples:
 @click.option("-y", "--yes", is_flag=True, help="Accept every safe fix and commit, with no screen.")
 @click.option("--diff", is_flag=True, help="Print the safe fixes as a patch for `git apply`.")
 @click.option("--write", is_flag=True, help="Make the safe fixes in place, with no commit.")
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["text", "json"]),
+    default="text",
+    help="json prints the plan, and changes nothing without --yes or --write.",
+)
+@click.option("--only", metavar="ID", multiple=True, help="Take this fix, even if it needs review. Repeatable.")
+@click.option("--tasks", metavar="FILE", type=PATH, help="Write what is left to FILE, for a colleague or an agent.")
 @click.option("--recover", type=click.Choice(["finish", "undo"]), help="Finish or undo a --write that was killed.")
 @click.option("--include-review", is_flag=True, help="With --yes, --diff or --write: also take fixes that need review.")
 @click.option("--include-tests", is_flag=True, help="Also update tests that still name a model that has moved.")
@@ -54,6 +69,9 @@ def fix(
     yes: bool,
     diff: bool,
     write: bool,
+    form: str,
+    only: tuple[str, ...],
+    tasks: Path | None,
     recover: str | None,
     include_review: bool,
     include_tests: bool,
@@ -71,8 +89,17 @@ def fix(
 
     PATH is a folder or a file. The default is the current folder. Your uncommitted work is never committed or lost.
     """
-    on_screen = not (yes or diff or write)
-    if recover and not on_screen:
+    as_json, takes_fixes, prints_tasks = form == "json", yes or diff or write, tasks == Path("-")
+    on_screen = not (takes_fixes or as_json or prints_tasks)
+    if recover and (as_json or only or tasks):
+        raise click.UsageError("--recover makes no new fixes, so --format, --only and --tasks do not apply.")
+    if as_json and diff:
+        raise click.UsageError("Choose one of --diff and --format json. The JSON holds a patch for each fix.")
+    if prints_tasks and (takes_fixes or as_json):
+        raise click.UsageError("--tasks needs the name of a file here, since stdout is taken.")
+    if tasks and pr_body and is_same_file(tasks, pr_body):
+        raise click.UsageError("--tasks and --pr-body each need a file of their own.")
+    if recover and takes_fixes:
         raise click.UsageError("--recover makes no new fixes, so --yes, --diff and --write do not apply.")
     if diff and write:
         raise click.UsageError("Choose one of --diff and --write.")
@@ -90,7 +117,7 @@ def fix(
         raise click.UsageError("--verify needs a command, such as --verify 'pytest -q'.")
     if pr_body == Path("-"):
         raise click.UsageError("--pr-body needs the name of a file: stdout carries the summary.")
-    if on_screen and include_review:
+    if include_review and not (takes_fixes or as_json):
         raise click.UsageError("--include-review needs --yes, --diff or --write.")
 
     finish = Finish(branch, not no_switch, include_tests, include_docs, pr_body, check, open_pr, verify)
@@ -102,8 +129,17 @@ def fix(
 
         recover_killed_write(path, finish=recover == "finish")
         return 0
+    if tasks:
+        from modelbump_tui.cli.handing_over import check_tasks_file
+
+        check_tasks_file(tasks)
     if on_screen and console.has_terminal():
-        return _review(path, finish, shared)
+        return _review(path, finish, only, tasks, shared)
+    if not takes_fixes and (as_json or tasks):
+        if finish != Finish(include_tests=include_tests, include_docs=include_docs):
+            raise click.UsageError("Without --yes no branch is made, so the flags for a branch do not apply.")
+        if only and not as_json:
+            raise click.UsageError("With no screen, --only needs --yes, --diff, --write or --format json.")
 
     from modelbump_tui.apply.killed_write import refuse_killed_write
     from modelbump_tui.cli import fixing
@@ -111,22 +147,51 @@ def fix(
     def read_options() -> Options:
         return configured([path], **shared).options
 
-    job = fixing.Job(path, read_options(), include_review, finish)
+    job = fixing.Job(path, read_options(), include_review, finish, only, as_json)
     if diff:
-        fixing.print_patch(job)
+        ending = fixing.print_patch(job)
     elif write:
-        fixing.write_in_place(job, include_env)
+        ending = fixing.write_in_place(job, include_env)
     elif yes:
-        return fixing.conclude(fixing.commit_unseen(job, read_options))
+        ending = fixing.commit_unseen(job, read_options)
+    elif as_json:
+        ending = fixing.only_plan(job)
     else:
         refuse_killed_write(job.root())
-        raise InputError(_NO_TERMINAL)
-    return 0
+        if not tasks:
+            raise InputError(_NO_TERMINAL)
+        _hand_over(tasks, path, shared, None)
+        return 0
+    if as_json:
+        fixing.print_json(job, ending, written=write)
+    if takes_fixes:
+        job.tell_of_unnamed(ending.chosen)
+    code = fixing.conclude(ending.outcome)
+    if tasks:
+        _hand_over(tasks, path, shared, _made(ending, is_a_patch=diff))
+    return code
 
 
-def _review(path: Path, finish: Finish, shared: dict[str, Any]) -> int:
+def _made(ending: "Ending", *, is_a_patch: bool) -> "Made":
+    from modelbump_tui.cli.handing_over import Made
+
+    plan = ending.chosen.plan
+    if ending.outcome:
+        return Made.by_commit(plan, ending.outcome)
+    patched = {change.after.path: change.after for change in plan.changes(ending.made) if is_a_patch}
+    return Made(ending.made, patched, is_a_patch=is_a_patch)
+
+
+def _hand_over(file: Path, path: Path, shared: dict[str, Any], made: "Made | None") -> None:
+    from modelbump_tui.cli.handing_over import Made, write_tasks
+
+    options = configured([path], lambda _said_already: None, **shared).options
+    write_tasks(file, path, options, shared, made or Made())
+
+
+def _review(path: Path, finish: Finish, only: tuple[str, ...], tasks: Path | None, shared: dict[str, Any]) -> int:
     warnings: list[str] = []  # the screen would hide them
-    job = ScreenJob(path, lambda: configured([path], warnings.append, **shared).options, finish)
+    job = ScreenJob(path, lambda: configured([path], warnings.append, **shared).options, finish, only)
     names = (shared["targets"], shared["answers"], shared["models"], shared["registry"], finish.pr_body, finish.open_pr)
     try:
         # A typing mistake is refused with no screen flashing by, which is worth the wait.
@@ -139,4 +204,10 @@ def _review(path: Path, finish: Finish, shared: dict[str, Any]) -> int:
 
     from modelbump_tui.cli.fixing import conclude
 
-    return conclude(outcome)
+    code = conclude(outcome)
+    if tasks and (review := job.reviewed):
+        from modelbump_tui.cli.handing_over import Made
+
+        made = Made.by_commit(review.plan, outcome, review.planned.own_changes) if outcome else None
+        _hand_over(tasks, path, shared, made)
+    return code

@@ -1,4 +1,4 @@
-"""The three ways to make fixes with no screen: straight to a branch, as a patch, or in place."""
+"""The ways to make fixes with no screen: straight to a branch, as a patch, in place, or only as a plan."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
@@ -11,6 +11,7 @@ from modelbump_tui.apply.after_commit import Delivery, check_finish
 from modelbump_tui.apply.env_files import changes_still_due
 from modelbump_tui.apply.finish import Finish
 from modelbump_tui.apply.in_place import write_changes
+from modelbump_tui.apply.journal import Staging
 from modelbump_tui.apply.killed_write import KilledWriteError, find_killed_write, recover, refuse_killed_write
 from modelbump_tui.apply.unfinished import env_warning
 from modelbump_tui.cli import console
@@ -18,11 +19,14 @@ from modelbump_tui.git.checkout import Checkout
 from modelbump_tui.git.head import HeadMovedError
 from modelbump_tui.git.outcome import Outcome
 from modelbump_tui.reports.patch import plan_patch, secrets_in_patch
+from modelbump_tui.reports.scan import Scan
 from modelbump_tui.reports.summary import commit_summary, edit_summary
 from modelbump_tui.review.env_record import EnvRecord
 from modelbump_tui.review.env_scan import forget, forget_made, scan_before_env_edits
+from modelbump_tui.review.fix_ids import choose_fixes, plain_ids, public_ids
 from modelbump_tui.system import signals
 from modelbump_tui.system.processes import Watcher
+from modelbump_tui.text import phrases
 from modelbump_tui.text.diagnostics import some
 from modelbump_tui.text.printable import printable
 from modelbump_tui.work.by_hand import without, work_left
@@ -57,11 +61,22 @@ class Chosen:
 
 
 @dataclass(frozen=True)
+class Ending:
+    """What a run did."""
+
+    chosen: Chosen
+    made: Sequence[Fix] = ()  # committed, written or printed, with their lines as they are afterwards
+    outcome: Outcome | None = None  # of a commit
+
+
+@dataclass(frozen=True)
 class Job:
     path: Path
     options: Options
     include_review: bool = False
     finish: Finish = field(default_factory=Finish)
+    only: Sequence[str] = ()  # the IDs of the fixes to take, in place of the safe ones
+    as_json: bool = False  # stdout is kept for the JSON, so the summary goes to stderr
 
     def root(self) -> Path:
         return find_root([self.path])
@@ -82,14 +97,26 @@ class Job:
         taken = (Safety.SAFE, Safety.REVIEW) if self.include_review else (Safety.SAFE,)
         chosen = [fix for fix in plan.fixes if fix.edits and fix.safety in taken]
         passed_over = [fix for fix in plan.fixes if fix.edits and fix.safety not in taken]
+        if self.only:
+            # The ID of an edit to tests or docs is known only once the fixes that it follows are chosen.
+            known = set(public_ids(plan).values())
+            chosen, passed_over = choose_fixes(plan, [one for one in plain_ids(self.only) if one in known]), []
         wanted = {FixKind.TEST: self.finish.include_tests, FixKind.DOCS: self.finish.include_docs}
         if any(wanted.values()):
             plan = scanned.replan(Choices(extras_for=frozenset({fix.id for fix in chosen} - {*out_of_reach(plan)})))
             chosen += (fix for fix in plan.fixes if fix.edits and wanted.get(fix.kind))
+        if self.only:
+            choose_fixes(plan, self.only)
         return Chosen(plan, chosen, passed_over, scanned.half_made)
 
+    def tell_of_unnamed(self, chosen: Chosen) -> None:
+        """With `--only`, a summary that ends well does not mean that the work is done."""
+        taken = {fix.id for fix in chosen.fixes}
+        if self.only and (left := sum(bool(fix.edits) and fix.id not in taken for fix in chosen.plan.fixes)):
+            console.complain(f"--only left out {phrases.count(left, 'other fix', 'other fixes')} that can be made.")
 
-def commit_unseen(job: Job, read_options: Callable[[], Options]) -> Outcome:
+
+def commit_unseen(job: Job, read_options: Callable[[], Options]) -> Ending:
     """If HEAD moves meanwhile, it starts again. The settings may have moved with it."""
     checkout = job.open_checkout()
     for _ in range(_MOST_REPLANS):
@@ -102,7 +129,7 @@ def commit_unseen(job: Job, read_options: Callable[[], Options]) -> Outcome:
     return _plan_and_commit(job, checkout)
 
 
-def _plan_and_commit(job: Job, checkout: Checkout) -> Outcome:
+def _plan_and_commit(job: Job, checkout: Checkout) -> Ending:
     chosen = job.choose(checkout.held)
     plan, passed_over = chosen.plan, chosen.passed_over
     delivery = None
@@ -115,25 +142,50 @@ def _plan_and_commit(job: Job, checkout: Checkout) -> Outcome:
         if outcome.branch:
             delivery = Delivery(checkout, plan, outcome, job.finish)
             delivery.run(Watcher(lambda line: console.say(f"{printable(line)}\n", aside=True)))
-            return delivery.outcome
+            return Ending(chosen, outcome.draft.fixes, delivery.outcome)
     finally:  # after Ctrl-C too, the user has to learn of the branch
         if checkout.committed:
-            report_branch(delivery.outcome if delivery else checkout.committed, plan, passed_over)
-    console.say(commit_summary(outcome, plan, passed_over, console.width()))
+            report_branch(delivery.outcome if delivery else checkout.committed, plan, passed_over, aside=job.as_json)
+    console.say(commit_summary(outcome, plan, passed_over, console.width(aside=job.as_json)), aside=job.as_json)
     if job.finish.pr_body or job.finish.check or job.finish.verify or job.finish.open_pr:
-        console.say("\nWith no branch, there is no pull request text, and nothing to check or push.\n")
-    return outcome
+        console.say(
+            "\nWith no branch, there is no pull request text, and nothing to check or push.\n", aside=job.as_json
+        )
+    return Ending(chosen, (), outcome)
 
 
-def report_branch(outcome: Outcome, plan: Plan | None = None, passed_over: Sequence[Fix] = ()) -> None:
-    _report(commit_summary(outcome, plan, passed_over, console.width()), f"The branch {outcome.branch} was made.")
+def report_branch(
+    outcome: Outcome, plan: Plan | None = None, passed_over: Sequence[Fix] = (), *, aside: bool = False
+) -> None:
+    summary = commit_summary(outcome, plan, passed_over, console.width(aside=aside))
+    _report(summary, f"The branch {outcome.branch} was made.", aside=aside)
 
 
-def _report(summary: str, gist: str) -> None:
+def print_json(job: Job, ending: Ending, *, written: bool) -> None:
+    from modelbump_tui.reports.plan_json import fix_json, outcome_json, plan_json
+
+    plan, outcome = ending.chosen.plan, ending.outcome
+    ids, scan = public_ids(plan), Scan(plan)
+    taken, made = {fix.id for fix in ending.chosen.fixes}, {fix.id for fix in ending.made}
+    held = {fix.id: reason for fix, reason in outcome.draft.held} if outcome else {}
+
+    def state(fix: Fix) -> dict[str, object]:
+        done = {"applied": fix.id in made, "held": held.get(fix.id)} if outcome or written else {}
+        return {"chosen": fix.id in taken, **done}
+
+    fixes = (fix_json(plan, fix, ids, **state(fix)) for fix in plan.fixes if fix.id in taken or not job.only)
+    half_made = (env_warning(fix) for fix in ending.chosen.half_made if fix.id not in made)
+    warnings = filter(None, (*half_made, scan.data_warning, scan.unread_warning, *scan.ignore_warnings))
+    report = plan_json(plan, fixes, warnings, **(outcome_json(outcome) if outcome else {}))
+    gist = "The files were edited." if made else "No file was changed."
+    _report(report, f"The branch {outcome.branch} was made." if outcome and outcome.branch else gist)
+
+
+def _report(summary: str, gist: str, *, aside: bool = False) -> None:
     """If stdout takes nothing, the error still says what was done."""
     try:
         with signals.uninterrupted():
-            console.say(summary)
+            console.say(summary, aside=aside)
     except InputError as error:
         raise InputError(f"{error} {gist}") from None
 
@@ -152,7 +204,11 @@ def conclude(outcome: Outcome | None) -> int:
     return _CHECK_FAILED if any(run and not run.passed for run in (outcome.check, outcome.verified)) else 0
 
 
-def print_patch(job: Job) -> None:
+def only_plan(job: Job) -> Ending:
+    return Ending(job.choose(lambda plan: (fix.id for fix in plan.fixes if all(map(is_private_env_file, fix.paths)))))
+
+
+def print_patch(job: Job) -> Ending:
     chosen, made, summary = _file_edits(job, include_env=False, written=False)
     console.say_bytes(plan_patch(chosen.plan, made))
     console.say(summary, aside=True)
@@ -160,9 +216,10 @@ def print_patch(job: Job) -> None:
         lines = some(f"{printable(path)}:{place.line}" for place in places)
         console.complain(f"The patch holds what looks like a secret, at {lines}. Do not share it as it is.")
     chosen.warn_of_half_made(but=made)
+    return _ending(chosen, made)
 
 
-def write_in_place(job: Job, include_env: bool) -> None:
+def write_in_place(job: Job, include_env: bool) -> Ending:
     if killed := find_killed_write(job.root()):
         if killed.changed:  # whether to go on from the user's changes or back from them is the user's choice
             raise KilledWriteError(killed)
@@ -176,14 +233,25 @@ def write_in_place(job: Job, include_env: bool) -> None:
     with signals.uninterrupted():
         notes = write_changes(plan.root, changes)
         forget_made(plan, made)
-        _report(summary, "The files were edited." if changes else "No file was changed.")
+        _report(summary, "The files were edited." if changes else "No file was changed.", aside=job.as_json)
         for note in notes:
             console.complain(note)
         chosen.warn_of_half_made(but=made)
+    return _ending(chosen, made)
+
+
+def _ending(chosen: Chosen, made: Sequence[Fix]) -> Ending:
+    after = Renumbering(chosen.plan, (edit for change in chosen.plan.changes(made) for edit in change.edits))
+    return Ending(chosen, after.fixes(made))
 
 
 def recover_killed_write(path: Path, *, finish: bool) -> None:
-    done = recover(find_root([path]), finish=finish) or "No killed `--write` is left to finish or undo here."
+    root = find_root([path])
+    # A run that was kept within a folder of the repository has its journal there.
+    done = (
+        recover(path.resolve() if Staging.left_in(path.resolve()) else root, finish=finish)
+        or "No killed `--write` is left to finish or undo here."
+    )
     _report(f"{printable(done)}\n", done)
 
 
@@ -198,6 +266,9 @@ def _file_edits(job: Job, *, include_env: bool, written: bool) -> tuple[Chosen, 
     left_out = dict.fromkeys(filter(is_left_out, plan.sources), _ENV_LEFT_OUT)
     made = [trimmed for fix in chosen.fixes if (trimmed := without(fix, left_out)).edits]
     after = Renumbering(plan, (edit for change in plan.changes(made) for edit in change.edits if written))
-    work, width = work_left(after.plan, after.fixes(chosen.fixes), left_out), console.width(aside=not written)
+    work, width = (
+        work_left(after.plan, after.fixes(chosen.fixes), left_out),
+        console.width(aside=job.as_json or not written),
+    )
     summary = edit_summary(plan, after.fixes(made), after.fixes(chosen.passed_over), work, written=written, width=width)
     return chosen, made, summary

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,13 +13,20 @@ from rewriters.options import Options, Progress
 if TYPE_CHECKING:
     from modelbump_tui.git.checkout import Checkout
     from modelbump_tui.git.outcome import Outcome
+    from modelbump_tui.review.decisions import Review
+    from modelbump_tui.review.narrowing import Narrowing
     from modelbump_tui.review.session import Workbench
     from rewriters.engine import Survey
     from rewriters.source import Source
 
 
 class ScreenJob:
-    def __init__(self, path: Path, read_options: Callable[[], Options], finish: Finish) -> None:
+    def __init__(
+        self, path: Path, read_options: Callable[[], Options], finish: Finish, only: Sequence[str] = ()
+    ) -> None:
+        self.reviewed: Review | None = None  # once the screen has closed, unless that was during the scan
+        self._only = only
+        self._narrowing: Narrowing | None = None
         self._path = path
         self._read_options = read_options
         self._finish = finish
@@ -49,6 +56,7 @@ class ScreenJob:
         if app.recovery:
             console.complain(app.recovery)
         _report(outcome)
+        self.reviewed = app.review
 
         from modelbump_tui.apply.unfinished import env_warning
         from modelbump_tui.reports.lines import data_date, paragraphs
@@ -76,7 +84,13 @@ class ScreenJob:
         # A pull or an edit may have changed the settings since the first scan.
         options = self._read_options() if self._has_scanned else self.check()[0]
         self._has_scanned = True
-        return Survey([self._path], options, progress, stand_ins)
+        if not self._only:
+            return Survey([self._path], options, progress, stand_ins)
+
+        from modelbump_tui.review.narrowing import NarrowedSurvey, Narrowing
+
+        self._narrowing = self._narrowing or Narrowing(self._only)
+        return NarrowedSurvey([self._path], options, progress, stand_ins, self._narrowing)
 
 
 def _report(outcome: Outcome | None) -> None:

@@ -42,7 +42,7 @@ def json_report(scan: Scan) -> str:
             "uses_by_severity": _tally(Severity, (finding.severity for finding in findings if finding.is_in_use)),
             "fixes_by_safety": _tally(Safety, (fix.safety for fix in plan.fixes)),
         },
-        "findings": [_finding(finding) | {"known": scan.is_known(finding)} for finding in findings],
+        "findings": [finding_json(finding) | {"known": scan.is_known(finding)} for finding in findings],
     }
     return json.dumps(report, indent=2) + "\n"
 
@@ -59,7 +59,7 @@ def _tally(kinds: type[StrEnum], values: Iterable[StrEnum]) -> dict[str, int]:
     return {kind.value: counts[kind] for kind in kinds}
 
 
-def _finding(finding: Finding) -> dict[str, object]:
+def finding_json(finding: Finding) -> dict[str, object]:
     return {
         "path": finding.path,
         "line": finding.line,

@@ -52,8 +52,9 @@ def old_data_callout(warning: str | None) -> list[str]:
     return [f"> [!WARNING]\n> {warning}"] if warning else []
 
 
-def code(text: str) -> str:
-    text = _one_line(text) or " "
+def code(text: str, *, whole: bool = False) -> str:
+    """A command is kept `whole`, however long it is."""
+    text = (printable(text) if whole else _one_line(text)) or " "
     fence = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
     space = " " if text[0] in "` " or text[-1] in "` " else ""
     return f"{fence}{space}{text}{space}{fence}"

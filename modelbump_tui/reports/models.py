@@ -4,16 +4,14 @@ import json
 from collections.abc import Iterator, Sequence
 
 from modelbump_tui.reports.lines import paragraphs, styled
+from modelbump_tui.reports.model_rows import answer_json, rejects, replacement, row_json
 from modelbump_tui.text import phrases
 from modelbump_tui.text.printable import printable
 from modelbump_tui.version import version
-from registry.feeds.feed import FIGURES
 from registry.index import Registry
 from registry.lookup import Answer
 from registry.model import Calendar, Confidence, Model, Severity
 from registry.model_fields import plain
-from registry.rules.rulebook import bundled_rulebook
-from registry.successors import recommend
 
 SCHEMA_VERSION = 1
 _COLOURS = {Severity.RETIRED: "red", Severity.RETIRING_SOON: "yellow", Severity.ACTIVE: "green"}
@@ -44,7 +42,7 @@ def check_text(registry: Registry, answers: Sequence[Answer], calendar: Calendar
 
 
 def check_json(registry: Registry, answers: Sequence[Answer], calendar: Calendar) -> str:
-    return as_json(registry, calendar, models=[_answer(registry, answer, calendar) for answer in answers])
+    return as_json(registry, calendar, models=[answer_json(registry, answer, calendar) for answer in answers])
 
 
 def list_text(registry: Registry, models: Sequence[Model], calendar: Calendar) -> str:
@@ -53,7 +51,7 @@ def list_text(registry: Registry, models: Sequence[Model], calendar: Calendar) -
     rows = [("MODEL", "PLATFORM", "SEVERITY", "SHUTDOWN", "DAYS", "REPLACEMENT")]
     for model in models:
         days = model.days_left(calendar.today)
-        cells = (_date(model), "-" if days is None else str(days), _replacement(registry, model, calendar) or "-")
+        cells = (_date(model), "-" if days is None else str(days), replacement(registry, model, calendar) or "-")
         rows.append((model.id, model.platform, model.severity(calendar).value, *cells))
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     head, *lines = ("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
@@ -63,7 +61,7 @@ def list_text(registry: Registry, models: Sequence[Model], calendar: Calendar) -
 
 
 def list_json(registry: Registry, models: Sequence[Model], calendar: Calendar) -> str:
-    return as_json(registry, calendar, models=[_row(registry, model, calendar) for model in models])
+    return as_json(registry, calendar, models=[row_json(registry, model, calendar) for model in models])
 
 
 def _footer(registry: Registry, calendar: Calendar) -> str:
@@ -72,47 +70,6 @@ def _footer(registry: Registry, calendar: Calendar) -> str:
 
 def _date(model: Model) -> str:
     return f"{model.shutdown}{'+' if model.shutdown_is_earliest else ''}" if model.shutdown else "-"
-
-
-def _replacement(registry: Registry, model: Model, calendar: Calendar) -> str | None:
-    target = recommend(registry, model, calendar)
-    return target.name if target else None
-
-
-def _row(registry: Registry, model: Model | None, calendar: Calendar) -> dict[str, object]:
-    return {
-        "registry_id": model and model.id,
-        "platform": model and model.platform,
-        "aliases": model.aliases if model else (),
-        "kind": model and model.kind,
-        "severity": model.severity(calendar) if model else Severity.UNKNOWN,
-        "announced": model and model.announced,
-        "shutdown": model and model.shutdown,
-        "shutdown_is_earliest": model and model.shutdown_is_earliest,
-        "days_left": model and model.days_left(calendar.today),
-        "successors": model.successors if model else (),
-        "replacement": model and _replacement(registry, model, calendar),
-        **{name: model and getattr(model, name) for name in FIGURES},
-        "source": model and model.source,
-        "source_as_of": model and model.source_as_of,
-        "confidence": model and model.confidence,
-        "note": (model and model.remarks) or None,
-    }
-
-
-def _answer(registry: Registry, answer: Answer, calendar: Calendar) -> dict[str, object]:
-    match, base = answer.match, answer.match.base
-    return {
-        "model_id": answer.typed,
-        **_row(registry, match.model, calendar),
-        **({name: getattr(base, name) for name in FIGURES} if base else {}),
-        "platform": match.platform,
-        "replacement": answer.replacement,
-        "replacement_confidence": answer.target and answer.target.confidence,
-        "borrowed_from": match.model.platform if match.model and match.model.platform != match.platform else None,
-        "base": base and base.id,
-        "suggestions": answer.near,
-    }
 
 
 def _details(registry: Registry, answer: Answer, calendar: Calendar) -> Iterator[tuple[str, str]]:
@@ -138,20 +95,15 @@ def _details(registry: Registry, answer: Answer, calendar: Calendar) -> Iterator
     if model.successors != (answer.replacement,):
         yield "Successors", ", ".join(model.successors)
     yield from _figures(model)
-    yield "Rejects", _rejects(model.id) or ""
+    yield "Rejects", rejects(model.id) or ""
     if answer.severity.needs_fix and answer.target:
-        rejected = _rejects(answer.target.name)
+        rejected = rejects(answer.target.name)
         yield "Take care", f"{answer.replacement} rejects {rejected}" if rejected else ""
     elsewhere = (f"{registry.platforms[one.platform].name} {_end(one, calendar)}" for one in answer.elsewhere)
     yield "Elsewhere", " · ".join(elsewhere)
     yield "Note", model.remarks
     if model.source:
         yield "Source", f"{model.source} ({', '.join(map(str, filter(None, (model.confidence, model.source_as_of))))})"
-
-
-def _rejects(name: str) -> str | None:
-    profile = bundled_rulebook().profile(name)
-    return profile.rejects if profile else None
 
 
 def _on(registry: Registry, model: Model) -> str:

@@ -34,6 +34,19 @@ def watch_signals() -> None:
         os.register_at_fork(after_in_child=lambda: [signal.signal(number, signal.SIG_DFL) for number in watched])
 
 
+def end_at_once_on_signals(busy: threading.Lock) -> None:
+    """For a server, whose read of stdin would outlast a KeyboardInterrupt. Work under `busy` ends first."""
+
+    def end(number: int, _frame: object) -> None:
+        signal.signal(number, signal.SIG_DFL)  # a second signal does not wait
+        with busy:
+            os._exit(128 + number)
+
+    for number in _SIGNALS:
+        if signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, end)
+
+
 def was_asked() -> bool:
     """For threads, which the KeyboardInterrupt does not reach."""
     return bool(_state.number)

@@ -8,6 +8,7 @@ from modelbump_tui.work.env_files import env_edits
 from modelbump_tui.work.manual import ManualJob, manual_jobs
 from registry.records import record
 from rewriters.diagnostics import Diagnostic
+from rewriters.files.env_files import is_private_env_file
 from rewriters.results import Fix, Plan
 
 
@@ -30,6 +31,10 @@ class Work:
 def without(fix: Fix, left_out: Mapping[str, str]) -> Fix:
     """The fix, less its edits to the files that are left out."""
     return replace(fix, edits=tuple(edit for edit in fix.edits if edit.path not in left_out))
+
+
+def without_private_env_files(fixes: Iterable[Fix]) -> list[Fix]:
+    return [without(fix, dict.fromkeys(filter(is_private_env_file, fix.paths), "")) for fix in fixes]
 
 
 def work_left(plan: Plan, made: Iterable[Fix], left_out: Mapping[str, str]) -> Work:

@@ -6,6 +6,7 @@ from datetime import date, datetime, timedelta
 
 import pytest
 
+import modelbump_tui
 from modelbump_tui import Diagnostic, InputError, plan, scan
 from tests.helpers.command import modelbump
 from tests.helpers.samples import FIXED, PROJECT, RETIRED, SUCCESSOR
@@ -95,6 +96,11 @@ def test_warns_of_old_data(tmp_path):
 def test_bad_input(tmp_path, bad):
     with pytest.raises(InputError):
         scan(tmp_path, **bad)
+
+
+def test_every_export_is_there():
+    released = {"Diagnostic", "Finding", "Fix", "InputError", "Location", "PlanResult", "ScanResult", "plan", "scan"}
+    assert {getattr(modelbump_tui, name).__name__ for name in modelbump_tui.__all__} >= released
 
 
 def test_importing_the_package_loads_nothing_else(tmp_path):

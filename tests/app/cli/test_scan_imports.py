@@ -15,6 +15,7 @@ print(*sys.modules, file=sys.stderr)
 """
 NEVER = {"textual", "rich", "git", "urllib.request", "asyncio", "modelbump_tui.ui", "modelbump_tui.history"}
 VERIFYING = {"rewriters.verify", "registry.replay", "hypercorn", "httpx2", "trustme", "cryptography"}
+FOR_AGENTS = {"mcp", "pydantic", "modelbump_tui.api", "modelbump_tui.reports.plan_json", "modelbump_tui.reports.tasks"}
 PLANNER = "rewriters.plan.planner"
 PYTHON = 'from openai import OpenAI\nOpenAI().chat.completions.create(model="gpt-4o", messages=[])\n'
 SCRIPT = 'import OpenAI from "openai";\nnew OpenAI().chat.completions.create({ model: "gpt-4o", messages: [] });\n'
@@ -24,7 +25,7 @@ def test_a_fix_loads_nothing_of_verify(project):
     command = [sys.executable, "-P", "-c", SCAN, "fix", "--yes", "--today", "2026-12-25"]
     done = subprocess.run(command, cwd=project.root, capture_output=True, text=True, check=True)
     assert "Committed" in done.stdout
-    assert set(done.stderr.split()) & VERIFYING == set()
+    assert set(done.stderr.split()) & (VERIFYING | FOR_AGENTS) == set()
 
 
 @pytest.mark.parametrize(
@@ -43,5 +44,5 @@ def test_a_scan_leaves_out_the_heavy_imports(tmp_path, name, text, findings, gra
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True)
     modules = set(done.stderr.split())
     assert len(json.loads(done.stdout)["findings"]) == findings
-    assert modules & (NEVER | VERIFYING | spared) == set()
+    assert modules & (NEVER | VERIFYING | FOR_AGENTS | spared) == set()
     assert {module for module in modules if module.startswith("tree_sitter_") and "." not in module} == grammars

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from tests.helpers.command import modelbump
 from tests.helpers.repos import write_files
+from tests.helpers.shapes import assert_keeps_the_shape
 
 RELEASED = json.loads((Path(__file__).parent / "released" / "scan.json").read_text(encoding="utf-8"))
 PROJECT = {
@@ -17,15 +18,6 @@ PROJECT = {
 }
 # The other values may change with the model data and the wording.
 FROM_THE_CODE = ("path", "line", "column", "kind", "model_id", "registry_id", "platform", "role", "context", "safety")
-
-
-def assert_keeps_the_shape(old, new):
-    assert type(new) is type(old)
-    if isinstance(old, dict):
-        for key, value in old.items():
-            assert_keeps_the_shape(value, new[key])
-    elif isinstance(old, list) and old:
-        assert {type(one) for one in new} == {type(one) for one in old}
 
 
 def test_every_released_field_is_still_there(tmp_path):

@@ -1,0 +1,1 @@
+"""The Python API as tools of the Model Context Protocol."""
