@@ -4,6 +4,7 @@ import re
 import shlex
 import tomllib
 from importlib import import_module
+from itertools import pairwise
 from pathlib import Path
 
 import click
@@ -82,3 +83,28 @@ def test_its_commands_and_their_flags_exist(page):
         known = {name for param in command.params for name in (*param.opts, *param.secondary_opts)}
         own_words = words[: words.index("--")] if "--" in words else words
         assert {word for word in own_words if re.match(r"--?\w", word)} <= known, line
+
+
+def anchors(page):
+    """As GitHub makes them from headings."""
+    titles = (title.content for opening, title in pairwise(tokens(page)) if opening.type == "heading_open")
+    return {re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in titles}
+
+
+@each_page
+def test_its_links_and_anchors_resolve(page):
+    broken = []
+    for target in links(page):
+        name, _, anchor = target.partition("#")
+        file = page.parent / name if name else page
+        if not file.exists() or (anchor and anchor not in anchors(file)):
+            broken.append(target)
+    assert broken == []
+
+
+def test_the_source_names_only_pages_that_exist():
+    folders = (ROOT / name for name in ("modelbump_tui", "rewriters", "registry", "benchmarks"))
+    files = [file for folder in folders for file in folder.rglob("*") if file.suffix in (".py", ".toml")]
+    named = {name for file in files for name in re.findall(r"(?<![\w/])docs/[\w-]+\.md", file.read_text("utf-8"))}
+    assert named
+    assert [name for name in named if not (ROOT / name).exists()] == []

@@ -1,4 +1,4 @@
-"""Pushes the branch and opens its request with `gh` or `glab`. Nothing else in the product uses the network."""
+"""Pushes the branch and opens its request with `gh` or `glab`."""
 
 import os
 import re
