@@ -31,9 +31,10 @@ def note_merged_tiers(drafts: Sequence[Draft], sightings: Sequence[Sighting], re
         if model and one.role is Role.USE and not one.picker and (end := ends.get(one, model)) in targets:
             for scope in _scopes(one):
                 meeting[scope, end].setdefault((model, _is_a_fallback(one)), one)
+    told = {draft for draft in drafts if any(one.code in _SAID_ALREADY for one in draft.diagnostics)}
     for draft, use in moves:
         own = use.sighting
-        if own.picker or not ends[own] or any(one.code in _SAID_ALREADY for one in draft.diagnostics):
+        if own.picker or not ends[own] or draft in told:
             continue
         met = {key: one for scope in _scopes(own) for key, one in meeting[scope, ends[own]].items()}
         for (model, is_a_fallback), other in met.items():
