@@ -13,6 +13,7 @@ from modelbump_tui.history.patches import Hunk, Patch
 from registry.model import Calendar
 from rewriters.analysis import Analysis
 from rewriters.files.model_ids import Hit
+from rewriters.files.own_reports import is_own_report
 from rewriters.files.reading import MAX_BYTES
 from rewriters.files.select import Selection
 from rewriters.languages.choose import parse_as_text
@@ -91,7 +92,7 @@ class UseReader:
             return
         path, blob = (patch.old_path, patch.old_blob) if is_old else (patch.new_path, patch.new_blob)
         source = Source(path, self._blobs.read(blob))
-        if len(source.data) > MAX_BYTES or source.is_binary:
+        if len(source.data) > MAX_BYTES or source.is_binary or is_own_report(source.utf8):
             return
         text = source.utf8
         hunks = {line: hunk for hunk in patch.hunks for line in (hunk.old_lines if is_old else hunk.new_lines)}

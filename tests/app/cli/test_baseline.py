@@ -10,7 +10,7 @@ from tests.app.reports.test_released_json import PROJECT as RELEASED_PROJECT
 from tests.app.reports.test_released_json import RELEASED
 from tests.helpers.command import modelbump
 from tests.helpers.repos import write_files
-from tests.helpers.samples import LIVE, MANUAL, REJECTED, RETIRED, SAFE
+from tests.helpers.samples import LIVE, MANUAL, REJECTED, RETIRED, SAFE, SUCCESSOR
 
 GATE = ("scan", "--fail-within=30", "--fail-on-rejected", "--baseline=known.json")
 CALL = SAFE.splitlines(keepends=True)[-1]
@@ -172,3 +172,11 @@ def test_a_baseline_over_the_limit_is_refused(tmp_path):
     (tmp_path / "known.json").touch()
     os.truncate(tmp_path / "known.json", MOST_MEGABYTES * 1024 * 1024 + 1)
     assert f"larger than {MOST_MEGABYTES} MB" in modelbump(tmp_path, *GATE, code=2).err
+
+
+def test_renewing_a_baseline_is_no_migration_in_the_history(repo):
+    for model in (RETIRED, SUCCESSOR):
+        adopt(repo.root, {"a.yaml": f"model: {model}\n"})
+        (repo.root / "a.yaml").unlink()
+        repo.commit({"known.json": repo.read("known.json")})
+    assert modelbump(repo.root, "history", "--format=csv").out.splitlines()[1:] == []
