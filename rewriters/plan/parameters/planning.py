@@ -111,6 +111,12 @@ class RequestPlanner:
             # The models that share the call may agree once the target is left to think as it does by default.
             second, fewer = self._judge_call(draft.uses, visits, with_optional, withhold=True)
             attempt, steps = (attempt, steps) if second.is_blocked else (second, fewer)
+        elif visits[0][1].request.form.settings and any(
+            one.code is Code.MODEL_OVERRIDDEN for one in attempt.diagnostics
+        ):
+            # A settings file can hold no guard. If the ID alone is enough, the variable's other models go on working.
+            second, fewer = self._judge_call(draft.uses, visits, with_optional, withhold=True)
+            attempt, steps = (attempt, steps) if second.is_blocked or fewer else (second, fewer)
         draft.absorb(attempt)
         return steps
 

@@ -10,6 +10,8 @@ from rewriters.requests.request import Request
 
 def port_call(port: Port, request: Request) -> None:
     calls.require_all_in_view(request)
+    if set(request.read(request.model_entries()).constants) & set(port.facts.tables["base_models"]):
+        raise CannotPortError(request, "its prompt is written for a base model, which takes no instructions")
     calls.rename_callee(port, request.call)
     _move_parameters(port, request)
     _move_readers(port, request)
