@@ -13,7 +13,7 @@ _EXAMPLES = """\b
 Examples:
   modelbump verify --record requests.jsonl -- pytest -q
   modelbump compare requests.jsonl
-  modelbump compare tests/cassettes --to gpt-4o=gpt-6-sol --budget 5
+  modelbump compare tests/cassettes --to OLD=NEW --budget 5
   modelbump compare requests.jsonl --base-url http://127.0.0.1:8080
   modelbump compare requests.jsonl --yes --pr-body pr.md
 """
