@@ -551,6 +551,11 @@ class Code(StrEnum):
         Rank.DOUBT,
         "This is a price of {old}, and would pass for one of {target}. Change it to that model's rates, {prices}.",
     )
+    COMPARISON_WIDENED = (
+        "comparison-widened",
+        Rank.DOUBT,
+        "This test for {old} now admits {target} too. Check that what follows suits the new model.",
+    )
     COMPARISON_MOVED = (
         "comparison-moved",
         Rank.DOUBT,

@@ -62,6 +62,7 @@ FOLLOW_UPS = frozenset(
     [
         Code.ROW_KEEPS_FIGURES,
         Code.COMPARISON_MOVED,
+        Code.COMPARISON_WIDENED,
         Code.LIST_EXTENDED,
         Code.ROW_ADDED,
         Code.CHOICE_ADDED,
@@ -77,6 +78,7 @@ FOLLOW_UPS = frozenset(
 ABOUT_AN_EDIT = frozenset(
     [
         Code.COMPARISON_MOVED,
+        Code.COMPARISON_WIDENED,
         Code.LIST_EXTENDED,
         Code.ROW_ADDED,
         Code.CHOICE_ADDED,

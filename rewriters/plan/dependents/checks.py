@@ -36,7 +36,7 @@ class DependentChecks:
         """`moving` has the new value of every use in the plan."""
         analysis = self._analysis
         comparisons = Comparisons(draft, analysis.origins, self._old_ids)
-        unclear = UnclearComparisons(analysis.origins, evidence, self._old_ids, comparisons.rows_met)
+        unclear = UnclearComparisons(analysis.origins, evidence, self._old_ids, comparisons.met)
         moved = {use.sighting.node for use in draft.uses}
         Repointing(draft, analysis, removed=pickers.update(draft, analysis)).plan()
         for use in draft.uses:
@@ -93,7 +93,7 @@ def _rename_labels(draft: Draft, use: Use) -> None:
     sighting = use.sighting
     if sighting.names and not sighting.references and naming.spells(sighting.names[0], sighting.written.name):
         draft.report(use, Code.NAMED_AFTER_MODEL, sighting)
-    if label := catalogs.label_beside(sighting):
+    if label := catalogs.label_beside(sighting) or labels.under_the_same_name(sighting):
         row = label.enclosing(Kind.MAP, Kind.CALL) or label
         has_figures = any(node.kind is Kind.CONSTANT and node.name[:1].isdigit() for node in row.walk())
         if text := None if has_figures else labels.relabelled(label.name, use.old_text, use.new_text or ""):

@@ -8,8 +8,11 @@ from rewriters.flow.backward.origins import Origins
 from rewriters.flow.evidence import Evidence, Topic, readers_of
 from rewriters.flow.values import Change, External, nodes
 from rewriters.languages.choose import writer_of
+from rewriters.languages.document import Family
+from rewriters.languages.editing import layout
+from rewriters.languages.editing.changes import Add
 from rewriters.languages.nodes import Kind, Node
-from rewriters.plan.dependents import choices, tables
+from rewriters.plan.dependents import choices, tables, widening
 from rewriters.plan.dependents.comparison_outcome import flips
 from rewriters.plan.dependents.contents import pattern_of
 from rewriters.plan.dependents.old_id_index import OldIdIndex
@@ -20,6 +23,7 @@ from rewriters.results import Role
 from rewriters.scan.conditions import Test, replaces_its_match, table_keyed_by, tests_on
 from rewriters.scan.sighting import Sighting
 
+_WRITTEN = (Family.PYTHON, Family.JAVASCRIPT)
 _MAKES_ITS_ROWS = ("defaultdict()", "Counter()")
 
 
@@ -32,7 +36,7 @@ class Comparisons:
         self._old_ids = old_ids
         self._moving = {use.sighting.node for use in draft.uses}
         self._snapshots: dict[Use, list[str]] = {}
-        self.rows_met: set[Node] = set()
+        self.met: set[Node] = set()
 
     def follow(self, use: Use, evidence: Evidence) -> None:
         self._snapshots[use] = list(self._snapshots_of(use))
@@ -69,7 +73,7 @@ class Comparisons:
         for one in found:
             rows, snapshots = tables.rows_by_key(one, self._origins), self._snapshots[use]
             row = next((rows[name] for name in (old, *snapshots) if name in rows), None)
-            self.rows_met.update(filter(None, [row]))
+            self.met.update(filter(None, [row]))
             if not row or new in rows or (one, new) in self._draft.named_rows:
                 continue
             is_an_alias = bool(snapshots) and tables.constant_of(row.get("value"), self._origins) in snapshots
@@ -99,6 +103,23 @@ class Comparisons:
                 self._look_up(use, against, test.node, old, new)
             elif flips(test, value, old, new, self._moving):
                 self._keep_outcome(use, test, value, old, new)
+            elif value.kind is Kind.LIST and test.how == "in" and test.is_inside:
+                self._extend_constants(use, test, value, old, new)
+
+    def _extend_constants(self, use: Use, test: Test, listed: Node, old: str, new: str) -> None:
+        """A list that has the old ID by a constant's name gains the new one as a text."""
+        origins, draft = self._origins, self._draft
+        if use.sighting.references or listed.document.family not in _WRITTEN or is_test(test.node.document.path):
+            return
+        staying = (one for one in listed.children if self._moving.isdisjoint(origins.of(one)))
+        texts = {tables.constant_of(one, origins) for one in staying}
+        if old in texts and new not in texts:
+            if (listed, new) not in draft.grown:
+                why = f"{test.node.place} tests the moved value against this list."
+                draft.write(use, writer_of(listed.document).change_items([Add(listed, new, why)]))
+                draft.grown.append((listed, new))
+            self.met.add(test.node)
+            draft.report(use, Code.LIST_EXTENDED, listed, test.node)
 
     def _keep_outcome(self, use: Use, test: Test, value: Node, old: str, new: str) -> None:
         if test.node in self._draft.widened:
@@ -115,8 +136,16 @@ class Comparisons:
             why = f"{test.node.place} tests the moved value against this list."
             if choices.append(self._draft, use, value, (old, new), why) and not is_test(test.node.document.path):
                 self._draft.report(use, Code.LIST_EXTENDED, value, test.node)
-        else:
+        elif not self._widen(use, test, value, old, new):
             self._draft.report(use, Code.COMPARISON_FLIPS, test.node, value)
+
+    def _widen(self, use: Use, test: Test, value: Node, old: str, new: str) -> bool:
+        """A value that is chosen by its own constant's name is left to `Repointing`."""
+        constant = test.against[0]
+        is_named = constant.kind is not Kind.STRING and tables.constant_of(constant, self._origins) == old
+        if not is_named or test.how != "==" or use.sighting.references or is_test(test.node.document.path):
+            return False
+        return widening.widen(self._draft, use, constant, layout.quoted(new, layout.quote_near(value)))
 
     def _move_along(self, use: Use, test: Test, other: Sighting, old: str) -> None:
         """Move the ID in an equality test, unless a unit test may have given the code that ID itself."""

@@ -4,6 +4,8 @@ import re
 
 from registry.patterns import lazy_pattern
 from rewriters.languages.nodes import Kind, Node
+from rewriters.scan.named_models import is_an_enum, name_of
+from rewriters.scan.sighting import Sighting
 
 _DATE = lazy_pattern(r"[-@](?:\d{4}-?\d\d-?\d\d|\d{4}|\d\d-\d\d|latest)(?:-v\d\S*)?$")
 _LONGEST_INITIALS = 3
@@ -40,6 +42,24 @@ def inside(row: Node, old: str, new: str, has_no_id: bool = False) -> list[tuple
     texts = (one for one in row.walk() if one.kind is Kind.STRING and one.slot != "key")
     short = (one for one in texts if len(one.name) < _LONGEST_LABEL and (has_no_id or not one.name.islower()))
     return [(one, text) for one in short if (text := relabelled(one.name, old, new))]
+
+
+def under_the_same_name(sighting: Sighting) -> Node | None:
+    """For an enum's member whose value moves, the label that another enum of its file has under the member's name."""
+    member = sighting.node.parent
+    enum = _enum_of(member) if member and not sighting.references else None
+    if not member or not enum:
+        return None
+    declared = (one.parent if one.slot in ("target", "key") else one for one in member.document.around(name_of(member)))
+    twins = (one for one in declared if one and name_of(one) == name_of(member) and _enum_of(one) not in (None, enum))
+    texts = (text for one in twins if (text := one.get("value")) and text.kind is Kind.STRING)
+    model = sighting.written.text
+    return next((one for one in texts if not one.name.islower() and relabelled(one.name, model, model)), None)
+
+
+def _enum_of(member: Node) -> Node | None:
+    owner = member.parent if member.form == "member" else member.enclosing(Kind.CLASS, Kind.FUNCTION)
+    return owner if owner and is_an_enum(owner) and member.get("value") else None
 
 
 def for_a_copy(text: Node, old: str, new: str) -> str | None:

@@ -16,7 +16,7 @@ from rewriters.languages.editing.changes import Add, Copy, EnumMember
 from rewriters.languages.editing.text_writer import line_below
 from rewriters.languages.editing.writer import Cannot
 from rewriters.languages.nodes import Kind, Node
-from rewriters.plan.dependents import choices, imports, labels, tables
+from rewriters.plan.dependents import choices, imports, labels, tables, widening
 from rewriters.plan.draft import Draft, Use
 from rewriters.plan.test_code import assertions
 from rewriters.scan import naming
@@ -106,7 +106,9 @@ class Repointing:
         container = row.parent if row else listed
         spelled = reference.text.removesuffix(reference.name) + name
         if not container:
-            if tests_on(reference):
+            if widening.widen(self._draft, use, reference, spelled):
+                self._needed[reference].add(name)
+            elif tests_on(reference):
                 self._draft.report(use, Code.COMPARISON_FLIPS, reference)
             return
         if listed and any(map(naming.is_not_sent, naming.names_above(reference)[:1])):

@@ -24,9 +24,9 @@ _JUDGES = (Kind.COMPARE, Kind.SWITCH, Kind.OTHER, Kind.CALL, Kind.MEMBER, Kind.I
 
 
 class UnclearComparisons:
-    def __init__(self, origins: Origins, evidence: Evidence, old_ids: OldIdIndex, rows: Container[Node]) -> None:
-        """`rows` are those of the old model that the fix has dealt with."""
-        self._rows = rows
+    def __init__(self, origins: Origins, evidence: Evidence, old_ids: OldIdIndex, met: Container[Node]) -> None:
+        """`met` has the old model's rows, and the tests, that the fix has dealt with."""
+        self._met = met
         self._origins = origins
         self._evidence = evidence
         self._old_ids = old_ids
@@ -69,9 +69,9 @@ class UnclearComparisons:
         """Warn when the model is compared with a string that the fix leaves unchanged."""
         reach = use.sighting.reach
         old, new = (reach.places[test.subject].prefix + text for text in use.whole_texts)
-        given = (one for one in contents.others if one not in reach.places and one.parent not in self._rows)
+        given = (one for one in contents.others if one not in reach.places and one.parent not in self._met)
         texts = [text for one in given for text in nodes(self._origins.of(one), Kind.STRING, Kind.PATTERN)]
-        if not texts or any(one in moving for one in texts):
+        if not texts or test.node in self._met or any(one in moving for one in texts):
             return
         before, after = ([one for one in (*texts, *contents.plain) if _meets(test, one, name)] for name in (old, new))
         if bool(before) != bool(after) and (text := (before or after)[0]) in texts:

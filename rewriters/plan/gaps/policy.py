@@ -10,6 +10,7 @@ from rewriters.flow.evidence import Evidence, Search, Topic
 from rewriters.flow.forward.unread import is_an_unread_default
 from rewriters.flow.gaps import Gap, GapKind
 from rewriters.flow.reach import Reach
+from rewriters.flow.values import External
 from rewriters.languages.document import Family
 from rewriters.languages.nodes import Kind, Node
 from rewriters.plan.dependents.old_id_index import OldIdIndex
@@ -106,8 +107,9 @@ class GapPolicy:
             lost = [Gap(GapKind.NO_REQUEST, sighting.node)]
         to_the_same_target = (one for one in draft.uses if one.names[1] == use.names[1])
         planned = {visit.request.site for one in to_the_same_target for visit in one.visits}
-        # The doubt that no request was found says more of such a setting than a request picked by chance would.
-        may_be_anywhere = bool(lost) and (profile.takes_ordinary_request or not self._is_a_key_unread(use))
+        # For these, the doubt about the gap says more than a request of the repository's would, picked by chance.
+        ends_elsewhere = bool(lost) and (self._is_a_key_unread(use) or self._is_only_given_to_libraries(use))
+        may_be_anywhere = bool(lost) and (profile.takes_ordinary_request or not ends_elsewhere)
         objections = list(self._untraced.that_may_get(use, profile.api, may_be_anywhere, planned))
         if lost and not profile.takes_ordinary_request:
             pitfall = f"{use.new_text} {profile.pitfall}"
@@ -125,6 +127,16 @@ class GapPolicy:
         if not pair or sighting.document.family is not Family.DATA or sighting.reach.gaps or sighting.reach.arrivals:
             return False
         return pair.name.islower() and not self._analysis.project.holding(pair.name, *code)
+
+    def _is_only_given_to_libraries(self, use: Use) -> bool:
+        """Whether all its gaps are calls of imported packages, which take it as their model."""
+        found, origins = use.sighting.destinations, self._analysis.origins
+        takers = {one.call for one in found.strangers if one.path == ("model",)}
+        lost_at = {one.at for one in found.gaps_in_code}
+        if not lost_at or not lost_at <= takers or found.sinks - {Sink.SHOWS}:
+            return False
+        callees = [value for call in takers for value in origins.of(call.get("callee")) or [None]]
+        return all(isinstance(one, External) and one.is_imported and not one.calls for one in callees)
 
     def _of_a_request(self, draft: Draft, use: Use, visit: Visit) -> Iterator[Diagnostic]:
         request = visit.request

@@ -101,7 +101,8 @@ class UntracedRequests:
             return
         index = self._index(use, api)
         if is_lost:
-            candidates = index.open
+            own = self._variable_read(sighting)
+            candidates = [one for one in index.open if not own or own in index.variables_alone.get(one, [own])]
         else:
             candidates = [
                 *(index.unknown if is_stored else ()),
@@ -113,6 +114,12 @@ class UntracedRequests:
             is_judged = request.site in planned or request.site in sighting.left_alone
             if not is_judged and self._may_fail(request, use):
                 yield request
+
+    def _variable_read(self, sighting: Sighting) -> str:
+        """The variable that an env file gives the value to, where only Python or JavaScript is seen to read it."""
+        families = {one.document.family for one in sighting.reach.places if one is not sighting.node}
+        is_followed = bool(families) and families <= {Family.PYTHON, Family.JAVASCRIPT}
+        return (variable_set_by(sighting.node) or "") if is_followed and not sighting.destinations.gaps else ""
 
     def warn_of_clashes(self, drafts: Sequence[Draft]) -> None:
         """A request that one fix changes may also be where another fix's untraced setting ends up."""
@@ -177,6 +184,7 @@ class _Index:
         self.unknown: list[Request] = []  # those of them whose model comes from code that is not followed
         self.cut_short: list[Request] = []  # those of them for which the search stopped at a limit
         self.by_name: dict[str, list[Request]] = defaultdict(list)  # the open ones, by how they look the model up
+        self.variables_alone: dict[Request, list[str]] = {}  # the open ones that only these variables can change
         self.by_literal: dict[Node, list[Request]] = defaultdict(list)
         self.by_attribute: dict[str, list[Request]] = defaultdict(list)
 
@@ -204,6 +212,8 @@ class _Index:
         is_unknown = not all(is_never_given(one, analysis.origins) for one in served.unknown)
         if is_unknown or served.variables or _is_routed(request):
             self.open.append(request)
+        if not is_unknown and not _is_routed(request):
+            self.variables_alone[request] = served.variables
         if is_unknown:
             self.unknown.append(request)
         if served.gave_up:

@@ -12,7 +12,7 @@ from rewriters.flow.values import is_nothing
 from rewriters.languages.choose import writer_of
 from rewriters.languages.editing.changes import IsOneOf, Keep
 from rewriters.languages.nodes import Kind, Node
-from rewriters.plan.dependents import choices
+from rewriters.plan.dependents import choices, widening
 from rewriters.plan.dependents.old_id_index import OldIdIndex
 from rewriters.plan.draft import Draft, Use
 from rewriters.plan.parameters.guards import is_a_dict_call, is_plain
@@ -25,7 +25,7 @@ from rewriters.requests.recognise import Visit
 from rewriters.scan.conditions import tests_on
 
 _DEEPEST = 3
-_ABOUT_A_TEST = (Code.COMPARISON_FLIPS, Code.COMPARISON_MOVED, Code.COMPARISON_UNCLEAR)
+_ABOUT_A_TEST = (Code.COMPARISON_FLIPS, Code.COMPARISON_MOVED, Code.COMPARISON_UNCLEAR, Code.COMPARISON_WIDENED)
 _BRANCHING = ("if_statement", "elif_clause")
 
 
@@ -92,7 +92,18 @@ class OwnSwitches:
         verdicts = [(test.location, self._only_chooses_parameters(use, test)) for test, use in tests.items()]
         settled = {at for at, is_so in verdicts if is_so} - {at for at, is_so in verdicts if not is_so}
 
+        # The rules take such a test to keep its outcome, so they have judged the wrong branch of one that flips.
+        misjudged = {
+            test.node.location
+            for use in draft.uses
+            for place in use.sighting.reach.places
+            for test in tests_on(place)
+            if widening.admits_only_the_old(test, use, self._analysis.origins)
+        }
+
         def is_settled(one: Diagnostic) -> bool:
+            if one.code is Code.COMPARISON_FLIPS and one.at in misjudged:
+                return False
             if one.code is Code.LIST_EXTENDED:  # it stands at the list, and names the list's readers
                 return settled.issuperset(one.related or [one.at])
             takes_from_the_old_model = one.code is Code.COMPARISON_MOVED and any(map(self._is_open, draft.uses))

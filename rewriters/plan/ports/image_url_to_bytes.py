@@ -5,11 +5,12 @@ from fnmatch import fnmatchcase
 from operator import itemgetter
 
 from rewriters.flow.names import scopes
+from rewriters.flow.reach import Path
 from rewriters.flow.values import ANY, External, is_nothing
 from rewriters.languages.document import Family
 from rewriters.languages.editing.changes import Remove
 from rewriters.languages.nodes import Kind, Node
-from rewriters.plan.ports import calls, library_names, patterns, readers
+from rewriters.plan.ports import calls, library_names, patterns, readers, turns
 from rewriters.plan.ports.images import uploads
 from rewriters.plan.ports.images.downloads import Download
 from rewriters.plan.ports.images.ends import End, Ends, is_empty, is_only_tested
@@ -19,6 +20,7 @@ from rewriters.plan.ports.readers import Read, Spelling
 from rewriters.requests.request import Request
 
 _OLD_KEY, _NEW_KEY = "url", "b64_json"
+_REVISED = "revised_prompt"
 
 
 def port_call(port: Port, request: Request) -> None:
@@ -46,6 +48,7 @@ def port_call(port: Port, request: Request) -> None:
         else:
             uploads.upload(speller, end)
     speller.write_the_rest()
+    _read_the_prompt_sent(port, request, image)
     port.imports.sort(key=itemgetter(1))
 
 
@@ -58,6 +61,18 @@ def _change_request(port: Port, request: Request) -> None:
         raise CannotPortError(request, "it asks for an image format of its own")
     if entry := calls.own_entry(port, request, "response_format"):
         port.change(entry.node, [Remove(entry.node, port.why)])
+
+
+def _read_the_prompt_sent(port: Port, request: Request, image: Path) -> None:
+    """The new models draw the prompt as it is given, and return no revised one. Other reads are left to the rules."""
+    prompt, *others = [entry.value for entry in request.at((*request.root, "prompt"))] or [None]
+    if others or not prompt or prompt.kind is not Kind.NAME or len(scopes.bindings_of(prompt)) != 1:
+        return
+    for read in (one for one in readers.reads_of(port, request.call, image) if one.key == _REVISED):
+        node = read.node
+        is_beside = turns.scope_of(node) is turns.scope_of(prompt) and node.slot != "target"
+        if is_beside and read.spelling is not Spelling.PATTERN and turns.is_plain(node):
+            port.put(node, node.start, node.end, prompt.text)
 
 
 def _change_read(port: Port, speller: Speller, read: Read) -> Ends:
