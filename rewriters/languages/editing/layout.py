@@ -4,7 +4,7 @@ from registry.patterns import lazy_pattern
 from rewriters.languages.nodes import Kind, Node
 
 _QUOTE = lazy_pattern(rb"""(?<![\w"'])(["'])(?!\1\1)""")
-_FIRST_INDENT = lazy_pattern(rb"[:{(][ \t]*(?:\r?\n)+(\t| {2,4})[^\s*]")
+_FIRST_INDENT = lazy_pattern(rb"[:{(][ \t]*(?:\r?\n)+(\t| {2,4})[^\s*-]")
 _FURTHEST_QUOTE = 2000
 
 

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
 
 from registry.model import Model
 from registry.platforms import words_of
@@ -72,6 +73,7 @@ def add_row(draft: Draft, use: Use, row: Node, key: str, reader: Node) -> None:
         return
     why = f"{reader.place} looks the model up in this table, so it needs a row."
     copy = _new_row(use, row, key)
+    copy = _with_edits(copy, draft) if copy else None
     edits = writer_of(row.document).change_items([Add(table, copy, why, below=row)]) if copy else None
     if edits is None or isinstance(edits, Cannot):
         draft.report(use, Code.ROW_MISSING, row, reader)
@@ -122,6 +124,18 @@ def _new_row(use: Use, row: Node, key: str) -> Copy | None:
             return None
         changes += [(node.start, node.end, figure) for node, figure in zip(numbers, figures, strict=True)]
     return Copy(row, changes)
+
+
+def _with_edits(copy: Copy, draft: Draft) -> Copy | None:
+    """A row of parameters is copied as the rules have changed it. None if the two sets of changes meet."""
+    row, document = copy.node, copy.node.document
+    start = document.to_file(row.start)
+    shift, span = start - row.start, range(start + 1, document.to_file(row.end))
+    inside = (edit for edit in draft.edits if edit.path == document.path and edit.start in span)
+    swaps = sorted({*copy.swaps, *((edit.start - shift, edit.end - shift, edit.text) for edit in inside)})
+    is_apart = all(one[1] <= following[0] for one, following in pairwise(swaps)) and swaps[-1][1] <= row.end
+    is_placed = len(swaps) == len(copy.swaps) or span.stop - start == row.end - row.start  # not so in a notebook
+    return Copy(row, swaps) if is_apart and is_placed else None
 
 
 def _is_a_rating(number: Node) -> bool:
