@@ -1,26 +1,18 @@
 """What `check`, `registry list` and `registry status` share."""
 
-from collections.abc import Callable
 from datetime import date
-from typing import Any, TypeVar
 
 import click
 
 from modelbump_tui.cli import console
-from modelbump_tui.cli.options import FACT_FLAGS
+from modelbump_tui.cli.options import fact_flags, together
 from registry.index import Registry
 
-_Command = TypeVar("_Command", bound=Callable[..., Any])
 _FORMAT = click.option(
     "--format", "form", type=click.Choice(["text", "json"]), default="text", help="The report's format."
 )
-
-
-def asking_flags(command: _Command) -> _Command:
-    """The command takes `form`, and passes the others on to `configured`."""
-    for flag in reversed((_FORMAT, *FACT_FLAGS)):
-        command = flag(command)
-    return command
+# The command takes `form`, and passes the others on to `configured`.
+asking_flags = together(_FORMAT, fact_flags)
 
 
 def known_platform(registry: Registry, typed: str) -> str:

@@ -1,6 +1,5 @@
 """`modelbump history`: past migrations, how late they came and where they went."""
 
-from collections.abc import Callable
 from datetime import date
 from pathlib import Path
 from typing import Any
@@ -8,7 +7,7 @@ from typing import Any
 import click
 
 from modelbump_tui.cli import console
-from modelbump_tui.cli.options import FACT_FLAGS, PATH
+from modelbump_tui.cli.options import PATH, day, fact_flags
 from modelbump_tui.cli.progress import ProgressLine
 
 _SOME_UNREAD = 2
@@ -18,13 +17,6 @@ Examples:
   modelbump history ~/code/api ~/code/worker --since 2025-01-01
   modelbump history ~/code/* --retired-by 2026-06-30 --format csv > migrations.csv
 """
-
-
-def _day(_context: click.Context, _flag: click.Parameter, text: str | None) -> date | None:
-    try:
-        return None if text is None else date.fromisoformat(text)
-    except ValueError:
-        raise click.BadParameter(f"'{text}' is not a date in the form YYYY-MM-DD.") from None
 
 
 def _cases(_context: click.Context, _flag: click.Parameter, text: str) -> int:
@@ -39,17 +31,11 @@ def _range(_context: click.Context, _flag: click.Parameter, text: str | None) ->
     return text
 
 
-def _fact_flags(command: Callable[..., int]) -> Callable[..., int]:
-    for flag in reversed(FACT_FLAGS):
-        command = flag(command)
-    return command
-
-
 @click.command(epilog=_EXAMPLES)
 @click.argument("paths", metavar="[REPO]...", nargs=-1, type=PATH)
 @click.option("--rev", metavar="RANGE", callback=_range, help="Read these commits, such as v1.0..main.")
-@click.option("--since", metavar="YYYY-MM-DD", callback=_day, help="Read commits from this day on.")
-@click.option("--retired-by", metavar="YYYY-MM-DD", callback=_day, help="Keep only models shut down by this day.")
+@click.option("--since", metavar="YYYY-MM-DD", callback=day, help="Read commits from this day on.")
+@click.option("--retired-by", metavar="YYYY-MM-DD", callback=day, help="Keep only models shut down by this day.")
 @click.option(
     "--min-cases",
     metavar="N",
@@ -61,7 +47,7 @@ def _fact_flags(command: Callable[..., int]) -> Callable[..., int]:
 @click.option(
     "--format", "form", type=click.Choice(["text", "json", "csv"]), default="text", help="The report's format."
 )
-@_fact_flags
+@fact_flags
 def history(
     paths: tuple[Path, ...],
     rev: str | None,

@@ -30,11 +30,15 @@ def days(_context: click.Context, _flag: click.Parameter, text: str | None) -> i
     return int(text)
 
 
-def _day(_context: click.Context, _flag: click.Parameter, text: str | None) -> date:
+def day(_context: click.Context, _flag: click.Parameter, text: str | None) -> date | None:
     try:
-        return date.today() if text is None else date.fromisoformat(text)
+        return None if text is None else date.fromisoformat(text)
     except ValueError:
         raise click.BadParameter(f"'{text}' is not a date in the form YYYY-MM-DD.") from None
+
+
+def _today(context: click.Context, flag: click.Parameter, text: str | None) -> date:
+    return day(context, flag, text) or date.today()
 
 
 def _pairs(_context: click.Context, flag: click.Parameter, pairs: tuple[str, ...]) -> dict[str, str]:
@@ -48,7 +52,7 @@ def _pairs(_context: click.Context, flag: click.Parameter, pairs: tuple[str, ...
     return given
 
 
-TODAY_FLAG = click.option("--today", metavar="YYYY-MM-DD", callback=_day, help="Judge deadlines as on this day.")
+TODAY_FLAG = click.option("--today", metavar="YYYY-MM-DD", callback=_today, help="Judge deadlines as on this day.")
 TO_FLAG = click.option(
     "--to",
     "targets",
@@ -79,7 +83,7 @@ _CHOICE_FLAGS = (
         "--exclude", "--ignore", metavar="PATTERN", multiple=True, help="Skip paths, in gitignore syntax. Repeatable."
     ),
 )
-FACT_FLAGS = (
+_FACT_FLAGS = (
     click.option(
         "--soon-days",
         metavar="DAYS",
@@ -91,11 +95,18 @@ FACT_FLAGS = (
 )
 
 
-def shared_flags(command: _Command) -> _Command:
-    """The command takes them as keyword arguments, to pass on to `configured`."""
-    for flag in reversed((*_CHOICE_FLAGS, *FACT_FLAGS)):
-        command = flag(command)
-    return command
+def together(*flags: Callable[[Any], Any]) -> Callable[[_Command], _Command]:
+    def add_flags(command: _Command) -> _Command:
+        for flag in reversed(flags):
+            command = flag(command)
+        return command
+
+    return add_flags
+
+
+# A command takes these as keyword arguments, and passes them on to `configured`.
+fact_flags = together(*_FACT_FLAGS)
+shared_flags = together(*_CHOICE_FLAGS, fact_flags)
 
 
 def configured(paths: Sequence[Path], warn: Callable[[str], None] = console.complain, **flags: Any) -> "Configuration":

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from modelbump_tui.history.intervals import FEWEST_CASES, Share, Spread
 from modelbump_tui.history.summary import CAVEATS, Group, Summary, Window
-from modelbump_tui.reports.lines import styled
+from modelbump_tui.reports.lines import styled, titled
 from modelbump_tui.reports.tables import table
 from modelbump_tui.text import phrases
 
@@ -73,7 +73,7 @@ def _timing(groups: dict[str, Group]) -> list[str]:
         if group.all.cases
     ]
     lines = table(("PROVIDER", "MIGRATIONS", *_SPREAD_TITLES), rows, right={2, 3})
-    return _titled("Days from shutdown (- before, + after)", lines)
+    return titled("Days from shutdown (- before, + after)", lines)
 
 
 def _model_lines(summary: Summary) -> list[str]:
@@ -85,7 +85,7 @@ def _model_lines(summary: Summary) -> list[str]:
         for line in summary.models
     )
     lines = table(("MODEL", "PROVIDER", *_SPREAD_TITLES, "LATE", "95% INTERVAL"), rows, right={2, 3, 6})
-    return _titled(f"Models with at least {least}", lines or ["  None. --min-cases lowers the limit."])
+    return titled(f"Models with at least {least}", lines or ["  None. --min-cases lowers the limit."])
 
 
 def _notice_periods(summary: Summary) -> list[str]:
@@ -98,7 +98,7 @@ def _notice_periods(summary: Summary) -> list[str]:
     )
     head = ("MODEL", "PROVIDER", "ANNOUNCED", "SHUTDOWN", "DAYS", "CASES", "MEDIAN USED")
     title = "Notice periods (used: below 0% is before the notice, over 100% is after the shutdown)"
-    return _titled(title, table(head, rows, right={4, 5, 6}))
+    return titled(title, table(head, rows, right={4, 5, 6}))
 
 
 def _shares(groups: dict[str, Group]) -> list[str]:
@@ -112,11 +112,7 @@ def _shares(groups: dict[str, Group]) -> list[str]:
             if share.count or not index or name == next(iter(groups))
         ]
     head = ("PROVIDER", "MIGRATIONS", "CASES", "SHARE", "95% INTERVAL")
-    return _titled("Shares, where the answer is known", table(head, rows, right={2, 3}))
-
-
-def _titled(title: str, lines: list[str]) -> list[str]:
-    return [styled(title, bold=True), *lines] if lines else []
+    return titled("Shares, where the answer is known", table(head, rows, right={2, 3}))
 
 
 def _window_title(window: Window) -> str:

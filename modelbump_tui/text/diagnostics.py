@@ -6,13 +6,13 @@ from collections.abc import Callable, Container, Iterable, Sequence
 from modelbump_tui.text.places import placed
 from rewriters.diagnostics import Code, Diagnostic, Location, Rank, merged, wording
 from rewriters.diagnostics.kinds import ABOUT_THE_MODEL
+from rewriters.diagnostics.merging import most_serious_first
 from rewriters.results import Fix
 
 EXPLAIN_HINT = "`modelbump explain CODE` says what a code in brackets means, and how to settle it."
 
 _PLACES_NAMED = 6
 _MODELS = ("old", "target")
-_ORDER = {code: index for index, code in enumerate(Code)}
 
 
 def some(names: Iterable[str], most: int = _PLACES_NAMED, spell: Callable[[str], str] = str) -> str:
@@ -56,8 +56,7 @@ def by_cause(diagnostics: Iterable[Diagnostic], *, across_models: bool = False) 
         # "Check that a or b takes this" is still true of each place. "Add a row for a or b" is not.
         is_general = is_check(one) or (across_models and one.is_work)
         alike[one.code, () if is_general else _shown(one, _MODELS)].append(one)
-    causes = (cause for group in alike.values() for cause in merged(group))
-    return sorted(causes, key=lambda one: (-one.rank, _ORDER[one.code], one.at))
+    return most_serious_first(cause for group in alike.values() for cause in merged(group))
 
 
 def has_same_cause(one: Diagnostic, other: Diagnostic) -> bool:

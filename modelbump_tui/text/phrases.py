@@ -182,15 +182,15 @@ def price_change(move: Move) -> str:
     """Such as "$0.25 → $1.00 in · $1.25 → $5.00 out", in dollars per million tokens."""
     old, new = move.old, move.new
     sides = {
-        "in": _change(price(old.input_price), price(new.input_price if new else None)),
-        "out": _change(price(old.output_price), price(new.output_price if new else None)),
+        "in": old_to_new(price(old.input_price), price(new.input_price if new else None)),
+        "out": old_to_new(price(old.output_price), price(new.output_price if new else None)),
     }
     return " · ".join(f"{text} {side}" for side, text in sides.items() if text != UNKNOWN) or f"price {UNKNOWN}"
 
 
 def context_change(move: Move) -> str:
     """Such as "128k → 1.05M context", or "200k context" when it stays."""
-    change = _change(tokens(move.old.context_tokens), tokens(move.new.context_tokens if move.new else None))
+    change = old_to_new(tokens(move.old.context_tokens), tokens(move.new.context_tokens if move.new else None))
     return f"context {UNKNOWN}" if change == UNKNOWN else f"{change} context"
 
 
@@ -199,7 +199,7 @@ def tier_change(move: Move) -> str | None:
     if move.new is None:
         return None
     tiers = compare(move.old, move.new)
-    return _change(tiers.old_tier, tiers.new_tier) if tiers.old_tier and tiers.new_tier else None
+    return old_to_new(tiers.old_tier, tiers.new_tier) if tiers.old_tier and tiers.new_tier else None
 
 
 def cost_and_tier(move: Move) -> str:
@@ -213,7 +213,7 @@ def cost_line(move: Move) -> str:
     return f"{prices}{' per million tokens' if '$' in prices else ''} · {context_change(move)}"
 
 
-def _change(old: str, new: str) -> str:
+def old_to_new(old: str, new: str) -> str:
     return old if old == new else f"{old} → {new}"
 
 

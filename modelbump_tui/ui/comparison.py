@@ -29,7 +29,7 @@ def facts(old: Model, new: Model | None, calendar: Calendar) -> list[Block]:
         _limit(old.max_output_tokens, new.max_output_tokens),
     )
     standing = [
-        f"{_step(change.old_tier or phrases.UNKNOWN, change.new_tier)} tier" if change.new_tier else "",
+        f"{phrases.old_to_new(change.old_tier or phrases.UNKNOWN, change.new_tier)} tier" if change.new_tier else "",
         "" if change.generation_change is None else _GENERATIONS[change.generation_change],
         _end(new, calendar),
     ]
@@ -75,12 +75,8 @@ def _end(model: Model, calendar: Calendar) -> str:
 
 def _price(old: float | None, new: float | None) -> str:
     rise = f" ({new / old - 1:+.0%})" if old and new is not None and new != old else ""
-    return _step(phrases.price(old), phrases.price(new)) + rise
+    return phrases.old_to_new(phrases.price(old), phrases.price(new)) + rise
 
 
 def _limit(old: int | None, new: int | None) -> str:
-    return _step(phrases.tokens(old), phrases.tokens(new))
-
-
-def _step(old: str, new: str) -> str:
-    return old if old == new else f"{old} → {new}"
+    return phrases.old_to_new(phrases.tokens(old), phrases.tokens(new))

@@ -22,8 +22,11 @@ def merged(diagnostics: Iterable[Diagnostic]) -> tuple[Diagnostic, ...]:
     causes: dict[object, list[Diagnostic]] = defaultdict(list)
     for one in dict.fromkeys(diagnostics):
         causes[_cause(one)].append(one)
-    joined = sorted(map(_joined, causes.values()), key=lambda one: (-one.rank, _ORDER[one.code], one.at))
-    return tuple(_without_repeats(joined))
+    return tuple(_without_repeats(most_serious_first(map(_joined, causes.values()))))
+
+
+def most_serious_first(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
+    return sorted(diagnostics, key=lambda one: (-one.rank, _ORDER[one.code], one.at))
 
 
 def _cause(diagnostic: Diagnostic) -> object:
