@@ -1,4 +1,4 @@
-"""The names by which requests and clients are known in the languages whose requests are not rewritten."""
+"""The names by which requests and clients are known, where a value is not followed to a library on record."""
 
 import re
 from collections.abc import Mapping
@@ -25,6 +25,7 @@ class Regional:
 @record
 class SdkSigns:
     takes_model: re.Pattern[str]
+    api_path: re.Pattern[str]
     address: re.Pattern[str]
     direct: re.Pattern[str]
     azure_deployment: re.Pattern[str]
@@ -39,6 +40,7 @@ def bundled_sdk_signs() -> SdkSigns:
     table = read_toml("sdk_signs.toml")
     return SdkSigns(
         _compile(table["takes_model"]),
+        lazy_pattern(table["api_path"]),
         _compile(table["address"]),
         _compile(table["direct"]),
         _compile(table["azure_deployment"]),

@@ -30,6 +30,9 @@ class Family(Enum):
     __hash__ = object.__hash__  # Enum's own is written in Python
 
 
+# The files of these languages reach each other's values through imports.
+LINKED_BY_IMPORT = (Family.PYTHON, Family.JAVASCRIPT)
+
 # The files of these languages see each other's names without naming each other. Each is given with its packages' kind.
 LINKED_BY_NAME = {
     "go": "go",

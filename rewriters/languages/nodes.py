@@ -225,6 +225,11 @@ class Node:
             node = node.parent
         return node
 
+    @property
+    def function_or_file(self) -> "Node":
+        """The function around this node, or the file's root where there is none."""
+        return self.enclosing(Kind.FUNCTION) or self.document.root
+
     def within(self, kind: Kind, *slots: str) -> "Node | None":
         """The parent, if it is of this kind and holds this node in one of these slots."""
         parent = self.parent

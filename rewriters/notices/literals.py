@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from registry.notices import Notice
 from registry.patterns import lazy_pattern
 from rewriters.files.text_search import matcher
-from rewriters.languages.document import Document, Family
+from rewriters.languages.document import LINKED_BY_IMPORT, Document, Family
 from rewriters.languages.nodes import Kind, Node
 from rewriters.notices.spot import Spot
 
@@ -90,7 +90,7 @@ def _is_in_sentence(node: Node, offset: int, match_end: int) -> bool:
         template = node.within(Kind.TEMPLATE)
         parts = [part for part in template.children if part.kind is Kind.STRING] if template else [node]
         start, end, fewest = parts[0].inner[0], parts[-1].inner[1], 1
-    elif node.document.family in (Family.PYTHON, Family.JAVASCRIPT):
+    elif node.document.family in LINKED_BY_IMPORT:
         return False
     else:
         # Outside quotes, one word is a directive or a command.

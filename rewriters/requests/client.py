@@ -14,7 +14,7 @@ from rewriters.flow.backward.members import changes_among
 from rewriters.flow.evidence import ALIASES, Evidence
 from rewriters.flow.names import calls
 from rewriters.flow.values import External, Value, Values, Variable, is_nothing, nodes
-from rewriters.languages.document import Family
+from rewriters.languages.document import LINKED_BY_IMPORT, Family
 from rewriters.languages.nodes import Kind, Node
 from rewriters.requests import entries, option_changes
 from rewriters.requests.entries import Entry
@@ -273,7 +273,7 @@ class Clients:
     def _find_other_client(self, library: Library, application: str) -> Node | None:
         """A client in the repository that does not go to the library's maker."""
         project = self._origins.project
-        families = [family for family in (Family.PYTHON, Family.JAVASCRIPT) if family.value == library.language]
+        families = [family for family in LINKED_BY_IMPORT if family.value == library.language]
         paths = [path for module in library.modules[:1] for path in project.holding(module, *families)]
         hosts = (word for platform in self._platforms.all.values() for word in platform.words)
         sign = re.compile("|".join([*self._keys.url_keys, *self._keys.platform_keys, *map(str.title, hosts)]).encode())

@@ -40,8 +40,8 @@ class Fields:
         return list(dict.fromkeys(entry for entry in self.entries if name in (entry.name, ANY)))
 
 
-def of_call(origins: Origins, call: Node, depth: int = 0) -> Fields:
-    fields = _of_literal(origins, call, depth)
+def of_call(origins: Origins, call: Node) -> Fields:
+    fields = _of_literal(origins, call, depth=0)
     fields.entries += [Entry(f"#{index}", arg, arg) for index, arg in enumerate(calls.positional(call))]
     return fields
 

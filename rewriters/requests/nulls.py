@@ -19,11 +19,11 @@ _LEAVES_ZEROS_OUT = lazy_pattern(r"WhenWritingDefault|DefaultValueHandling")
 def are_sent(built: Built, origins: Origins) -> bool | None:
     """None unless every call that is given the object is seen to agree."""
     takers = (call for call in built.takers if not _LOGS.fullmatch(calls.method_name(call)))
-    answers = {_by_call(call, built, origins) for call in takers}
+    answers = {_by_call(call, origins) for call in takers}
     return answers.pop() if len(answers) == 1 else None
 
 
-def _by_call(call: Node, built: Built, origins: Origins) -> bool | None:
+def _by_call(call: Node, origins: Origins) -> bool | None:
     name = calls.dotted(call.get("callee"))
     if not _SERIALISES.search(name):
         return None

@@ -16,7 +16,7 @@ from rewriters.flow.flow import Flow
 from rewriters.flow.names import bound_settings, calls
 from rewriters.flow.reach import Path, Trail
 from rewriters.flow.values import External, is_inside, nodes
-from rewriters.languages.document import Document, Family
+from rewriters.languages.document import LINKED_BY_IMPORT, Document, Family
 from rewriters.languages.json_text.read import TextNode
 from rewriters.languages.nodes import Kind, Node
 from rewriters.manifests import Manifests
@@ -31,7 +31,6 @@ from rewriters.requests.sinks import Sinks
 from rewriters.requests.text_request import TextRequest
 
 _SPEAKS_OF_A_REQUEST = lazy_pattern(rb"(?i)openai|anthropic|genai|generateContent|[\"'.]messages\b|\bmessages ?[:=]")
-_CODE = (Family.PYTHON, Family.JAVASCRIPT)
 
 
 @record
@@ -120,7 +119,7 @@ class Recogniser:
             apis = form.endpoints.values() or [form.api]
             if form.carries_model or not any(api.partition(".")[0] in (maker, "") for api in apis):
                 continue
-            families = [family for family in _CODE if form.library.language in ("", family.value)]
+            families = [family for family in LINKED_BY_IMPORT if form.library.language in ("", family.value)]
             told = dict.fromkeys(path for tell in _tells(form, maker) for path in project.holding(tell, *families))
             for name in form.names:
                 find = matcher([name])
@@ -177,7 +176,7 @@ class Recogniser:
             return None
         family = call.document.family
         values = self.flow.origins.of(calls.called(call))
-        if family not in _CODE or (values and len(nodes(values, Kind.FUNCTION, Kind.CLASS)) == len(values)):
+        if family not in LINKED_BY_IMPORT or (values and len(nodes(values, Kind.FUNCTION, Kind.CLASS)) == len(values)):
             return None
         names = [value.name for value in values if isinstance(value, External)]
         for name in names:

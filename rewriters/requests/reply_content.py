@@ -132,7 +132,7 @@ class ReplyContent:
     def _is_plain(self, read: Node) -> bool:
         if read.kind is not Kind.MEMBER or read.form or read.slot == "target" or read.within(Kind.LOOP, "value"):
             return False
-        scope = read.enclosing(Kind.FUNCTION) or read.document.root
+        scope = read.function_or_file
         item = read.within(Kind.MEMBER, "object")
         if _TESTS_ITS_TYPE.search(scope.text) or (item and item.name.lstrip("-").isdecimal()):
             return False

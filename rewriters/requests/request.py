@@ -15,7 +15,7 @@ from rewriters.flow.flow import Flow
 from rewriters.flow.names import calls
 from rewriters.flow.reach import Path, Reach
 from rewriters.flow.values import External, Value, is_nothing, nodes
-from rewriters.languages.document import Family
+from rewriters.languages.document import LINKED_BY_IMPORT, Family
 from rewriters.languages.nodes import Kind, Node
 from rewriters.requests import callers, entries, option_changes
 from rewriters.requests.branches import Branches, Runs
@@ -244,7 +244,7 @@ class Request:
         constants = [self._constant(value) for value in possible or [External("")]]
         known = tuple(constant for constant in constants if constant is not ...)
         is_certain = entry.is_certain and not option_changes.may_be_removed(entry, self.call, self.evidence)
-        if entry.node.document.family not in (Family.PYTHON, Family.JAVASCRIPT) or self.is_an_object:
+        if entry.node.document.family not in LINKED_BY_IMPORT or self.is_an_object:
             return Given(entry, known, len(known) < len(constants), is_certain)
         never = names_taken_out(entry.value)
         left = tuple(one for one in known if one not in never)

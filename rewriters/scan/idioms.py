@@ -1,4 +1,4 @@
-"""Roles that rest on the idioms of Go, Java, C#, Rust and the other languages whose requests are known only by name."""
+"""Roles that rest on the idioms of Go, Java, C#, Rust and other code that is neither Python nor JavaScript."""
 
 from registry.patterns import lazy_pattern
 from registry.sdk_signs import bundled_sdk_signs

@@ -10,7 +10,7 @@ from rewriters.files.kinds import is_test
 from rewriters.flow.names import classes, scopes
 from rewriters.flow.reach import Reach, Trail
 from rewriters.flow.values import nodes
-from rewriters.languages.document import Family
+from rewriters.languages.document import LINKED_BY_IMPORT
 from rewriters.languages.nodes import Kind, Node
 from rewriters.requests import destinations
 from rewriters.results import Role
@@ -18,7 +18,6 @@ from rewriters.scan import naming
 from rewriters.scan.conditions import checks_on
 from rewriters.scan.sighting import References, Sighting
 
-_FOLLOWED = (Family.PYTHON, Family.JAVASCRIPT)
 _FEWEST_CONSTANTS = 3  # fewer are settings with an unlucky name, and take the new value themselves
 
 
@@ -55,7 +54,7 @@ def name_of(declaration: Node) -> str:
 def _owner(sighting: Sighting) -> Node | None:
     """The enum, class or module that declares this ID under the model's own name."""
     declaration = sighting.node.parent
-    if not declaration or sighting.node.slot != "value" or sighting.document.family not in _FOLLOWED:
+    if not declaration or sighting.node.slot != "value" or sighting.document.family not in LINKED_BY_IMPORT:
         return None
     if not sighting.is_whole or sighting.document.host or sighting.node.kind is not Kind.STRING:
         return None

@@ -20,7 +20,6 @@ from rewriters.scan.sighting import Sighting
 
 _DIRECT, _UNKNOWN = "direct", "unknown"
 _URL = lazy_pattern(r"https?://[^\s\"'`<>]+")
-_API_PATH = lazy_pattern(r"/(?:chat/completions|v1/(?:messages|responses|completions))")
 _WORD = lazy_pattern(r"\w+")
 _IS_GIVEN = lazy_pattern(r"\s*(?:=(?!=)|:(?![:=])|\((?!\)))")
 _IMPORT = lazy_pattern(r"\s*(?:import|using|use|require)\b")
@@ -175,13 +174,14 @@ def _read_signs(document: Document, platforms: Platforms) -> Iterator[_Sign]:
 
 
 def _hosts(document: Document, text: str, platforms: Platforms) -> Iterator[_Sign]:
+    signs = bundled_sdk_signs()
     for url in _URL.finditer(text):
         platform, node = platforms.of_url(url[0]), document.at(url.start())
         if not platform or document.is_comment(url.start()):
             continue
         outer = node.within(Kind.CALL, "arg") or node  # new Uri("...")
         names = [*naming.own_names(node), *naming.own_names(outer)]
-        is_address = _API_PATH.search(url[0]) or any(map(bundled_sdk_signs().address.fullmatch, names))
+        is_address = signs.api_path.search(url[0]) or any(map(signs.address.fullmatch, names))
         # Any program has addresses, and some are on localhost or on a cloud's general hosts.
         is_general = platform == GATEWAY or platforms[platform].is_local or platforms[platform].vendors
         if is_address or not is_general:

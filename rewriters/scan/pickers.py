@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from rewriters.files.kinds import is_test
-from rewriters.languages.document import Family
+from rewriters.languages.document import LINKED_BY_IMPORT, Family
 from rewriters.languages.editing import layout
 from rewriters.languages.nodes import Kind, Node
 from rewriters.project import Project
@@ -60,10 +60,10 @@ def _first_is_taken_at(picker: Node, project: Project) -> str:
     pair = picker.within(Kind.PAIR, "value")
     if not pair or picker.document.family is not Family.DATA or not naming.names_a_model(pair.name):
         return ""
-    families = (Family.PYTHON, Family.JAVASCRIPT)
-    if not project.holding(picker.document.path.rpartition("/")[2], *families):
+    if not project.holding(picker.document.path.rpartition("/")[2], *LINKED_BY_IMPORT):
         return ""
-    for document in project.documents(path for path in project.holding(pair.name, *families) if not is_test(path)):
+    holding = project.holding(pair.name, *LINKED_BY_IMPORT)
+    for document in project.documents(path for path in holding if not is_test(path)):
         for word in document.around(pair.name):
             first = (word.within(Kind.MEMBER, "key") or word).within(Kind.MEMBER, "object")
             if first and first.name == "0":

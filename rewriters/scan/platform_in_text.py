@@ -11,7 +11,6 @@ from rewriters.scan.long_text import LongText
 from rewriters.scan.sighting import Sighting
 
 _ADDRESS = lazy_pattern(r"""(?:(?<![\w-])([\w-]++)["']?\s*[=:]\s*["']?)?(https?://[^\s"'`<>]+)""")
-_API_PATH = lazy_pattern(r"/(?:chat/completions|v1/(?:messages|responses|completions))")
 _PROVIDER = lazy_pattern(r"""(?i)(?:provider|api_?type|backend)["']?\s*[=:]\s*["']?([\w-]+)""")
 _MODEL_KEY = lazy_pattern(rb"""(?i)model["']?[\0 ]*[=:]""")
 
@@ -26,7 +25,7 @@ def platform_in_text(sighting: Sighting, platforms: Platforms) -> str | None:
         host = platforms.of_url(url)
         if not host or platforms[host].api:
             continue
-        if _API_PATH.search(url):
+        if bundled_sdk_signs().api_path.search(url):
             named.add(host)
         elif bundled_sdk_signs().address.fullmatch(key):
             # Any program has a base URL, and some are on localhost.

@@ -4,19 +4,18 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from rewriters.flow.names import calls, scopes
-from rewriters.languages.document import Family
+from rewriters.languages.document import LINKED_BY_IMPORT
 from rewriters.languages.nodes import Kind, Node
 from rewriters.requests.sinks import Sink
 from rewriters.results import Role
 from rewriters.scan.sighting import Sighting
 
-_FOLLOWED = (Family.PYTHON, Family.JAVASCRIPT)
 _SHARED_SCOPES = (Kind.MODULE, Kind.CLASS)
 
 
 def mark(sightings: Sequence[Sighting]) -> None:
     """Such a name is no use of its own. It moves when the one that is sent does."""
-    uses = [one for one in sightings if one.role is Role.USE and one.document.family in _FOLLOWED]
+    uses = [one for one in sightings if one.role is Role.USE and one.document.family in LINKED_BY_IMPORT]
     sent: dict[str, list[Sighting]] = defaultdict(list)
     for one in (one for one in uses if one.visits):
         sent[one.written.text].append(one)

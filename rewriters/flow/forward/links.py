@@ -11,12 +11,11 @@ from rewriters.flow.names.environment import ENVIRONMENT_OBJECTS, LOADER_NAMES
 from rewriters.flow.names.modules import required, signs_of_import
 from rewriters.flow.reach import MOST_FILES, MOST_FILES_NAMING_A_MODEL, Attribute, Path
 from rewriters.flow.values import External, Unknown, Values, Variable
-from rewriters.languages.document import Document, Family
+from rewriters.languages.document import LINKED_BY_IMPORT, Document, Family
 from rewriters.languages.nodes import Kind, Node
 
 # Searches for a file's name or a setting's name look only in the files that hold one of its parts.
 FLOW_WORDS = (".yaml", ".yml", ".json", ".toml", "_MODEL", "_model", "model_", "Model", "BaseSettings")
-_CODE = (Family.PYTHON, Family.JAVASCRIPT)
 _WHOLE_MODULE = ("default", "exports")
 
 
@@ -93,7 +92,7 @@ class Links:
             found: list[tuple[Node, Path]] = []
             name = config.path.rpartition("/")[2]
             ends_a_string = re.compile(rb"""%s(?:\\?["']|`(?!`))""" % re.escape(name.encode(errors="replace")))
-            sources = filter(None, map(self._project.source, self._project.holding(name, *_CODE)))
+            sources = filter(None, map(self._project.source, self._project.holding(name, *LINKED_BY_IMPORT)))
             naming = [source.path for source in sources if ends_a_string.search(source.utf8)]
             for reader in self._project.documents(naming[:MOST_FILES_NAMING_A_MODEL]):
                 callees = (node for word in LOADER_NAMES for node in reader.around(word))
@@ -141,7 +140,8 @@ class Links:
         for name, holder in {holder.name: holder for holder in holders if _is_shared(holder)}.items():
             if not _is_telling(name):
                 continue
-            paths = [path for path in self._project.holding(name, *_CODE) if not self._project.is_bundle(path)]
+            holding = self._project.holding(name, *LINKED_BY_IMPORT)
+            paths = [path for path in holding if not self._project.is_bundle(path)]
             if name not in self._namesakes:
                 self._namesakes[name] = list(self._find_namesakes(name, paths[:MOST_FILES]))
             found += self._origins.outside.beside(holder, self._namesakes[name])

@@ -70,7 +70,7 @@ class Passing:
         elif argument is tables.key_given_back(call, self._origins):
             self._search.go(call, path)
         elif argument in calls.wrapped(call):
-            self._wrap(call, argument, path)
+            self._wrap(call, path)
         elif argument is calls.awaited(call):
             self._search.go(call, path)
         elif promise := promises.settled_by(call):
@@ -133,7 +133,7 @@ class Passing:
     def _by_position(self, call: Node, argument: Node, path: Path) -> None:
         self._enter(call, (positions.position_of(argument, call, self._origins).as_argument, *path))
 
-    def _wrap(self, call: Node, argument: Node, path: Path) -> None:
+    def _wrap(self, call: Node, path: Path) -> None:
         name = calls.method_name(call)
         if name == "assign" and path:
             self._storing.change(calls.positional(call)[0], path)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from rewriters.flow.gaps import Gap, GapKind
 from rewriters.flow.reach import MOST_FILES, Attribute, Path, Reach, Trail, as_data
-from rewriters.languages.document import Document, Family
+from rewriters.languages.document import LINKED_BY_IMPORT, Document
 from rewriters.languages.nodes import Kind, Node
 
 _LONGEST_PATH = 6
@@ -134,4 +134,4 @@ class Search:
 
 
 def _is_followed(document: Document) -> bool:
-    return document.is_linked_by_name or document.family in (Family.PYTHON, Family.JAVASCRIPT)
+    return document.is_linked_by_name or document.family in LINKED_BY_IMPORT

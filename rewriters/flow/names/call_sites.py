@@ -6,7 +6,7 @@ from typing import NamedTuple
 from rewriters.flow.gaps import Found, Gap, GapKind
 from rewriters.flow.names import attributes, calls
 from rewriters.flow.reach import MOST_FILES
-from rewriters.languages.document import Document, Family
+from rewriters.languages.document import LINKED_BY_IMPORT, Document, Family
 from rewriters.languages.nodes import Kind, Node
 from rewriters.project import Project
 
@@ -29,7 +29,7 @@ class CallSites:
 
     def _find(self, name: str, family: Family) -> Found[Site] | None:
         project = self._project
-        if family not in (Family.PYTHON, Family.JAVASCRIPT):
+        if family not in LINKED_BY_IMPORT:
             return None
         paths = attributes.reading(name, project) if family is Family.PYTHON else project.holding(name, family)
         if len(paths) > MOST_FILES or any(map(project.is_bundle, paths)):

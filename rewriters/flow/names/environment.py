@@ -8,7 +8,7 @@ from functools import cached_property
 from registry.patterns import lazy_pattern
 from rewriters.files.kinds import is_test, record_kind
 from rewriters.flow.names import calls, shell_names
-from rewriters.languages.document import Document, Family
+from rewriters.languages.document import LINKED_BY_IMPORT, Document, Family
 from rewriters.languages.nodes import Kind, Node
 from rewriters.project import Project
 
@@ -84,7 +84,7 @@ class Outside:
 
     def set_in_code(self, variable: str) -> Iterator[Node]:
         """The values that the program itself gives an environment variable."""
-        paths = self._project.holding(variable, Family.PYTHON, Family.JAVASCRIPT)
+        paths = self._project.holding(variable, *LINKED_BY_IMPORT)
         for document in self._project.documents(path for path in paths if not is_test(path)):
             yield from filter(None, map(_value_for_environment, document.around(variable)))
 

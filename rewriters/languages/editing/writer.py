@@ -11,6 +11,8 @@ from rewriters.source import Edit
 
 Arguments = ParamSpec("Arguments")
 
+NO_PLACE_FOR_A_GUARD = "there is no place here for a condition on the model"
+
 
 @record
 class Cannot:
@@ -71,3 +73,10 @@ def answering(method: Callable[Arguments, list[Edit]]) -> Callable[Arguments, Wr
             return error.answer
 
     return answer
+
+
+def edits_of(written: Written) -> list[Edit]:
+    """For a writer that builds on another's answer, and gives up where that one did."""
+    if isinstance(written, Cannot):
+        raise CannotWriteError(written.at, written.why)
+    return written

@@ -7,7 +7,7 @@ from typing import cast
 
 from registry.patterns import lazy_pattern
 from rewriters.languages.editing import layout, statements
-from rewriters.languages.editing.writer import CannotWriteError
+from rewriters.languages.editing.writer import NO_PLACE_FOR_A_GUARD, CannotWriteError
 from rewriters.languages.json_text.characters import HOLE, Character, Quoting, new_characters, text_of
 from rewriters.languages.json_text.idioms import IDIOMS
 from rewriters.languages.json_text.read import TextNode
@@ -38,7 +38,7 @@ class TextGuard:
         self._idioms = IDIOMS[self._document.language]
         self._model = model
         self._is_the_root = not isinstance(self._table.parent, TextNode)
-        self._scope = anchor.enclosing(Kind.FUNCTION) or self._document.root
+        self._scope = anchor.function_or_file
         self._name = self._new_name()
         self._gone = [one.old.node for one in change.changes if one.old and (one.value is None or one.models)]
         guarded = [one for one in change.changes if one.models]
@@ -54,7 +54,7 @@ class TextGuard:
             self._cases.append((models, [*kept, *(item_of(one) for one in own if one.value is not None)]))
 
     def _refusal(self) -> CannotWriteError:
-        return CannotWriteError(self._table, "there is no place here for a condition on the model")
+        return CannotWriteError(self._table, NO_PLACE_FOR_A_GUARD)
 
     def _new_name(self) -> str:
         """Each body in a function, and each table in a body, has a variable of its own."""

@@ -11,7 +11,7 @@ from registry.patterns import lazy_pattern
 from rewriters.languages.editing import layout
 from rewriters.languages.editing.changes import Keep, Remove, Value
 from rewriters.languages.editing.text_writer import TextWriter
-from rewriters.languages.editing.writer import Cannot, CannotWriteError, answering
+from rewriters.languages.editing.writer import CannotWriteError, answering, edits_of
 from rewriters.languages.json_text.characters import HOLE, Character, Quoting, new_characters, text_of
 from rewriters.languages.json_text.guards import TextGuard
 from rewriters.languages.json_text.read import TextNode
@@ -159,10 +159,7 @@ class _TextWriter:
         removals = [Remove(hole.argument, why) for hole, why in self._spare_arguments if hole.argument]
         if any(not one.item.parent or not layout.has_brackets(one.item.parent) for one in removals):
             raise CannotWriteError(self._table, "its placeholder's argument cannot be taken out")
-        written = TextWriter().change_items(removals)
-        if isinstance(written, Cannot):
-            raise CannotWriteError(written.at, written.why)
-        return written
+        return edits_of(TextWriter().change_items(removals))
 
     def _value_start(self, pair: TextNode) -> int:
         key = pair.get("key")
@@ -210,7 +207,7 @@ def _merged(change: ObjectChange) -> list[PartChange]:
 
 def _is_last_use(value: Node) -> bool:
     """Go refuses to build with a local variable or an import that nothing uses."""
-    scope = value.enclosing(Kind.FUNCTION) or value.document.root
+    scope = value.function_or_file
     names = (one.name for one in value.walk() if one.kind is Kind.NAME)
     local = (name for name in names if re.search(rf"\b{name}\b[\w, ]*:=|var {name}\b", scope.text))
     is_called = any(one.kind is Kind.CALL for one in value.walk())

@@ -8,7 +8,7 @@ from dataclasses import replace
 from registry.patterns import lazy_pattern
 from rewriters.languages.document import Document
 from rewriters.languages.editing.changes import Change, Value
-from rewriters.languages.editing.writer import Cannot, CannotWriteError, answering
+from rewriters.languages.editing.writer import Cannot, CannotWriteError, answering, edits_of
 from rewriters.languages.nodes import Kind
 from rewriters.languages.parts import Part, Style
 from rewriters.languages.writers import csharp_types
@@ -46,7 +46,7 @@ class CSharpWriter(ObjectWriter):
             csharp_types.check_its_readers(change)
         is_guarded = any(one.models for one in change.changes)
         if not is_guarded or not is_anonymous(change.made) or change.nulls_are_sent is False:
-            return [*csharp_types.cast_among_alternatives(change), *_unwrapped(super().change_object(change))]
+            return [*csharp_types.cast_among_alternatives(change), *edits_of(super().change_object(change))]
         if csharp_types.has_its_members_read(change):
             raise CannotWriteError(change.made, "other code counts on this object's type")
         as_a_dictionary = _AsADictionary(self.idioms).convert(change)
@@ -148,7 +148,7 @@ class _AsADictionary(CSharpWriter):
             *(_key_in_brackets(part, why) for part in change.parts if not _gets_a_new_key(part, for_all)),
             *self._change_parts(change, for_all),
             *self._guard_writer(change).as_statements(),
-            *([] if has_implicit_usings else _unwrapped(self.add_import(document, "System.Collections.Generic", why))),
+            *([] if has_implicit_usings else edits_of(self.add_import(document, "System.Collections.Generic", why))),
         ]
 
     def key_text(self, change: ObjectChange, name: str, sample: Part) -> str:
@@ -178,12 +178,6 @@ def _key_in_brackets(part: Part, why: str) -> Edit:
 def _gets_a_new_key(part: Part, changes: Sequence[PartChange]) -> bool:
     own = (one for one in changes if one.old is part)
     return any(one.value is None or one.name != part.name or not part.written_key for one in own)
-
-
-def _unwrapped(written: "list[Edit] | Cannot") -> list[Edit]:
-    if isinstance(written, Cannot):
-        raise CannotWriteError(written.at, written.why)
-    return written
 
 
 WRITER = CSharpWriter(_IDIOMS)

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from registry.patterns import lazy_pattern
 from rewriters.languages.editing import layout
-from rewriters.languages.editing.writer import CannotWriteError
+from rewriters.languages.editing.writer import NO_PLACE_FOR_A_GUARD, CannotWriteError
 from rewriters.languages.nodes import Kind, Node
 from rewriters.languages.writers.changes import PartChange
 from rewriters.languages.writers.csharp_types import is_anonymous
@@ -57,7 +57,7 @@ class CSharpGuardWriter(GuardWriter):
         made, model = self._change.made, self._change.model
         stands_alone = made.slot in ("arg", "value") and made.outer == (made.start, made.end)
         if not stands_alone or made.text.count("\n") > _LONGEST_COPY or not _gives_as_its_model(made, model):
-            raise CannotWriteError(made, "there is no place here for a condition on the model")
+            raise CannotWriteError(made, NO_PLACE_FOR_A_GUARD)
         *others, (last_models, last_changes) = self._cases()
         arms = "".join(f"{self._test(models)} ? (object){text_with(changes)} : " for models, changes in others)
         return [
@@ -77,14 +77,14 @@ class CSharpGuardWriter(GuardWriter):
                 return super().as_statements()
         # `var` needs an expression that names its type.
         if not re.match(r"new\s*[^\s(]", made.document.code.slice(*made.outer)):
-            raise CannotWriteError(made, "there is no place here for a condition on the model")
+            raise CannotWriteError(made, NO_PLACE_FOR_A_GUARD)
         self._change = replace(change, variable=None)
         return super().as_statements()
 
     def _new_variables(self) -> Sequence[str]:
         """A method cannot declare a name twice, so each object gets its own, whichever fixes are taken."""
         made = self._change.made
-        scope = made.enclosing(Kind.FUNCTION) or made.document.root
+        scope = made.function_or_file
         given: dict[Node, str] = made.document.memo.setdefault((scope, "new objects"), {})
         names = super()._new_variables() if self._change.is_plain else ("options", "chatOptions", "requestOptions")
         free = (one for one in names if one not in given.values() and not any(made.document.offsets(one, scope)))

@@ -6,7 +6,7 @@ from registry.serialisers import Serialiser
 from rewriters.languages import wire_types
 from rewriters.languages.editing import layout
 from rewriters.languages.editing.text_writer import line_below
-from rewriters.languages.editing.writer import Cannot, CannotWriteError, Written
+from rewriters.languages.editing.writer import CannotWriteError, edits_of
 from rewriters.languages.nodes import Node
 from rewriters.languages.wire_types import WireField
 from rewriters.languages.writers.objects import ObjectWriter
@@ -106,10 +106,4 @@ class DeclarationWriter:
 
     def _imports(self, text: str, why: str) -> list[Edit]:
         needed = [name for word, name in self._serialiser.imports.items() if word in text]
-        return [edit for name in needed for edit in taken(self._writer.add_import(self._document, name, why))]
-
-
-def taken(written: Written) -> list[Edit]:
-    if isinstance(written, Cannot):
-        raise CannotWriteError(written.at, written.why)
-    return written
+        return [edit for name in needed for edit in edits_of(self._writer.add_import(self._document, name, why))]

@@ -7,12 +7,11 @@ from dataclasses import replace
 from rewriters.languages import parts
 from rewriters.languages.editing import statements
 from rewriters.languages.editing.changes import Spelled
-from rewriters.languages.editing.writer import CannotWriteError, answering
+from rewriters.languages.editing.writer import CannotWriteError, answering, edits_of
 from rewriters.languages.nodes import Kind, Node
 from rewriters.languages.parts import Part
 from rewriters.languages.writers import go_imports
 from rewriters.languages.writers.changes import ObjectChange, PartChange
-from rewriters.languages.writers.declarations import taken
 from rewriters.languages.writers.go_guards import GoGuardWriter
 from rewriters.languages.writers.guards import GuardWriter
 from rewriters.languages.writers.idioms import Idioms
@@ -42,7 +41,7 @@ class GoWriter(ObjectWriter):
             raise CannotWriteError(change.made, "the option is added to a list in a statement of its own")
         if change.made.kind is Kind.MAP and change.made.text.endswith("{}") and not change.parts:
             return self._fill(change)
-        return [*taken(super().change_object(change)), *self._renamed_reads(change)]
+        return [*edits_of(super().change_object(change)), *self._renamed_reads(change)]
 
     def _renamed_reads(self, change: ObjectChange) -> Iterator[Edit]:
         """Code that reads a field back has to find its value under the new name."""

@@ -9,12 +9,11 @@ from rewriters.languages import parts
 from rewriters.languages.editing import layout
 from rewriters.languages.editing.changes import Keep
 from rewriters.languages.editing.text_writer import line_below
-from rewriters.languages.editing.writer import CannotWriteError
+from rewriters.languages.editing.writer import CannotWriteError, edits_of
 from rewriters.languages.nodes import Kind, Node
 from rewriters.languages.parts import Part, Style
 from rewriters.languages.writers import go_statements
 from rewriters.languages.writers.changes import PartChange
-from rewriters.languages.writers.declarations import taken
 from rewriters.languages.writers.guards import GuardWriter
 from rewriters.source import Edit
 
@@ -136,7 +135,7 @@ class GoGuardWriter(GuardWriter):
             if not is_plain or "\n" in old.node.text:
                 raise CannotWriteError(old.node, "the field cannot be set for some models only")
         removals = [PartChange(old, old.name, None, self._why) for old in olds if not _comment_after(old)]
-        edits = taken(self._writer.change_object(replace(self._change, changes=removals))) if removals else []
+        edits = edits_of(self._writer.change_object(replace(self._change, changes=removals))) if removals else []
         for node in (old.node for old in olds if _comment_after(old)):
             code = node.document.code
             line = code.line(node.start)

@@ -4,11 +4,10 @@ from collections.abc import Sequence
 
 from registry.records import record
 from rewriters.languages.editing.changes import Add, Spelled
-from rewriters.languages.editing.writer import CannotWriteError
+from rewriters.languages.editing.writer import CannotWriteError, edits_of
 from rewriters.languages.nodes import Kind, Node
 from rewriters.languages.writers import go_imports, go_statements
 from rewriters.languages.writers.changes import ObjectChange, PartChange
-from rewriters.languages.writers.declarations import taken
 from rewriters.languages.writers.go import WRITER
 from rewriters.source import Edit
 
@@ -34,7 +33,7 @@ def add(change: ObjectChange, template: str, sender: Node) -> list[Edit]:
     if sender.all("arg")[-1].kind is Kind.SPREAD:
         return [*imports, *_appended(options, change, sender, why)]
     if not any(one.change.models for one in options):
-        return [*imports, *taken(WRITER.change_items([Add(sender, Spelled(one.text), why) for one in options]))]
+        return [*imports, *edits_of(WRITER.change_items([Add(sender, Spelled(one.text), why) for one in options]))]
     if any(one.kind is Kind.CALL and one.text.startswith(f"{name}.") for one in sender.all("arg")):
         raise CannotWriteError(sender, "the call has options of its own, which no list can follow")
     variable = go_statements.free_name(sender, ("options", "requestOptions"))
@@ -42,7 +41,7 @@ def add(change: ObjectChange, template: str, sender: Node) -> list[Edit]:
     return [
         *imports,
         _above(sender, [f"var {variable} []{name}.{kind}", *_appends(options, variable, change, sender)], why),
-        *taken(WRITER.change_items([Add(sender, Spelled(f"{variable}..."), why)])),
+        *edits_of(WRITER.change_items([Add(sender, Spelled(f"{variable}..."), why)])),
     ]
 
 

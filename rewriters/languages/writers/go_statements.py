@@ -5,11 +5,10 @@ from collections.abc import Sequence
 
 from rewriters.languages import go_names
 from rewriters.languages.editing import layout
-from rewriters.languages.editing.writer import CannotWriteError
+from rewriters.languages.editing.writer import NO_PLACE_FOR_A_GUARD, CannotWriteError
 from rewriters.languages.nodes import Kind, Node
 from rewriters.languages.writers.go_imports import root_of
 
-_NO_PLACE = "there is no place here for a condition on the model"
 _ALWAYS_RUN = (Kind.CALL, Kind.ASSIGN, Kind.RETURN, Kind.LIST, Kind.MEMBER, Kind.PAIR, Kind.MAP)
 
 
@@ -24,10 +23,10 @@ def statement_around(expression: Node) -> Node:
             or (parent.kind is Kind.CHOICE and len(parent.children) == 1)
         )
         if parent.kind not in _ALWAYS_RUN and not is_its_head:
-            raise CannotWriteError(expression, _NO_PLACE)
+            raise CannotWriteError(expression, NO_PLACE_FOR_A_GUARD)
         node = parent
     if layout.indent_of(node) is None:
-        raise CannotWriteError(expression, _NO_PLACE)
+        raise CannotWriteError(expression, NO_PLACE_FOR_A_GUARD)
     return node
 
 
@@ -35,7 +34,7 @@ def statement_beside(node: Node, other: Node) -> Node:
     """The statement around it that is in the same block as another."""
     found = next((one for one in (node, *node.ancestors()) if one.parent is other.parent), None)
     if not found:
-        raise CannotWriteError(node, _NO_PLACE)
+        raise CannotWriteError(node, NO_PLACE_FOR_A_GUARD)
     return found
 
 
@@ -63,7 +62,7 @@ def free_name(near: Node, wanted: Sequence[str]) -> str:
         free = (one for one in names if not re.search(rf'(?<![\w."]){one}\b(?!")', _code_of(written)))
         given[near] = next(one for one in free if one not in given.values())
     if near not in given:
-        raise CannotWriteError(near, _NO_PLACE)
+        raise CannotWriteError(near, NO_PLACE_FOR_A_GUARD)
     return given[near]
 
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from rewriters.languages.editing import layout
 from rewriters.languages.editing.changes import Keep, Spelled
 from rewriters.languages.editing.text_writer import line_below
-from rewriters.languages.editing.writer import CannotWriteError
+from rewriters.languages.editing.writer import NO_PLACE_FOR_A_GUARD, CannotWriteError
 from rewriters.languages.nodes import Kind, Node
 from rewriters.languages.parts import Part, Style
 from rewriters.languages.writers.changes import ObjectChange, PartChange
@@ -76,18 +76,18 @@ class GuardWriter:
                 return [line_below(last, self._lines(variable.text, statement), self._why)]
         elif statement:
             return self._with_a_new_variable(statement)
-        raise CannotWriteError(made, "there is no place here for a condition on the model")
+        raise CannotWriteError(made, NO_PLACE_FOR_A_GUARD)
 
     def _with_a_new_variable(self, statement: Node) -> list[Edit]:
         """The object keeps its place, and the start of its statement moves below the guard."""
         made, document = self._change.made, statement.document
         code, indent = document.code, layout.indent_of(statement)
-        scope = made.enclosing(Kind.FUNCTION) or document.root
+        scope = made.function_or_file
         name = next((one for one in self._new_variables() if not any(document.offsets(one, scope))), "")
         start = code.slice(statement.outer_start, made.outer_start)
         is_whole = all(made.contains(one.old.node) for one in self._guarded if one.old)
         if indent is None or not name or "\n" in start or not is_whole or not _runs_once(made, statement):
-            raise CannotWriteError(made, "there is no place here for a condition on the model")
+            raise CannotWriteError(made, NO_PLACE_FOR_A_GUARD)
         before, _, after = self._idioms.declaration.format(name=name, value="\0").partition("\0")
         newline = code.newline_at(statement.start)
         below = f"{after}{newline}{self._lines(name, statement)}{newline}{indent}{start}{name}"

@@ -7,7 +7,7 @@ from registry.patterns import lazy_pattern
 from rewriters.languages.editing import layout
 from rewriters.languages.editing.changes import Item
 from rewriters.languages.editing.text_writer import Parts
-from rewriters.languages.editing.writer import Cannot, CannotWriteError, answering
+from rewriters.languages.editing.writer import NO_PLACE_FOR_A_GUARD, CannotWriteError, answering, edits_of
 from rewriters.languages.nodes import RECEIVER, Kind, Node
 from rewriters.languages.parts import Style, written_type
 from rewriters.languages.writers.changes import ObjectChange, PartChange
@@ -35,11 +35,11 @@ class JavaWriter(JvmWriter):
 
     @answering
     def change_object(self, change: ObjectChange) -> list[Edit]:
-        edits = _taken(super().change_object(change))
+        edits = edits_of(super().change_object(change))
         document = change.made.document
         for start, name in _IMPORTED.items():
             if user := next((one for one in edits if re.search(rf"(?<![\w.]){re.escape(start)}", one.text)), None):
-                edits += _taken(self.add_import(document, name, user.why))
+                edits += edits_of(self.add_import(document, name, user.why))
         return list(dict.fromkeys(edits))
 
     def _guard_writer(self, change: ObjectChange) -> GuardWriter:
@@ -116,7 +116,7 @@ class _JavaGuard(JvmGuard):
             whole = copy
         statement = next((one for one in (whole, *whole.ancestors()) if one.within(Kind.BLOCK)), None)
         if not statement or statement.enclosing(Kind.FUNCTION) is not made.enclosing(Kind.FUNCTION):
-            raise CannotWriteError(made, "there is no place here for a condition on the model")
+            raise CannotWriteError(made, NO_PLACE_FOR_A_GUARD)
         target = statement.get("target") if statement.get("value") is whole else None
         if target and target.kind is Kind.NAME:
             declared = made.document.code.slice(statement.start, whole.start)
@@ -135,12 +135,12 @@ class _JavaGuard(JvmGuard):
     def _with_a_name(self, whole: Node, statement: Node) -> list[Edit]:
         """The object keeps its place, and the start of its statement moves below the guard."""
         document, indent = statement.document, layout.indent_of(statement)
-        scope = whole.enclosing(Kind.FUNCTION) or document.root
+        scope = whole.function_or_file
         names = ("body", "payload", "requestBody") if self._change.is_plain else ("builder", "paramsBuilder")
         name = _free(names, scope)
         is_always_made = all(one.kind in _UNCONDITIONAL for one in whole.ancestors() if statement.contains(one))
         if indent is None or not name or not is_always_made or not all(whole.contains(one.node) for one in self._olds):
-            raise CannotWriteError(whole, "there is no place here for a condition on the model")
+            raise CannotWriteError(whole, NO_PLACE_FOR_A_GUARD)
         edits, lines = self._guard_lines(name, statement)
         opening, closing = ("new HashMap<>(", ")") if whole.kind is Kind.MAP else ("", "")
         newline, start = document.code.newline_at(whole.start), document.code.slice(statement.outer_start, whole.start)
@@ -166,12 +166,6 @@ def _free(names: Sequence[str], scope: Node) -> str:
     words = (word for name in names for word in scope.document.around(name, scope))
     taken = {word.name for word in words if word.kind is Kind.NAME}
     return next((name for name in names if name not in taken), "")
-
-
-def _taken(written: list[Edit] | Cannot) -> list[Edit]:
-    if isinstance(written, Cannot):
-        raise CannotWriteError(written.at, written.why)
-    return written
 
 
 WRITER = JavaWriter(

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from rewriters.languages.editing.changes import Value
-from rewriters.languages.editing.writer import CannotWriteError
+from rewriters.languages.editing.writer import NO_PLACE_FOR_A_GUARD, CannotWriteError
 from rewriters.languages.nodes import RECEIVER, Kind, Node
 from rewriters.languages.parts import Part, Style
 from rewriters.languages.writers.changes import ObjectChange
@@ -36,7 +36,7 @@ class _KotlinGuard(JvmGuard):
         if is_filled_later and variable and variable.parent and variable.parent.within(Kind.BLOCK):
             return self._below_its_statements(variable.text, variable.parent)
         if self._sample.style is Style.STATEMENT:
-            raise CannotWriteError(made, "there is no place here for a condition on the model")
+            raise CannotWriteError(made, NO_PLACE_FOR_A_GUARD)
         return self._in_a_new_block(chain_end(made))
 
     def _at_the_end_of(self, block: Node) -> list[Edit]:

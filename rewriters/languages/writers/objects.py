@@ -7,7 +7,7 @@ from rewriters.languages.document import Document
 from rewriters.languages.editing import layout, statements
 from rewriters.languages.editing.changes import Add, Change, Copy, IsOneOf, Item, Keep, Remove, Spelled, Value
 from rewriters.languages.editing.text_writer import Parts, TextWriter, line_below
-from rewriters.languages.editing.writer import Cannot, CannotWriteError, answering
+from rewriters.languages.editing.writer import CannotWriteError, answering, edits_of
 from rewriters.languages.nodes import Kind, Node
 from rewriters.languages.parts import Part, Style
 from rewriters.languages.writers.changes import ObjectChange, PartChange
@@ -68,9 +68,7 @@ class ObjectWriter(TextWriter):
                 edits += self._alter_part(change, one.old, one.name, one.value, one.why)
             elif one.value is not None:
                 self._add_part(change, one, edits, items)
-        written = self.change_items(items)
-        if isinstance(written, Cannot):
-            raise CannotWriteError(written.at, written.why)
+        written = edits_of(self.change_items(items))
         return [*joined_insertions(edits), *written]
 
     def _alter_part(self, change: ObjectChange, old: Part, name: str, value: Value, why: str) -> list[Edit]:

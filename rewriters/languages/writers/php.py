@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from rewriters.languages.editing import layout
 from rewriters.languages.editing.changes import Spelled
-from rewriters.languages.editing.writer import CannotWriteError
+from rewriters.languages.editing.writer import NO_PLACE_FOR_A_GUARD, CannotWriteError
 from rewriters.languages.nodes import Kind, Node
 from rewriters.languages.writers.changes import ObjectChange
 from rewriters.languages.writers.guards import GuardWriter
@@ -28,7 +28,7 @@ class PhpWriter(TableWriter):
             return super()._change_table(change)
         instead = GuardWriter(change, replace(self.idioms, spread="{}"), self).as_a_spread()
         if made.kind is not Kind.MAP or not instead or not isinstance(choice := instead[-1].value, Spelled):
-            raise CannotWriteError(made, "there is no place here for a condition on the model")
+            raise CannotWriteError(made, NO_PLACE_FOR_A_GUARD)
         return [*self._change_parts(change, [*for_all, *instead[:-1]]), *_merged(made, choice.text, instead[-1].why)]
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from rewriters.languages.editing import layout
 from rewriters.languages.editing.changes import Add, Change, Remove
-from rewriters.languages.editing.writer import Cannot, CannotWriteError, answering
+from rewriters.languages.editing.writer import answering, edits_of
 from rewriters.languages.nodes import UNBRACKETED, Kind, Node
 from rewriters.languages.parts import Part, Style
 from rewriters.languages.writers.changes import ObjectChange, PartChange
@@ -40,9 +40,8 @@ class RubyWriter(TableWriter):
     @answering
     def change_items(self, changes: Sequence[Change]) -> list[Edit]:
         gone = {one.item: one.why for one in changes if isinstance(one, Remove) and _is_unbracketed(one.item.parent)}
-        written = super().change_items([one for one in changes if not (isinstance(one, Remove) and one.item in gone)])
-        if isinstance(written, Cannot):
-            raise CannotWriteError(written.at, written.why)
+        others = [one for one in changes if not (isinstance(one, Remove) and one.item in gone)]
+        written = edits_of(super().change_items(others))
         return [*written, *(_without(item, why, list(gone)) for item, why in gone.items())]
 
     def _add_without_brackets(self, change: Add) -> Edit:

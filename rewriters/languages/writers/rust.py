@@ -9,7 +9,7 @@ from registry.request_types import request_types
 from rewriters.languages.document import Document
 from rewriters.languages.editing import layout, statements
 from rewriters.languages.editing.changes import Keep, Spelled, Value
-from rewriters.languages.editing.writer import Cannot, CannotWriteError, answering
+from rewriters.languages.editing.writer import answering, edits_of
 from rewriters.languages.nodes import Kind, Node
 from rewriters.languages.parts import Part, Style
 from rewriters.languages.writers import rust_uses
@@ -30,10 +30,7 @@ class RustWriter(ObjectWriter):
         change, imports = _with_short_paths(change)
         guarded = [one for one in change.changes if one.models]
         if guarded and change.model:  # the application's own type, whose fields get conditional values
-            written = super().change_object(change)
-            if isinstance(written, Cannot):
-                raise CannotWriteError(written.at, written.why)
-            return written
+            return edits_of(super().change_object(change))
         for_all = [fitted for one in change.changes if not one.models for fitted in self._fitted(change, one)]
         edits = self._change_parts(change, for_all)
         return [*imports, *(RustGuardWriter(change, self.idioms, self).beside(edits) if guarded else edits)]

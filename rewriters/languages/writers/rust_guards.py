@@ -7,7 +7,7 @@ from dataclasses import replace
 from rewriters.languages.editing import layout
 from rewriters.languages.editing.changes import Keep
 from rewriters.languages.editing.text_writer import line_below
-from rewriters.languages.editing.writer import CannotWriteError
+from rewriters.languages.editing.writer import NO_PLACE_FOR_A_GUARD, CannotWriteError
 from rewriters.languages.nodes import WRAPPER, Kind, Node
 from rewriters.languages.parts import written_type
 from rewriters.languages.tidying.joining import composed
@@ -16,7 +16,6 @@ from rewriters.languages.writers.changes import PartChange
 from rewriters.languages.writers.guards import GuardWriter
 from rewriters.source import Edit, Source
 
-_NO_PLACE = "there is no place here for a condition on the model"
 _NEW_VARIABLES = {True: ("body", "payload", "request_body"), False: ("request", "chat_request", "model_request")}
 _UNWRAPS = r"(?:\?|\.unwrap\(\)|\.expect\(.*\))$"
 
@@ -37,10 +36,10 @@ class RustGuardWriter(GuardWriter):
         made = self._change.made
         function = made.enclosing(Kind.FUNCTION)
         if not function or not made.enclosing(Kind.BLOCK):
-            raise CannotWriteError(made, _NO_PLACE)
+            raise CannotWriteError(made, NO_PLACE_FOR_A_GUARD)
         if self._change.is_plain:
             if not made.parent or not re.match(r"(?:serde_json::)?json!", made.parent.text):
-                raise CannotWriteError(made, _NO_PLACE)
+                raise CannotWriteError(made, NO_PLACE_FOR_A_GUARD)
             return made.parent
         if made.kind is Kind.MAP:
             return made
@@ -49,7 +48,7 @@ class RustGuardWriter(GuardWriter):
         builds = [one for one in every if one.start == made.start]
         builds = builds or [one for one in every if variable and re.match(rf"{variable.name}\s*\.", one.text)]
         if len(builds) != 1:
-            raise CannotWriteError(made, _NO_PLACE)
+            raise CannotWriteError(made, NO_PLACE_FOR_A_GUARD)
         value = builds[0]
         while value.parent and value.parent.form == WRAPPER and value.parent.start == value.start:
             value = value.parent
@@ -69,7 +68,7 @@ class RustGuardWriter(GuardWriter):
         if any(not any(one.contains(node) for one in holders) for node in later) or any(
             one.slot == "option" for one in holders
         ):
-            raise CannotWriteError(statement, _NO_PLACE)
+            raise CannotWriteError(statement, NO_PLACE_FOR_A_GUARD)
         edits = [line_below([statement, *holders][-1], self._block(target.name, statement), self._why)]
         if not re.search(r"\bmut\s+$", document.code.slice(statement.start, target.start)):
             edits.append(document.edit(target.start, target.start, "mut ", self._why))
@@ -84,9 +83,9 @@ class RustGuardWriter(GuardWriter):
         is_a_result = self._is_a_result(value)
         is_whole = self._change.made.kind is Kind.CALL or all(value.contains(one.node) for one in self._change.parts)
         if indent is None or not name or not is_whole or not _always_runs(value, statement):
-            raise CannotWriteError(value, _NO_PLACE)
+            raise CannotWriteError(value, NO_PLACE_FOR_A_GUARD)
         if is_a_result and not (is_the_result and statement.parent and statement.parent.within(Kind.RETURN)):
-            raise CannotWriteError(value, _NO_PLACE)
+            raise CannotWriteError(value, NO_PLACE_FOR_A_GUARD)
         first, last = value.outer
         first += code.utf8.startswith(b"&", first)
         newline, start = code.newline_at(statement.start), code.slice(statement.outer_start, first)

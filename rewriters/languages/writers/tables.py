@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from rewriters.languages.editing import layout
 from rewriters.languages.editing.changes import Keep, Spelled
-from rewriters.languages.editing.writer import Cannot, CannotWriteError, answering
+from rewriters.languages.editing.writer import CannotWriteError, answering, edits_of
 from rewriters.languages.parts import Style, wire_name
 from rewriters.languages.writers.changes import ObjectChange, PartChange
 from rewriters.languages.writers.objects import ObjectWriter, joined_insertions
@@ -26,10 +26,7 @@ class TableWriter(ObjectWriter):
         return joined_insertions(written)
 
     def _change_table(self, change: ObjectChange) -> list[Edit]:
-        written = super().change_object(change)
-        if isinstance(written, Cannot):
-            raise CannotWriteError(written.at, written.why)
-        return written
+        return edits_of(super().change_object(change))
 
     def _unguarded(self, change: ObjectChange, one: PartChange) -> PartChange:
         if not one.models or not one.old or one.old.style is Style.ITEM or not one.old.value or not change.links:

@@ -8,7 +8,7 @@ from rewriters.flow.backward.origins import Origins
 from rewriters.flow.evidence import Evidence, Topic, readers_of
 from rewriters.flow.values import Change, External, nodes
 from rewriters.languages.choose import writer_of
-from rewriters.languages.document import Family
+from rewriters.languages.document import LINKED_BY_IMPORT
 from rewriters.languages.editing import layout
 from rewriters.languages.editing.changes import Add
 from rewriters.languages.nodes import Kind, Node
@@ -23,7 +23,7 @@ from rewriters.results import Role
 from rewriters.scan.conditions import Test, replaces_its_match, table_keyed_by, tests_on
 from rewriters.scan.sighting import Sighting
 
-_WRITTEN = (Family.PYTHON, Family.JAVASCRIPT)
+_WRITTEN = LINKED_BY_IMPORT
 _MAKES_ITS_ROWS = ("defaultdict()", "Counter()")
 
 
@@ -180,5 +180,5 @@ def _needs_a_row(key: Node) -> bool:
     index = key.within(Kind.INDEX, "key")
     if not index or index.within(Kind.CHOICE) or not (table := index.get("object")):
         return False
-    around = index.enclosing(Kind.FUNCTION) or index.document.root
+    around = index.function_or_file
     return f"{key.text} in {table.text}" not in around.text

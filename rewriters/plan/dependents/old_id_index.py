@@ -8,7 +8,7 @@ from functools import cached_property
 from registry.patterns import lazy_pattern
 from rewriters.diagnostics import Location
 from rewriters.files.kinds import is_test, record_kind
-from rewriters.languages.document import Family
+from rewriters.languages.document import LINKED_BY_IMPORT
 from rewriters.languages.nodes import Kind, Node
 from rewriters.project import Project
 from rewriters.results import Role
@@ -76,7 +76,7 @@ class OldIdIndex:
                 for source in sources
                 if model.encode() in source.utf8
                 and (match := whole.search(source.utf8))
-                and self._project.holding(source.path.rpartition("/")[2], Family.PYTHON, Family.JAVASCRIPT)
+                and self._project.holding(source.path.rpartition("/")[2], *LINKED_BY_IMPORT)
             )
             self._in_data[model] = next(found, None)
         return self._in_data[model]

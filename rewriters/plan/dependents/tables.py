@@ -12,7 +12,7 @@ from rewriters.diagnostics.remedies import NO, RemedyKind
 from rewriters.flow.backward.origins import Origins
 from rewriters.flow.values import nodes
 from rewriters.languages.choose import writer_of
-from rewriters.languages.document import Family
+from rewriters.languages.document import LINKED_BY_IMPORT
 from rewriters.languages.editing import layout
 from rewriters.languages.editing.changes import Add, Copy
 from rewriters.languages.editing.writer import Cannot
@@ -46,7 +46,7 @@ def rows_by_key(table: Node, origins: Origins) -> dict[str, Node]:
     if (key := ("rows", table, origins)) not in table.document.memo:
         rows = (row for row in table.children if row.kind is Kind.PAIR)
         # Elsewhere such a key may have a type of its own, which a text would not fit.
-        takes_a_text = table.document.family in (Family.PYTHON, Family.JAVASCRIPT)
+        takes_a_text = table.document.family in LINKED_BY_IMPORT
         named = ((row.name or (constant_of(row.get("key"), origins) if takes_a_text else ""), row) for row in rows)
         table.document.memo[key] = dict(named)
     found: dict[str, Node] = table.document.memo[key]

@@ -3,7 +3,7 @@
 from rewriters.diagnostics import Code
 from rewriters.flow.backward.origins import Origins
 from rewriters.flow.values import nodes
-from rewriters.languages.document import Family
+from rewriters.languages.document import LINKED_BY_IMPORT, Family
 from rewriters.languages.nodes import Kind, Node
 from rewriters.plan.draft import Draft, Use
 from rewriters.plan.parameters.guards import is_plain
@@ -18,7 +18,7 @@ def widen(draft: Draft, use: Use, constant: Node, new: str) -> bool:
     if not test or test.name not in _EQUALITIES or len(test.children) != 2 or test in draft.widened:
         return False
     subject = next(one for one in test.children if one is not constant)
-    is_written = test.document.family in (Family.PYTHON, Family.JAVASCRIPT)
+    is_written = test.document.family in LINKED_BY_IMPORT
     if not is_written or subject not in use.sighting.reach.places or not is_plain(subject) or not is_plain(constant):
         return False
     why = f"What this does for {use.old_text} is done for the model that takes its place."

@@ -12,7 +12,7 @@ from rewriters.diagnostics import Code, Location
 from rewriters.files.kinds import is_test, record_kind
 from rewriters.flow.evidence import ALIASES, Evidence
 from rewriters.flow.names import calls, classes
-from rewriters.languages.document import Family
+from rewriters.languages.document import LINKED_BY_IMPORT, Family
 from rewriters.languages.nodes import Kind, Node
 from rewriters.plan.dependents import tables
 from rewriters.plan.dependents.comparison_outcome import flips
@@ -27,7 +27,6 @@ from rewriters.scan.sighting import Sighting
 
 _LONGEST_DECLARATION = 1000
 _ROW_ADDERS = frozenset(["put", "Add", "TryAdd", "insert", "set"])
-_FOLLOWED = (Family.PYTHON, Family.JAVASCRIPT)
 
 
 @record
@@ -97,7 +96,7 @@ class LeftBehind:
         value = node.within(Kind.LIST, "item") or node
         if any(test.against for test in tests_on(value)):
             tests = tests_on(value)
-        elif condition.document.family in _FOLLOWED:  # a constant, which is compared where its name is used
+        elif condition.document.family in LINKED_BY_IMPORT:  # a constant, which is compared where its name is used
             tests = [test for place in condition.reach.places for test in tests_on(place)]
         else:  # its syntax is not read, as in SQL or a workflow's expression
             fits_only_old = old.startswith(text) and not new.startswith(text) and not condition.document.holds(new)
@@ -131,7 +130,7 @@ class LeftBehind:
     def _is_loaded_by_name(self, row: Node) -> bool:
         """Whether the row is in a data file that the code names."""
         name = row.document.path.rpartition("/")[2]
-        return row.document.family is Family.DATA and bool(self._analysis.project.holding(name, *_FOLLOWED))
+        return row.document.family is Family.DATA and bool(self._analysis.project.holding(name, *LINKED_BY_IMPORT))
 
     def _belongs_to_a_use(self, listed: Sighting) -> bool:
         """A list of choices that is written beside its own default is that default's concern."""

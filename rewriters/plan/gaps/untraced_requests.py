@@ -13,7 +13,7 @@ from rewriters.flow.names import scopes
 from rewriters.flow.names.environment import variable_set_by
 from rewriters.flow.reach import Trail
 from rewriters.flow.values import External, nodes
-from rewriters.languages.document import Family
+from rewriters.languages.document import LINKED_BY_IMPORT, Family
 from rewriters.languages.nodes import Kind, Node
 from rewriters.plan.draft import Draft, Use
 from rewriters.plan.parameters.rulings import Rulings
@@ -118,7 +118,7 @@ class UntracedRequests:
     def _variable_read(self, sighting: Sighting) -> str:
         """The variable that an env file gives the value to, where only Python or JavaScript is seen to read it."""
         families = {one.document.family for one in sighting.reach.places if one is not sighting.node}
-        is_followed = bool(families) and families <= {Family.PYTHON, Family.JAVASCRIPT}
+        is_followed = bool(families) and families <= {*LINKED_BY_IMPORT}
         return (variable_set_by(sighting.node) or "") if is_followed and not sighting.destinations.gaps else ""
 
     def warn_of_clashes(self, drafts: Sequence[Draft]) -> None:

@@ -236,7 +236,7 @@ def _free_name(expression: Node) -> str:
 
     JavaScript cannot declare a name twice in a block, so there each expression gets its own, whichever fixes are taken.
     """
-    document, scope = expression.document, expression.enclosing(Kind.FUNCTION) or expression.document.root
+    document, scope = expression.document, expression.function_or_file
     given: dict[Node, str] = document.memo.setdefault((expression.enclosing(Kind.BLOCK), "new variables"), {})
     taken = given.values() if document.family is Family.JAVASCRIPT else ()
     for name in () if expression in given else _VARIABLES.get(document.family, ()):

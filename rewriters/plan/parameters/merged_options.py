@@ -10,11 +10,10 @@ from rewriters.flow.names.bound_settings import squashed
 from rewriters.flow.names.objects import Built
 from rewriters.languages.choose import object_writer_of
 from rewriters.languages.document import Family
-from rewriters.languages.editing.writer import CannotWriteError
+from rewriters.languages.editing.writer import CannotWriteError, edits_of
 from rewriters.languages.nodes import Node
 from rewriters.languages.parts import Part
 from rewriters.languages.writers.changes import PartChange
-from rewriters.languages.writers.declarations import taken
 from rewriters.plan.parameters.step import Step
 from rewriters.requests.merged_request import MergedRequest
 from rewriters.requests.request import Request
@@ -38,7 +37,7 @@ def _as_the_providers_type(made: Node, name: str, why: str) -> list[Edit]:
     written = calls.receiver(made)
     if not name or not written:
         raise CannotWriteError(made, "options that suit any provider have no such field")
-    imported = taken(object_writer_of(made.document).add_import(made.document, name, why))
+    imported = edits_of(object_writer_of(made.document).add_import(made.document, name, why))
     return [made.document.edit(*written.outer, name.rpartition(".")[2], why), *imported]
 
 

@@ -9,12 +9,12 @@ from registry.rules.rulebook import Action
 from rewriters.languages import wire_types
 from rewriters.languages.choose import object_writer_of
 from rewriters.languages.editing.changes import Keep, Spelled, Value
-from rewriters.languages.editing.writer import CannotWriteError, answering
+from rewriters.languages.editing.writer import CannotWriteError, answering, edits_of
 from rewriters.languages.nodes import Kind, Node
 from rewriters.languages.parts import Part
 from rewriters.languages.wire_types import WireField
 from rewriters.languages.writers.changes import ObjectChange, PartChange
-from rewriters.languages.writers.declarations import DeclarationWriter, taken
+from rewriters.languages.writers.declarations import DeclarationWriter
 from rewriters.plan.parameters.step import Step, nested
 from rewriters.requests.own_type_request import OwnTypeRequest
 from rewriters.source import Edit
@@ -164,7 +164,7 @@ class _LiteralEditor(_TypeEditor):
                 missing = self._new_fields.keys() - {change.name for change in changes}  # a literal names every field
                 changes += (PartChange(None, name, Spelled(self._serialiser.nothing), why) for name in sorted(missing))
             if changes:
-                edits += taken(object_writer_of(made.document).change_object(self._object_change(made, changes)))
+                edits += edits_of(object_writer_of(made.document).change_object(self._object_change(made, changes)))
         return edits
 
     def _object_change(self, made: Node, changes: list[PartChange]) -> ObjectChange:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from rewriters.diagnostics import Diagnostic, Location
+from rewriters.languages.tidying.spans import spans_after
 from rewriters.project import Project
 from rewriters.source import Edit, Source
 
@@ -49,11 +50,9 @@ class FirstRound:
 
     def _placed(self, path: str) -> Iterator[tuple[Edit, int, int]]:
         """Each edit with the span of its text in the changed file."""
-        growth = 0
-        for edit in self._edits[path]:
-            start, length = edit.start + growth, len(edit.text.encode())
-            yield edit, start, start + length
-            growth += length - (edit.end - edit.start)
+        edits = self._edits[path]
+        for edit, (start, end) in zip(edits, spans_after(edits), strict=True):
+            yield edit, start, end
 
     def _origin(self, path: str, offset: int, is_an_end: bool = False) -> int:
         """An offset in new text comes from the start of what that text replaced, or for an end from its end."""

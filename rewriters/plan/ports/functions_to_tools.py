@@ -187,7 +187,7 @@ def _subscript(near: Node, key: str) -> str:
 
 def _require_no_result_out_of_sight(reads: list[Read]) -> None:
     """As in `add_turn("function", result)`."""
-    for scope in dict.fromkeys(turns.scope_of(read.node) for read in reads):
+    for scope in dict.fromkeys(read.node.function_or_file for read in reads):
         for word in scope.walk():
             if word.kind is Kind.STRING and word.name == "function" and word.slot == "arg":
                 raise CannotPortError(word, "the result's turn is written by other code")
@@ -195,8 +195,8 @@ def _require_no_result_out_of_sight(reads: list[Read]) -> None:
 
 def _move_result(port: Port, request: Request, result: Node, reads: list[Read], messages: list[Node]) -> None:
     """A result must name its call, and follow a turn that holds that call."""
-    scope = turns.scope_of(result)
-    earlier = [one for one in reads if turns.scope_of(one.node) is scope and one.node.start < result.start]
+    scope = result.function_or_file
+    earlier = [one for one in reads if one.node.function_or_file is scope and one.node.start < result.start]
     if not earlier and any(one.name == _OLD and one.kind is Kind.MEMBER for one in scope.walk()):
         return  # it is the result of another call
     read = next((one for one in earlier if turns.is_plain(one.owner) and one.spelling is not Spelling.PATTERN), None)
@@ -222,7 +222,7 @@ def _move_result(port: Port, request: Request, result: Node, reads: list[Read], 
 
 def _has_the_call_before(port: Port, request: Request, result: Node, messages: list[Node], calls_code: str) -> bool:
     """The reply itself goes into the history, or a turn that the program writes, which then changes too."""
-    scope, asking = turns.scope_of(result), turns.scope_of(request.call)
+    scope, asking = result.function_or_file, request.call.function_or_file
     whole = (one.within(Kind.MEMBER, "object") or one for one in messages)
     converted = (one.within(Kind.CALL, "callee") or one for one in whole if one in messages or one.slot == "callee")
     kept = [one for one in converted if turns.adding(one) and not turns.is_returned_with_others(one)]

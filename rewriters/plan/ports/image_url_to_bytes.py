@@ -70,7 +70,7 @@ def _read_the_prompt_sent(port: Port, request: Request, image: Path) -> None:
         return
     for read in (one for one in readers.reads_of(port, request.call, image) if one.key == _REVISED):
         node = read.node
-        is_beside = turns.scope_of(node) is turns.scope_of(prompt) and node.slot != "target"
+        is_beside = node.function_or_file is prompt.function_or_file and node.slot != "target"
         if is_beside and read.spelling is not Spelling.PATTERN and turns.is_plain(node):
             port.put(node, node.start, node.end, prompt.text)
 

@@ -26,7 +26,7 @@ def is_possible(port: Port, call: Node) -> bool:
     if (rest and not rest.startswith(("#", "//"))) or not _is_finished(port, call):
         return False
     if statement.kind is Kind.RETURN:
-        is_taken = any(one.kind is Kind.NAME and one.name == _NEW_NAME for one in turns.scope_of(call).walk())
+        is_taken = any(one.kind is Kind.NAME and one.name == _NEW_NAME for one in call.function_or_file.walk())
         return statement.text.startswith("return ") and not is_taken
     return statement.kind is Kind.ASSIGN and [one.kind for one in statement.all("target")] == [Kind.NAME]
 

@@ -42,10 +42,6 @@ def is_returned_with_others(value: Node) -> bool:
     return listed is not None and listed.within(Kind.RETURN) is not None and not listed.text.startswith("[")
 
 
-def scope_of(node: Node) -> Node:
-    return node.enclosing(Kind.FUNCTION) or node.document.root
-
-
 def is_plain(expression: Node) -> bool:
     """Whether it can be written a second time, since it only reads names and their parts."""
     return all(one.kind in (Kind.NAME, Kind.MEMBER, Kind.STRING, Kind.CONSTANT) for one in expression.walk())

@@ -180,7 +180,7 @@ def _is_in_a_case(node: Node) -> bool:
 
 def _case_of(spot: Node) -> Node:
     cases = filter(assertions.is_a_case, spot.ancestors())
-    return next(cases, None) or spot.enclosing(Kind.FUNCTION) or spot.document.root
+    return next(cases, None) or spot.function_or_file
 
 
 def _are_other_rows(given: Node, expected: Node) -> bool:

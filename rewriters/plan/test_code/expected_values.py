@@ -7,7 +7,7 @@ from registry.patterns import lazy_pattern
 from rewriters.analysis import Analysis
 from rewriters.diagnostics import Code, Diagnostic, report
 from rewriters.files.kinds import is_test, record_kind
-from rewriters.languages.document import Document, Family
+from rewriters.languages.document import LINKED_BY_IMPORT, Document, Family
 from rewriters.languages.nodes import Kind, Node
 from rewriters.plan.dependents.contents import contents_of
 from rewriters.plan.draft import Draft, Use
@@ -81,7 +81,7 @@ class StaleTests:
         is_snapshot = _SNAPSHOT.search(name)
         if record_kind(data) and not is_snapshot:
             return
-        for family in (Family.PYTHON, Family.JAVASCRIPT):
+        for family in LINKED_BY_IMPORT:
             named_alike = self._suite.named_like(name, family) if is_snapshot else []
             tests = (*self._suite.holding(name, family), *named_alike)
             yield from (path for path in tests if names_any(project.code(family)[path], stems))

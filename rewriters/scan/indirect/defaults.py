@@ -9,7 +9,7 @@ from rewriters.diagnostics import Code, report
 from rewriters.files.text_search import matcher
 from rewriters.flow.names import calls
 from rewriters.flow.reach import Trail
-from rewriters.languages.document import Document, Family
+from rewriters.languages.document import LINKED_BY_IMPORT, Document, Family
 from rewriters.requests.recognise import Visit
 from rewriters.scan.sighting import Sighting, stand_in
 
@@ -41,7 +41,7 @@ class Defaults:
         return any(end not in of_other_calls for _, _, end in found)
 
     def find(self, document: Document) -> Iterator[Sighting]:
-        if document.family not in (Family.PYTHON, Family.JAVASCRIPT):
+        if document.family not in LINKED_BY_IMPORT:
             return
         if self._analysis.project.is_bundle(document.path):
             return  # such calls there are the libraries' own, or are found in the files that it is built from

@@ -111,7 +111,7 @@ class Clients:
             if _returns_a_model(function) and not _is_cached(function):
                 following.doubt(self._work.port, function, self._work.tables["made_again"])
             for user in (one for one in users if one in self._lasting):
-                self._require_to_last([user], user.enclosing(Kind.FUNCTION) or user.document.root)
+                self._require_to_last([user], user.function_or_file)
         if any(call.enclosing(Kind.FUNCTION, Kind.CLASS) not in (None, *functions) for call in configures):
             raise CannotPortError(configures[0], "configure is called in the body of a class")
         self._globals[configures[0].document] = name

@@ -73,7 +73,7 @@ class Imports:
             if name == "genai":
                 raise CannotPortError(others[0], "the name genai has another meaning in this file")
             return f"{self.module('genai', near)}.{name}"
-        if not any(_scope(one).contains(near) for one in others):
+        if not any(one.function_or_file.contains(near) for one in others):
             self._wanted[near.document].append((name, near))
         return name
 
@@ -85,7 +85,7 @@ class Imports:
         needed: dict[Node, set[str]] = defaultdict(set)
         for document, wanted in self._wanted.items():
             for name, near in wanted:
-                homes = [one for one in gone if _scope(one).contains(near)]
+                homes = [one for one in gone if one.function_or_file.contains(near)]
                 needed[homes[0] if homes else _last_import(document, near)].add(name)
         for statement in dict.fromkeys([*gone, *needed]):
             self._write(statement, needed[statement], gone)
@@ -122,10 +122,6 @@ def _is_a_fallback(binding: Node) -> bool:
     """As in `except ImportError: genai = None`."""
     value = binding.parent.get("value") if binding.parent and binding.parent.kind is Kind.ASSIGN else None
     return value is not None and value.text == "None"
-
-
-def _scope(node: Node) -> Node:
-    return node.enclosing(Kind.FUNCTION) or node.document.root
 
 
 def _last_import(document: Document, near: Node) -> Node:

@@ -145,7 +145,7 @@ def _is_all_of(statement: Node, read: Node) -> bool:
 
 def _name_the_reply(work: Work, statement: Node, reply: Node, read: Node) -> None:
     """`return ask().text` becomes an assignment, the check, and `return response.text`."""
-    name = following.free_name(("response", "reply"), [statement.enclosing(Kind.FUNCTION) or statement.document.root])
+    name = following.free_name(("response", "reply"), [statement.function_or_file])
     lines = ["", *_check_for_text(f"{name}.text", statement)]
     lines.append(f"{statement.document.code.slice(statement.start, read.start)}{name}.text")
     work.splicer.put(statement, statement.start, read.start, f"{name} = ")
