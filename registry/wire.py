@@ -47,7 +47,10 @@ class Wire:
     kept_headers: tuple[str, ...]  # every other header is dropped as a request arrives
     kept_query: tuple[str, ...]
     retry_header: str
+    telemetry_paths: tuple[str, ...]  # what an SDK sends to these endings is taken and dropped
     secret_fields: tuple[str, ...]  # a text under one of these keys is not recorded
+    only_their_own_models: tuple[str, ...]  # the platforms that refuse any other model's name
+    own_prefixes: tuple[str, ...]  # what those take before a name
     certain_rules: tuple[str, ...]  # source code leaves these in doubt, and a real request does not
     doubted_rules: tuple[str, ...]  # these give a warning, and no refusal
     no_reasoning: tuple[str, ...]  # the settings with which a model spends next to no tokens before it answers

@@ -30,7 +30,7 @@ from rewriters.verify.compare.answers_file import AnswersFile
 from rewriters.verify.compare.planning import Planner
 from rewriters.verify.compare.replaying import Replay
 from rewriters.verify.compare.result import Comparison, comparison_of
-from rewriters.verify.recordings import Exchange, Response
+from rewriters.verify.recordings.exchange import Exchange, Response
 from rewriters.verify.wire import read_call
 
 FOLDER = Path(__file__).resolve().parent

@@ -21,7 +21,7 @@ from rewriters.verify.compare.answers_file import AnswersFile
 from rewriters.verify.compare.planning import Planner
 from rewriters.verify.compare.replaying import Cause, Progress, Replay
 from rewriters.verify.compare.result import Comparison, comparison_of
-from rewriters.verify.recordings import read_recordings
+from rewriters.verify.recordings.reading import read_recordings
 
 _SECONDS_BETWEEN_LOG_LINES = 10
 

@@ -8,6 +8,7 @@ from modelbump_tui.config.model_data import data_age_warning
 from modelbump_tui.reports.json_report import diagnostic_json
 from modelbump_tui.reports.lines import data_date, hanging, paragraphs, styled, titled
 from modelbump_tui.text import phrases, verifying
+from modelbump_tui.text.diagnostics import some
 from modelbump_tui.text.places import place_list, placed
 from modelbump_tui.version import version
 from rewriters.diagnostics import Diagnostic
@@ -19,13 +20,19 @@ SCHEMA_VERSION = 1
 _COLOURS = {Verdict.ACCEPTED: "green", Verdict.UNKNOWN: "yellow"}
 _VERDICT_WIDTH = max(map(len, Verdict))
 _MOST_UNREACHED = 20
+_MOST_HOSTS = 10
 
 
 def verification_text(result: Verification, record: Path | None, width: int | None) -> str:
     unreached = [f"{one.model}: {place_list(one.places)}" for one in result.unreached[:_MOST_UNREACHED]]
     if more := len(result.unreached[_MOST_UNREACHED:]):
         unreached.append(f"And {more:,} more, which --format json lists.")
-    remarks = [*verifying.advice(result), *result.warnings, *_recorded(result, record), verifying.JUDGED_BY]
+    remarks = [
+        *verifying.advice(result),
+        *_warnings(result),
+        *_recorded(result, record),
+        verifying.JUDGED_BY,
+    ]
     colour = "red" if not result.is_verified else "yellow" if result.count(Verdict.UNKNOWN) else "green"
     return paragraphs(
         titled("Requests", (line for one in result.requests for line in _lines(one, width))),
@@ -67,7 +74,7 @@ def verification_json(result: Verification) -> str:
             for one in result.unreached
         ],
         "recorded": result.recorded,
-        "warnings": result.warnings,
+        "warnings": _warnings(result),
     }
     return json.dumps(report, indent=2) + "\n"
 
@@ -82,6 +89,13 @@ def _lines(requests: Requests, width: int | None) -> Iterator[str]:
     yield hanging(f"  {verdict}  ", what, width)
     for one in requests.diagnostics:
         yield hanging("    - ", f"{placed(one.message, verifying.places(one))} [{one.code}]", width)
+
+
+def _warnings(result: Verification) -> list[str]:
+    """The pull request text does not get the other hosts, since they may be private."""
+    hosts = some(result.other_hosts, _MOST_HOSTS) if result.other_hosts else ""
+    called = [f"The command also called {hosts}. What it sent there was not judged."] if hosts else []
+    return [*result.warnings, *called]
 
 
 def _recorded(result: Verification, record: Path | None) -> list[str]:

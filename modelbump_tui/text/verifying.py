@@ -14,10 +14,13 @@ JUDGED_BY = "ModelBump's rules judged these requests, and not the provider. No m
 _WHY_NONE = (
     "The command may mock the model, skip those tests, or use a client that ignores both the base URL and the proxy."
 )
+_USE_CASSETTES = "If the tests replay cassettes, judge those with --from: they do not match verify's addresses."
 
 
 def headline(result: "Verification") -> str:
     seen, unknown = result.count(), result.count(Verdict.UNKNOWN)
+    if seen and not result.refused and result.ending and result.ending.status is None:  # a server has no other end
+        return f"The command was stopped, with {phrases.count(seen, 'request')} seen and none refused."
     if not result.is_verified:
         return f"Not verified: {', and '.join(_faults(result))}."
     if unknown == seen:
@@ -32,7 +35,9 @@ def advice(result: "Verification") -> list[str]:
     if not result.ending or result.refused or result.ending.status is None:
         return []
     if not result.requests:
-        return [] if result.not_judged or result.ending.status else [_WHY_NONE]
+        if result.not_judged:
+            return []
+        return [_USE_CASSETTES] if result.ending.status else [_WHY_NONE, _USE_CASSETTES]
     if result.ending.status:
         return ["The replies were placeholders, so a test that checks what a model says fails here too."]
     return []
@@ -51,7 +56,7 @@ def _faults(result: "Verification") -> Iterator[str]:
         verb = "was" if result.refused == 1 else "were"
         yield f"{result.refused:,} of {phrases.count(result.count(), 'request')} {verb} refused"
     if not result.requests:
-        yield "no request to a model was seen"
+        yield "no request could be judged" if result.not_judged else "no request to a model was seen"
     if result.ending and result.ending.status is None:
         yield "the command was stopped"
     elif result.ending and result.ending.status:

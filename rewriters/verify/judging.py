@@ -18,6 +18,7 @@ from rewriters.diagnostics import Code, Diagnostic, Location, Rank, report
 from rewriters.masking.masks import masked_text
 from rewriters.plan.parameters import diagnosing
 from rewriters.verify.body_view import BodyView
+from rewriters.verify.reasoning import Reasoning
 from rewriters.verify.shapes import field
 from rewriters.verify.wire import Call
 
@@ -71,9 +72,10 @@ class Judge:
         maker = self._maker(model)
         return self.registry.platforms[maker].api if maker else call.api
 
-    def judge(self, call: Call) -> Judgement:
+    def judge(self, call: Call, *, at_any_host: bool = False) -> Judgement:
+        """`at_any_host` is for a request that will be sent to another address than its own."""
         name = masked_text(call.model[:_LONGEST_NAME])
-        if fault := _fault_of_form(call):
+        if fault := _fault_of_form(call) or ("" if at_any_host else self._fault_of_host(call)):
             return Judgement(name, Verdict.REJECTED, (report(Code.REQUEST_MALFORMED, NOWHERE, fault=fault),))
         answer = self.look_up(call)
         model, platform = answer.match.model, answer.match.platform
@@ -88,23 +90,31 @@ class Judge:
 
         rules, view = self._rulebook.applying("", known_as, api, platform=platform), BodyView(call, api)
         refusals = [*self._refusals(rules, view), *self._missing_profile(call, platform)]
-        refusals += (
-            _foreign_fields(call, view) if api.startswith(f"{judged.maker}.") and platform == judged.maker else ()
-        )
-        switch = next((rule for rule in rules if rule.otherwise is not None), None)
-        reasons = self._reasons(switch, view)
-        found = refusals or [*self._doubts(rules, view), *(_small_cap(switch, view) if switch and reasons else ())]
+        if platform == judged.maker and api.startswith(f"{judged.maker}."):  # another host may take more fields
+            refusals += _foreign_fields(call, view)
+        reasoning = Reasoning(rules, view)
+        found = refusals or [*self._doubts(rules, view), *reasoning.small_cap(NOWHERE), *_large_cap(model, view)]
+        named = (one.with_details(target=name, old="the old model") for one in found + notes)
         return replace(
             judged,
             verdict=Verdict.REJECTED if refusals else Verdict.ACCEPTED,
-            diagnostics=tuple(
-                dict.fromkeys(one.with_details(target=name, old="the old model") for one in found + notes)
-            ),
-            reasons=reasons or _thinks_between_tools(view),
+            diagnostics=tuple(dict.fromkeys(named)),
+            reasons=reasoning.opens_the_reply,
         )
 
     def _maker(self, model: str) -> str:
         return self.registry.platforms.maker_of(self.registry.identity(model)) or ""
+
+    def _fault_of_host(self, call: Call) -> str:
+        """A maker's own API has neither another maker's models, nor a router's or a cloud's names for its own."""
+        platforms, written = self.registry.platforms, self.registry.read(call.model[:_LONGEST_NAME])
+        host = platforms.of_url(call.url)
+        if host is None or host not in self._wire.only_their_own_models or not written or written.is_fine_tune:
+            return ""
+        is_foreign = self._maker(written.name) not in ("", host) and not self.registry.serves(host, written.name)
+        spelled_for = written.platform or self.registry.match(written.name, host).platform
+        is_wrapped = spelled_for != host or written.prefix not in self._wire.own_prefixes
+        return f"{platforms[host].name} has no model by this name" if is_foreign or is_wrapped else ""
 
     def _why_unchecked(self, model: str, api: str, platform: str | None) -> Diagnostic | None:
         if platform and self.registry.platforms[platform].is_gateway:
@@ -129,35 +139,30 @@ class Judge:
             yield replace(diagnosing.of_objection(one, NOWHERE), rank=Rank.DOUBT).with_details(subject=one.subject)
 
     def _missing_profile(self, call: Call, platform: str | None) -> Iterator[Diagnostic]:
-        if (
-            platform
-            and call.endpoint.platform
-            and call.model.startswith(self.registry.platforms[platform].needs_region)
-        ):
+        prefixes = self.registry.platforms[platform].needs_region if platform and call.endpoint.platform else ()
+        if call.model.startswith(prefixes):
             yield report(Code.PROFILE_MISSING, NOWHERE)
-
-    def _reasons(self, switch: Rule | None, view: BodyView) -> bool:
-        """`switch` is the rule that would turn this model's reasoning down, and knows its default."""
-        settings = [*view.param("thinking.type").constants]
-        if switch:
-            (name,) = switch.params
-            settings = settings or [one for one in view.param(name).constants if one] or [switch.otherwise]
-        is_unfunded = 0 in view.param("thinking_budget").constants
-        kinds = (field(one, "type") or one for one in settings)
-        return not is_unfunded and any(kind not in self._wire.no_reasoning for kind in kinds)
 
 
 def _fault_of_form(call: Call) -> str:
     if call.body is None:
         return "its body is not a JSON object"
     missing = [name for name in call.endpoint.requires if field(call.body, name) in (None, [], "")]
-    return f"it has no {missing[0]}" if missing else "" if call.model else "it names no model"
+    if missing:
+        return f"it has no {missing[0]}"
+    return "" if call.model else "it names no model"
 
 
 def _foreign_fields(call: Call, view: BodyView) -> Iterator[Diagnostic]:
     for name in (one for one in call.endpoint.lacks if view.has(one)):
         fault = f"this API has no {name.replace('.*.', '[].')}"
         yield report(Code.REQUEST_MALFORMED, NOWHERE, fault=fault, subject=name)
+
+
+def _large_cap(model: Model | None, view: BodyView) -> Iterator[Diagnostic]:
+    limit = model.max_output_tokens if model else None
+    if limit and any(isinstance(cap, float) and cap > limit for cap in view.param("cap").constants):
+        yield report(Code.CAP_ABOVE_LIMIT, NOWHERE, rank=Rank.DOUBT, limit=f"{limit:,}", subject="cap")
 
 
 def _as_certain(rule: Rule) -> Rule:
@@ -170,14 +175,3 @@ def _deadline(code: Code, name: str, answer: Answer) -> Diagnostic:
     day = f"on {model.shutdown}" if model.shutdown else "on a day that is not on record"
     advice = f"Move to {answer.replacement}" if answer.replacement else "Choose a live model"
     return report(code, NOWHERE, source=model.source, target=name, day=day, advice=advice)
-
-
-def _small_cap(switch: Rule, view: BodyView) -> Iterator[Diagnostic]:
-    caps = [one for one in view.param("cap").constants if isinstance(one, float)]
-    if caps and caps[0] < switch.otherwise_needs_cap:
-        needed = f"{switch.otherwise_needs_cap:,}"
-        yield report(Code.REASONING_USES_CAP, NOWHERE, source=switch.source, needed=needed, subject="cap")
-
-
-def _thinks_between_tools(view: BodyView) -> bool:
-    return "between_tools" in view.param("thinking.type").constants and view.param("tools").is_set

@@ -30,21 +30,23 @@ class Placer:
     def placed(self, requests: Requests) -> Requests:
         return replace(requests, diagnostics=tuple(self._placed(one, requests) for one in requests.diagnostics))
 
-    def uses_of(self, requests: Requests) -> list[Sighting]:
+    def _uses_of(self, requests: Requests) -> list[Sighting]:
         return self._uses.get(self._identity(requests), [])
 
     def unreached(self, requests: Sequence[Requests]) -> list[Unreached]:
         reached = set(map(self._identity, requests))
-        left = (uses for identity, uses in self._uses.items() if identity not in reached)
-        found = (Unreached(uses[0].written.text, tuple(sorted({one.location for one in uses}))) for uses in left)
-        return sorted(found, key=lambda one: one.model)
+        places: dict[str, set[Location]] = defaultdict(set)  # two platforms can have a model of the same name
+        for identity, uses in self._uses.items():
+            if identity not in reached:
+                places[uses[0].written.text].update(one.location for one in uses)
+        return [Unreached(model, tuple(sorted(places[model]))) for model in sorted(places)]
 
     def _identity(self, requests: Requests) -> str:
         return self._registry.identity(requests.model.id if requests.model else requests.name)
 
     def _placed(self, diagnostic: Diagnostic, requests: Requests) -> Diagnostic:
         """The surest places count: where its parameter is written, or else the model's calls, or else its ID."""
-        uses, subjects = self.uses_of(requests), diagnostic.detail("subject")
+        uses, subjects = self._uses_of(requests), diagnostic.detail("subject")
         calls = [visit.request for use in uses for visit in use.visits if visit.request.api == requests.rules_api]
         written = [spot.node.location for call in calls for name in subjects for spot in call.param(name).spots]
         called = [call.location for call in calls] if subjects else []

@@ -20,6 +20,7 @@ class Ending:
 class Verification:
     requests: tuple[Requests, ...]
     not_judged: tuple[tuple[str, int], ...]  # what else came in, each with how often
+    other_hosts: tuple[str, ...]  # those that the program went to through our proxy, unread
     unreached: tuple[Unreached, ...]
     ending: Ending | None  # None for a recording
     recorded: int | None  # how many requests were saved, if that was asked for

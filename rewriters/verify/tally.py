@@ -28,6 +28,7 @@ class Tally:
     def __init__(self, judge: Judge, keep: Callable[[Call], None] | None = None) -> None:
         """`keep` is given each request once."""
         self.not_judged: Counter[str] = Counter()  # by a sentence that says which and why
+        self.other_hosts: set[str] = set()  # those that the program went to through our proxy, unread
         self._judge = judge
         self._keep = keep
         self._counts: Counter[tuple[str, Judgement]] = Counter()

@@ -11,8 +11,9 @@ from rewriters.options import InputError, Options, silent
 from rewriters.repository import Reading, read_repository
 from rewriters.verify.judging import Judge
 from rewriters.verify.placing import Placer
-from rewriters.verify.recording import Recorder
+from rewriters.verify.recordings.writing import Recorder
 from rewriters.verify.result import Ending, Verification
+from rewriters.verify.serving.settings import Settings, read_env_files
 from rewriters.verify.tally import Tally
 
 Run = Callable[[Mapping[str, str]], int | None]
@@ -23,6 +24,7 @@ class Verifier:
     def __init__(self, folder: Path, options: Options) -> None:
         """`folder` holds the code. It is read only to place the requests, so one that cannot be read stops nothing."""
         self._judge = Judge(registry_for(options), options.calendar)
+        self._folder = folder
         self._warnings: list[str] = []
         self._reading: Reading | None = None
         try:
@@ -33,25 +35,28 @@ class Verifier:
 
     def of_program(self, run: Run, own: Mapping[str, str], record: Path | None = None) -> Verification:
         """`own` is the user's environment."""
-        from rewriters.verify.serving.environment import secrets_in
         from rewriters.verify.serving.servers import serving
 
+        settings = Settings(own, read_env_files(self._folder), self._packages())
         with ExitStack() as stack:
-            recorder = stack.enter_context(Recorder(record, secrets_in(own))) if record else None
+            recorder = stack.enter_context(Recorder(record, settings.secrets)) if record else None
             tally = Tally(self._judge, recorder.add if recorder else None)
-            status = run(stack.enter_context(serving(tally, own, self._packages())))
+            status = run(stack.enter_context(serving(tally, settings)))
         return self._result(tally, Ending(status), recorder)
 
     def of_recordings(self, paths: Sequence[Path], record: Path | None = None) -> Verification:
-        from rewriters.verify.recordings import read_recordings
+        from rewriters.verify.recordings.reading import read_recordings
 
         exchanges, tally = [one for path in paths for one in read_recordings(path)], Tally(self._judge)
         with ExitStack() as stack:
             recorder = stack.enter_context(Recorder(record, [])) if record else None
             for one in exchanges:
-                tally.add(one.call)
+                if one.call.body is None:
+                    tally.not_judged[f"a request to {one.call.api} whose body is not in the recording"] += 1
+                else:
+                    tally.add(one.call)
                 if recorder:
-                    recorder.add(one.call, vars(one.response) if one.response else None)
+                    recorder.add(one.call, one.response)
         return self._result(tally, None, recorder)
 
     def _packages(self) -> list[str]:
@@ -72,6 +77,7 @@ class Verifier:
         return Verification(
             requests=tuple(map(placer.placed, requests)),
             not_judged=tuple(tally.not_judged.items()),
+            other_hosts=tuple(sorted(tally.other_hosts)),
             unreached=tuple(placer.unreached(requests)),
             ending=ending,
             recorded=recorder.count if recorder else None,

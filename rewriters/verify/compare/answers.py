@@ -8,7 +8,7 @@ from itertools import count
 from registry.records import record
 from registry.replay import Api, bundled_replay
 from rewriters.verify.compare.places import first_found, values_at
-from rewriters.verify.recordings import Response
+from rewriters.verify.recordings.exchange import Response
 from rewriters.verify.shapes import Json, field, table, tables, text
 
 NOT_JSON = object()

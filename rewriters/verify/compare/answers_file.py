@@ -9,7 +9,7 @@ from pathlib import Path
 from registry.user_files.decoding import decode
 from registry.user_files.saving import save_file
 from rewriters.options import InputError
-from rewriters.verify.recordings import Response
+from rewriters.verify.recordings.exchange import Response
 from rewriters.verify.shapes import Json, table
 
 VERSION_KEY = "modelbump_answers"

@@ -23,7 +23,7 @@ from rewriters.verify.compare.editing import Editor, described
 from rewriters.verify.compare.moving import Move, Mover, Side
 from rewriters.verify.compare.skipping import Skip, check_replayable
 from rewriters.verify.judging import NOWHERE, Judge
-from rewriters.verify.recordings import Exchange
+from rewriters.verify.recordings.exchange import Exchange
 from rewriters.verify.wire import Call
 
 
@@ -114,7 +114,7 @@ class Planner:
         _check_no_port(ruling, move)
         editor = Editor(call, api)
         editor.apply(ruling.changes)
-        for one in self._judge.judge(editor.call).diagnostics:
+        for one in self._judge.judge(editor.call, at_any_host=True).diagnostics:
             if one.code is Code.PROFILE_MISSING:
                 raise Skip(f"{move.new.shown} needs a geography, as in `--to {move.old.shown}=us.{move.new.shown}`.")
             if one.rank is Rank.BLOCKER:

@@ -16,7 +16,7 @@ from rewriters.options import InputError
 from rewriters.verify.compare.answers import objects_in, read_answer
 from rewriters.verify.compare.places import values_at
 from rewriters.verify.compare.planning import Request
-from rewriters.verify.recordings import Response
+from rewriters.verify.recordings.exchange import Response
 from rewriters.verify.shapes import Json, text
 
 TIMEOUT = httpx2.Timeout(600, connect=10)

@@ -6,11 +6,11 @@ from dataclasses import field
 from uuid import uuid4
 
 from registry.records import record
-from rewriters.verify.placeholders.schemas import example
+from rewriters.verify.placeholders.schemas import WORD, example
 from rewriters.verify.shapes import Json
 from rewriters.verify.turns import turns
 
-TEXT = "This is a placeholder reply from ModelBump."
+TEXT = f"This is a {WORD} reply from ModelBump."
 SIGNATURE = "cGxhY2Vob2xkZXI="  # of reasoning, which a client has to send back as it is
 INPUT_TOKENS, OUTPUT_TOKENS = 10, 10
 AUTO, NONE, REQUIRED = "auto", "none", "required"

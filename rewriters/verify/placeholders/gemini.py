@@ -45,9 +45,9 @@ def token_count(_call: Call, _judged: Judgement) -> Reply:
 
 
 def _reply(call: Call, parts: list[Json], is_last: bool) -> Json:
-    candidate = {"index": 0, "content": {"role": "model", "parts": parts}} | (
-        {"finishReason": "STOP"} if is_last else {}
-    )
+    candidate: dict[str, object] = {"index": 0, "content": {"role": "model", "parts": parts}}
+    if is_last:
+        candidate["finishReason"] = "STOP"
     return {"candidates": [candidate], "usageMetadata": _USAGE, "modelVersion": call.model}
 
 

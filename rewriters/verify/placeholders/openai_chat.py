@@ -41,7 +41,7 @@ def chat(call: Call, judged: Judgement) -> Reply:
         usage = [{**head, "choices": [], "usage": _USAGE}] if field(body, "stream_options", "include_usage") else []
         return as_data_lines([*events, *usage], "[DONE]")
     said = _calling(kind, content.tool, content.written, signed) if kind else {"content": content.text}
-    choice = {"message": {"role": "assistant", "content": None, **said}, "logprobs": None}
+    choice = {"message": {"role": "assistant", "content": None, **said}, "logprobs": _logprobs(body, content)}
     choices = [{"index": index, **choice, "finish_reason": kind or "stop"} for index in _indices(body)]
     return as_json({**_head(call, "chat.completion"), "choices": choices, "usage": _USAGE})
 
@@ -62,6 +62,11 @@ def _content(body: Json) -> Content:
     return content_for(body, tools, REQUIRED if choice == "any" else text(choice) or AUTO, forced, schema)
 
 
+def _logprobs(body: Json, content: Content) -> Json | None:
+    token = {"token": content.text, "logprob": 0.0, "bytes": list(content.text.encode())}
+    return {"content": [{**token, "top_logprobs": [token]}]} if body.get("logprobs") else None
+
+
 def _calling(kind: str, name: str, arguments: str, more: Json) -> Json:
     function = {"name": name, "arguments": arguments}
     tool_call = {"id": new_id("call_"), "type": "function", "function": function, **more}
@@ -73,11 +78,10 @@ def _deltas(content: Content, kind: str, signed: Json) -> Iterator[Json]:
     yield {"role": "assistant", **opening}
     for piece in content.pieces:
         more = {"arguments": piece}
-        yield (
-            {kind: more if kind == "function_call" else [{"index": 0, "function": more}]}
-            if kind
-            else {"content": piece}
-        )
+        if not kind:
+            yield {"content": piece}
+        else:
+            yield {kind: more if kind == "function_call" else [{"index": 0, "function": more}]}
 
 
 def _head(call: Call, kind: str) -> Json:

@@ -5,7 +5,7 @@ from typing import Any
 
 from rewriters.verify.shapes import Json, field, table, tables, text
 
-_WORD = "placeholder"
+WORD = "placeholder"
 _FORMATS = {
     "date-time": "2026-01-01T00:00:00Z",
     "date": "2026-01-01",
@@ -125,8 +125,8 @@ def _string(schema: Json) -> str:
     own = [one for one in (*_items(schema.get("examples")), schema.get("default")) if text(one)]
     if "pattern" in schema and own:
         return text(own[0])
-    size = _size(schema, "length", len(_WORD))
-    return _FORMATS.get(text(schema.get("format"))) or _WORD.ljust(size, "x")[:size]
+    size = _size(schema, "length", len(WORD))
+    return _FORMATS.get(text(schema.get("format"))) or WORD.ljust(size, "x")[:size]
 
 
 def _number(schema: Json, is_whole: bool) -> float:

@@ -10,8 +10,8 @@ from urllib.parse import SplitResult, unquote, urlsplit
 from urllib.request import proxy_bypass_environment  # type: ignore[attr-defined]
 
 from registry.wire import bundled_wire
+from rewriters.verify.serving.addresses import LOOPBACK
 
-LOOPBACK = "127.0.0.1"
 _END_OF_HEAD = b"\r\n\r\n"
 _ESTABLISHED = b"HTTP/1.1 200 Connection established\r\n\r\n"
 _BAD_GATEWAY = b"HTTP/1.1 502 Bad Gateway\r\nContent-Length: 0\r\nConnection: close\r\n\r\n"
@@ -24,6 +24,7 @@ Streams = tuple[StreamReader, StreamWriter]
 class Proxy:
     def __init__(self, plain_port: int, secure_port: int, environment: Mapping[str, str]) -> None:
         """The ports are those of our provider. `environment` is the user's, and may name a proxy of their own."""
+        self.other_hosts: set[str] = set()  # those that are no provider's, and that the program asked for
         self._plain_port = plain_port
         self._secure_port = secure_port
         settings = {name.lower(): value for name, value in sorted(environment.items())}
@@ -48,6 +49,8 @@ class Proxy:
         if not address.hostname:
             raise ValueError(target)
         is_ours = bundled_wire().is_a_provider(address.hostname)
+        if not is_ours:
+            self.other_hosts.add(address.hostname)
         if method == "CONNECT":
             far = await (asyncio.open_connection(LOOPBACK, self._secure_port) if is_ours else self._tunnel(address))
             client.write(_ESTABLISHED)
@@ -58,9 +61,8 @@ class Proxy:
             await far[1].start_tls(ssl.create_default_context(), server_hostname=address.hostname)
         path = address._replace(scheme="", netloc="").geturl() or "/"
         kept = [one for one in fields if not one.lower().startswith(("connection:", "proxy-"))]
-        far[1].write(
-            "\r\n".join([f"{method} {path} {version}", *kept, "Connection: close"]).encode("latin-1") + _END_OF_HEAD
-        )
+        lines = [f"{method} {path} {version}", *kept, "Connection: close"]
+        far[1].write("\r\n".join(lines).encode("latin-1") + _END_OF_HEAD)
         return far
 
     async def _tunnel(self, address: SplitResult) -> Streams:

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from tests.helpers.command import TODAY, modelbump
+from tests.helpers.comparing import CHAT
 from tests.helpers.hosting import Host, saved_text
 from tests.helpers.sending import APP, RUN, RUN_WITH_A_STOP
 
@@ -66,6 +67,38 @@ def test_a_model_with_no_rules_is_said_and_does_not_fail(tmp_path):
     (tmp_path / "batch.jsonl").write_text(json.dumps(line))
     assert "no rules are on record" in verify(tmp_path, "--from", "batch.jsonl").out
     assert "was shut down" in verify(tmp_path, "--from", "batch.jsonl", "--today", "2027-02-01", code=1).out
+
+
+def cassette(folder, *requests):
+    interactions = [{"request": {"method": "POST", "uri": url, "body": body}} for url, body in requests]
+    (folder / "cassette.json").write_text(json.dumps({"interactions": interactions}))
+    return "--from", "cassette.json"
+
+
+def test_a_cassette_of_aiohttp_and_of_other_services_gets_no_false_refusal(tmp_path):
+    as_a_table = (CHAT, {"model": "gpt-6-luna", "messages": [{"role": "user", "content": "Hello"}]})
+    others = [
+        ("https://chat.example/channels/1/messages", '{"content": "Hi"}'),
+        ("https://mail.example/messages", "a=1"),
+    ]
+    assert "Verified: 1 request was accepted." in verify(tmp_path, *cassette(tmp_path, as_a_table, *others)).out
+
+
+def test_a_body_that_was_not_recorded_is_not_judged(tmp_path):
+    out = verify(tmp_path, *cassette(tmp_path, (CHAT, None)), code=1).out
+    assert "whose body is not in the recording" in out and "Not verified: no request could be judged." in out
+
+
+def test_a_model_that_two_platforms_have_is_listed_once(tmp_path):
+    calls = (
+        f'openai.{one}().chat.completions.create(model="gpt-6-luna", messages=[])' for one in ("OpenAI", "AzureOpenAI")
+    )
+    (tmp_path / "app.py").write_text("\n".join(["import openai", *calls]))
+    assert "  - gpt-6-luna: app.py:2, app.py:3\n" in verify(tmp_path, *cassette(tmp_path), code=1).out
+
+
+def test_a_command_that_fails_with_no_request_is_told_of_cassettes(tmp_path):
+    assert "judge those with --from" in verify(tmp_path, "--", "false", code=1).out
 
 
 def test_a_cassette_becomes_a_recording_with_its_answers(tmp_path):

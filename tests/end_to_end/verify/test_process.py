@@ -68,5 +68,5 @@ def test_a_signal_is_passed_on_and_the_recording_is_kept(tmp_path, number):
     os.kill(process.pid, number)
     out, _ = process.communicate(timeout=30)
     assert (process.returncode, out.split()[0]) == (128 + number, "told")
-    assert "Not verified: the command was stopped." in out and is_gone(pid)
+    assert "The command was stopped, with 1 request seen and none refused." in out and is_gone(pid)
     assert json.loads((tmp_path / "saved.jsonl").read_text().splitlines()[1])["body"]["model"] == "gpt-6-luna"

@@ -6,6 +6,7 @@ import socketserver
 import ssl
 import stat
 import subprocess
+import sys
 import threading
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler
@@ -13,8 +14,9 @@ from http.server import BaseHTTPRequestHandler
 import pytest
 import trustme
 
+from tests.end_to_end.proof.running import FENCE, needs_node
 from tests.end_to_end.proof.toolchains import BUILD_ENV, SEARCH_PATH
-from tests.end_to_end.verify.fenced import PYTHON, verdicts, verify
+from tests.end_to_end.verify.fenced import NODE, PYTHON, verdicts, verify
 
 URL = "https://api.openai.com/v1/chat/completions"
 BODY = {"model": "gpt-6-luna", "messages": [{"role": "user", "content": "Hello"}]}
@@ -36,6 +38,14 @@ class Main { public static void main(String[] words) throws Exception {
   var reply = HttpClient.newHttpClient().send(request.build(), HttpResponse.BodyHandlers.ofString());
   System.exit(reply.statusCode() == 200 ? 0 : 1);
 } }
+"""
+RUBY = """require "net/http"
+Net::HTTP.post(URI(ARGV[0]), ARGV[1], "Content-Type" => "application/json").value
+"""
+PHP = """<?php
+$call = curl_init($argv[1]);
+curl_setopt_array($call, [CURLOPT_POSTFIELDS => $argv[2], CURLOPT_FAILONERROR => true]);
+exit(curl_exec($call) ? 0 : 1);
 """
 
 
@@ -86,8 +96,10 @@ def test_a_client_that_names_the_providers_host(tmp_path, code):
         (["curl", "--silent", "--fail", URL, "--data"], {}),
         (["go", "run", "main.go", URL], {"main.go": GO}),
         (["java", "Main.java", URL], {"Main.java": JAVA}),
+        (["ruby", "main.rb", URL], {"main.rb": RUBY}),
+        (["php", "main.php", URL], {"main.php": PHP}),
     ],
-    ids=["curl", "go", "java"],
+    ids=["curl", "go", "java", "ruby", "php"],
 )
 def test_other_languages_go_through_the_proxy(tmp_path, command, files):
     if not shutil.which(command[0], path=SEARCH_PATH):
@@ -101,6 +113,33 @@ def test_other_languages_go_through_the_proxy(tmp_path, command, files):
     assert verdicts(verify(tmp_path, *command, json.dumps(BODY), env=env, prefix=ONLY_LOOPBACK)) == ACCEPTED
 
 
+@pytest.mark.parametrize(
+    "code",
+    [
+        "import urllib3; urllib3.request('POST', URL, json=BODY)",
+        "import asyncio, httpx; client = httpx.AsyncClient(transport=httpx.AsyncHTTPTransport())\n"
+        "asyncio.run(client.post(URL, json=BODY))",
+    ],
+    ids=["blocking", "asyncio"],
+)
+def test_a_python_client_that_ignores_the_proxy(tmp_path, code):
+    """The fence is the user's own `sitecustomize` here, and has to run beside ours."""
+    fenced = "import socket, pytest; pytest.raises(PermissionError, socket.getaddrinfo, 'localhost', 443)"
+    program = f"URL, BODY = {URL!r}, {BODY!r}\n{fenced}\n{code}"
+    report = verify(tmp_path, sys.executable, "-B", "-c", program, env=[f"PYTHONPATH={FENCE}", "STAND_IN_PORT=any"])
+    assert verdicts(report) == ACCEPTED
+
+
+@needs_node
+def test_node_keeps_its_other_hosts_when_a_task_runner_drops_our_variables(tmp_path):
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    trustme.CA().issue_cert("127.0.0.1").configure_cert(context)
+    with serving(Greeting, context) as port:
+        code = f"https.get('https://127.0.0.1:{port}/docs', {{rejectUnauthorized: false}}, r => r.pipe(process.stdout))"
+        report = verify(tmp_path, "env", "-u", "MODELBUMP_VERIFY_HOSTS", *NODE, "-e", code, code=1)
+    assert "greeted at /docs" in report["said"]
+
+
 def test_another_host_is_tunnelled_with_its_own_certificate(tmp_path):
     authority, context = trustme.CA(), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     authority.issue_cert("127.0.0.1").configure_cert(context)
@@ -111,6 +150,7 @@ context = ssl.create_default_context(cafile=os.environ["SSL_CERT_FILE"])
 print(httpx.get("https://127.0.0.1:{port}/docs", proxy=os.environ["HTTPS_PROXY"], verify=context).text)"""
         report = python(tmp_path, code, code=1, env=[f"REQUESTS_CA_BUNDLE={tmp_path / 'own.pem'}"])
     assert ("greeted at /docs" in report["said"], report["requests"], report["not_judged"]) == (True, [], [])
+    assert report["warnings"] == ["The command also called 127.0.0.1. What it sent there was not judged."]
 
 
 def test_a_tunnel_goes_through_the_users_own_proxy(tmp_path):
@@ -133,9 +173,10 @@ assert connection.getresponse().status == 200"""
 
 def test_a_client_that_distrusts_the_certificate_is_named(tmp_path):
     program = """import certifi, contextlib, requests
+requests.post(os.environ["OPENAI_BASE_URL"] + "/chat/completions", json=BODY)
 with contextlib.suppress(requests.exceptions.SSLError):
     requests.post(URL, json=BODY, verify=certifi.where())"""
-    (said,) = python(tmp_path, program, code=1)["not_judged"]
+    (said,) = python(tmp_path, program)["not_judged"]
     assert "api.openai.com whose client did not trust" in said["what"]
 
 
@@ -156,6 +197,48 @@ def test_the_users_base_url_tells_whose_rules_apply(tmp_path):
     program = "import openai; openai.OpenAI().chat.completions.create(**BODY, max_tokens=4096)"
     report = python(tmp_path, program, env=["OPENAI_BASE_URL=https://openrouter.ai/api/v1"])
     assert verdicts(report) == {("gpt-6-luna", "openai.chat", "unknown")}
+
+
+@pytest.mark.parametrize("address", ["http://localhost:4000", "http://litellm:4000/v1"])
+def test_a_server_nearby_may_have_any_makers_models(tmp_path, address):
+    program = "import openai; openai.OpenAI().chat.completions.create(**BODY | {'model': 'claude-sonnet-5-5'})"
+    report = python(tmp_path, program, env=[f"OPENAI_BASE_URL={address}"])
+    assert verdicts(report) == {("claude-sonnet-5-5", "openai.chat", "unknown")}
+
+
+def test_an_env_file_tells_whose_rules_apply_and_its_keys_are_kept_back(tmp_path):
+    secret = "0123456789abcdef" * 2
+    (tmp_path / ".env").write_text(
+        f'export OPENAI_BASE_URL="https://openrouter.ai/api/v1"  # cheaper\nAZURE_OPENAI_API_KEY={secret}\n'
+    )
+    program = f"""import dotenv, openai
+dotenv.load_dotenv(".env")
+assert os.environ["AZURE_OPENAI_API_KEY"] != {secret!r}
+openai.OpenAI().chat.completions.create(**BODY, max_tokens=4096, user={secret!r})"""
+    report = python(tmp_path, program, flags=["--record", "saved.jsonl"])
+    assert verdicts(report) == {("gpt-6-luna", "openai.chat", "unknown")}
+    assert secret not in (tmp_path / "saved.jsonl").read_text()
+
+
+def test_azures_newer_hosts_and_gateways_are_served_and_traces_are_dropped(tmp_path):
+    program = """import requests
+for base in ("mine.cognitiveservices.azure.com/openai", "ai-gateway.vercel.sh"):
+    requests.post(f"https://{base}/v1/chat/completions", json=BODY).raise_for_status()
+requests.post("https://api.openai.com/v1/traces/ingest", json={}).raise_for_status()"""
+    report = python(tmp_path, program)
+    assert (sum(one["count"] for one in report["requests"]), report["not_judged"]) == (2, [])
+
+
+def test_a_conversation_that_waits_for_a_word_is_ended(tmp_path):
+    program = """import openai, pytest
+client, messages = openai.OpenAI(), BODY["messages"] + [{"role": "assistant", "content": "Yes?"}] * 97
+client.chat.completions.create(model=BODY["model"], messages=messages * 2)
+with pytest.raises(openai.BadRequestError):
+    for _ in range(10):
+        reply = client.chat.completions.create(model=BODY["model"], messages=messages)
+        messages += [reply.choices[0].message.to_dict(), {"role": "user", "content": "Say TERMINATE."}]"""
+    report = python(tmp_path, program)
+    assert (report["requests"][0]["count"], "ended after 100 replies" in report["not_judged"][0]["what"]) == (4, True)
 
 
 def test_a_project_on_litellm_gets_no_base_url_for_openai(tmp_path):

@@ -18,6 +18,7 @@ RESPONSES = "https://api.openai.com/v1/responses"
 IMAGES = "https://api.openai.com/v1/images/generations"
 MESSAGES = "https://api.anthropic.com/v1/messages"
 GEMINI = "https://generativelanguage.googleapis.com/v1beta/models/{}:generateContent"
+GEMINI_AS_CHAT = "https://generativelanguage.googleapis.com/v1beta/openai/chat/completions"
 VERTEX = "https://aiplatform.googleapis.com/v1/projects/p/locations/{0}/publishers/google/models/{1}:generateContent"
 CONVERSE = "https://bedrock-runtime.us-east-1.amazonaws.com/model/{}/converse"
 ASKS = [{"role": "user", "content": "Hello"}]
@@ -61,6 +62,11 @@ def judged(url, body, headers=None, today=date(2026, 12, 25)):
 
 CASES = {
     "plain": (chat(), "accepted", ""),
+    "another maker's model": (claude("gpt-6-luna"), "rejected", "request-malformed"),
+    "a router's prefix at the maker": (chat("openai/gpt-6-luna"), "rejected", "request-malformed"),
+    "a cloud's name at the maker": (claude("us.anthropic.claude-sonnet-5-5"), "rejected", "request-malformed"),
+    "a router's dots at the maker": (claude("claude-sonnet-5.5"), "rejected", "request-malformed"),
+    "a cap above the model's limit": (claude(max_tokens=10**7), "accepted", "cap-above-limit"),
     "the old name of the cap": (chat(max_tokens=4096), "rejected", "request-refused"),
     "a null is not sent": (chat(max_tokens=None, stop=None, temperature=None), "accepted", ""),
     "sampling while it reasons": (chat(temperature=0), "rejected", "request-refused"),
@@ -194,6 +200,20 @@ def test_anthropics_version_header_decides():
 def test_a_later_day_rehearses_a_shutdown():
     (said,) = judged(*chat("gpt-4o-mini"), today=date(2027, 1, 14))[1].diagnostics
     assert said.message == "gpt-4o-mini was shut down on 2027-01-14. Move to gpt-6-luna."
+
+
+def test_a_request_for_logprobs_gets_them():
+    (choice,) = json.loads(answer(*judged(*chat(logprobs=True, reasoning_effort="none"))).chunks[0])["choices"]
+    assert choice["logprobs"]["content"][0]["top_logprobs"][0]["token"] == choice["message"]["content"]
+
+
+def test_a_makers_own_host_knows_each_of_its_models():
+    registry, urls = bundled_registry(), {"openai": CHAT, "anthropic": MESSAGES, "gemini": GEMINI_AS_CHAT}
+    own = [(name, host) for name in registry.names for host in urls if registry.get(host, name)]
+    others = [("models/gemini-3.6-flash", "gemini"), ("ft:gpt-4o-2024-08-06:acme::a1b2", "openai")]
+    for name, host in (*own, *others):
+        said = judged(*chat(name, urls[host], max_tokens=4096))[1].diagnostics
+        assert "request-malformed" not in [one.code for one in said], name
 
 
 def test_no_credential_is_kept():

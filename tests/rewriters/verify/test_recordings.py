@@ -5,8 +5,7 @@ from pathlib import Path
 import pytest
 
 from rewriters.options import InputError
-from rewriters.verify import recordings
-from rewriters.verify.recordings import read_recordings
+from rewriters.verify.recordings.reading import LARGEST_MEGABYTES, read_recordings
 
 FOLDER = Path(__file__).parent / "recordings"
 FILES = sorted(FOLDER.iterdir())
@@ -47,7 +46,7 @@ def test_a_folder_gives_its_recordings_and_passes_over_other_files(tmp_path):
         ("", "is not a recording from"),
         ("just some words", "is not a recording from"),
         ('{"modelbump_recording": 2}', "a later ModelBump"),
-        ('{"modelbump_recording": 1}\n{"url": "cut', "bad:2: this is not valid JSON"),
+        ('{"modelbump_recording": 1}\n{"url": "cut', "bad:2: this is not valid JSON: .* at column 9"),
         ("interactions: !!python/object/apply:os.getcwd []", "is not valid YAML"),
         ("[" * 100_000, "nested too deeply"),
         ("interactions:\n- request: {method: POST, body: {base64_string: a}}", "cannot be decoded"),
@@ -62,6 +61,6 @@ def test_a_bad_file_gets_its_cause(tmp_path, content, message):
 
 def test_a_file_over_the_limit_is_refused(tmp_path):
     with (tmp_path / "large").open("wb") as stream:
-        stream.truncate(recordings.LARGEST_MEGABYTES * 2**20 + 1)
+        stream.truncate(LARGEST_MEGABYTES * 2**20 + 1)
     with pytest.raises(InputError, match="larger than 100 MB"):
         read_recordings(tmp_path / "large")

@@ -6,7 +6,7 @@ import pytest
 
 from rewriters.verify.compare.answers import Answer, ToolCall, read_answer
 from rewriters.verify.placeholders.reply import as_data_lines, as_frames, as_json, as_named_events
-from rewriters.verify.recordings import Response
+from rewriters.verify.recordings.exchange import Response
 
 TEXT, CALLS = 'Café {"x"', (ToolCall("f", '{"a": 1, "b": 2}'), ToolCall("g", "{}"))
 HALVES = ('{"b": 2,', ' "a":1}')

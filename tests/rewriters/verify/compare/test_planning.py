@@ -10,7 +10,7 @@ from rewriters.options import InputError, Options
 from rewriters.verify.compare.answers_file import AnswersFile
 from rewriters.verify.compare.planning import Planner
 from rewriters.verify.compare.replaying import Replay
-from rewriters.verify.recordings import Exchange
+from rewriters.verify.recordings.exchange import Exchange
 from rewriters.verify.wire import read_call
 from tests.helpers.comparing import CHAT, KEY, OLD
 

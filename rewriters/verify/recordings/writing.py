@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import IO, Self
 
 from registry.wire import bundled_wire
+from rewriters.verify.recordings.exchange import Response
 from rewriters.verify.wire import Call
 
 VERSION_KEY = "modelbump_recording"
@@ -37,12 +38,12 @@ class Recorder:
         if self._stream and not self.error:
             self._stream.close()
 
-    def add(self, call: Call, response: dict[str, object] | None = None) -> None:
+    def add(self, call: Call, response: Response | None = None) -> None:
         if self.error or call.body is None:
             return
-        line = {"url": call.url, "headers": call.headers, "body": call.body} | (
-            {"response": response} if response else {}
-        )
+        line: dict[str, object] = {"url": call.url, "headers": call.headers, "body": call.body}
+        if response:
+            line["response"] = vars(response)
         try:
             self._stream = self._stream or self._open()
             self._stream.write(json.dumps(self._without_secrets(line)) + "\n")

@@ -2,7 +2,8 @@
 // A connection to a provider's host goes to the server on loopback instead, under the same name.
 const tls = require("tls");
 
-const providers = new RegExp(process.env.MODELBUMP_VERIFY_HOSTS, "i");
+// A task runner may pass on NODE_OPTIONS and drop the other variables. Then no host is ours.
+const providers = new RegExp(process.env.MODELBUMP_VERIFY_HOSTS || "(?!)", "i");
 const connect = tls.connect;
 
 tls.connect = function (...args) {

@@ -1,107 +1,32 @@
-"""Read recorded requests: ours, a VCR cassette, HAR, or a batch in JSON Lines."""
+"""Find the requests to models in a parsed recording: ours, a VCR cassette, HAR, or a batch in JSON Lines."""
 
 import base64
-import binascii
 import json
 import zlib
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
-import yaml
-
-from registry.records import record
-from registry.user_files.decoding import decode
+from registry.wire import bundled_wire
 from rewriters.options import InputError
-from rewriters.verify.recording import VERSION, VERSION_KEY
+from rewriters.verify.recordings.exchange import Exchange, Response
+from rewriters.verify.recordings.writing import VERSION, VERSION_KEY
 from rewriters.verify.shapes import Json, field, table, tables, text
 from rewriters.verify.wire import Call, read_call
 
-LARGEST_MEGABYTES = 100
-_LARGEST = LARGEST_MEGABYTES * 2**20
-_JSON_SUFFIXES = (".json", ".jsonl", ".har")
-_SUFFIXES = (".yaml", ".yml", *_JSON_SUFFIXES)
 _KINDS = "a recording from `modelbump verify --record`, a VCR cassette, HAR, or a batch in JSON Lines"
 _GZIP = b"\x1f\x8b"
 _ANY_HEADER = zlib.MAX_WBITS | 32
-_YAML_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
-
-
-@record
-class Response:
-    """What the provider answered at the time."""
-
-    status: int
-    text: str  # JSON, or the events of a stream
-    seconds: float | None = None
-
-
-@record
-class Exchange:
-    call: Call
-    response: Response | None = None
+_LARGEST_BODY = 100 * 2**20
 
 
 class NotARecordingError(InputError):
     pass
 
 
-def read_recordings(path: Path) -> list[Exchange]:
-    """The requests to models in a file, or in the recordings under a folder. Raises InputError."""
-    if not path.is_dir():
-        return _read(path)
-    found: list[Exchange] = []
-    for file in sorted(one for one in path.rglob("*") if one.suffix.lower() in _SUFFIXES and one.is_file()):
-        try:
-            found += _read(file)
-        except NotARecordingError:
-            continue
-    return found
-
-
-def _read(file: Path) -> list[Exchange]:
-    try:
-        with file.open("rb") as stream:
-            data = stream.read(_LARGEST + 1)
-    except OSError as error:
-        raise InputError(f"Could not read {file}: {error.strerror}.") from None
-    if len(data) > _LARGEST:
-        raise InputError(f"{file} is larger than {LARGEST_MEGABYTES} MB, the limit for a recording. Split it.")
-    try:
-        found = _exchanges(_documents(decode(data).text.lstrip("\ufeff"), file), file)
-        return _without_retries([one for one in found if one])
-    except RecursionError:
-        raise InputError(f"{file} is nested too deeply to be a recording.") from None
-    except (binascii.Error, zlib.error, ValueError) as error:
-        raise InputError(f"{file} has a request or a reply that cannot be decoded: {error}.") from None
-
-
-def _documents(content: str, file: Path) -> list[Any]:
-    """The one document of a JSON or YAML file, or one for each line of JSON Lines."""
-    is_named_json = file.suffix.lower() in _JSON_SUFFIXES and bool(content.strip())
-    if not is_named_json and not content.lstrip().startswith(("{", "[")):
-        try:
-            return [yaml.load(content, _YAML_LOADER)]
-        except yaml.YAMLError as error:
-            raise InputError(f"{file} is not valid YAML: {' '.join(str(error).split())}") from None
-    decoder, documents, at = json.JSONDecoder(), [], 0
-    try:
-        while (at := _after_space(content, at)) < len(content):
-            document, at = decoder.raw_decode(content, at)
-            documents.append(document)
-    except json.JSONDecodeError as error:
-        raise InputError(f"{file}:{error.lineno}: this is not valid JSON: {error.msg}.") from None
-    return documents
-
-
-def _after_space(content: str, at: int) -> int:
-    while at < len(content) and (content[at].isspace() or content[at] == "\ufeff"):
-        at += 1
-    return at
-
-
-def _exchanges(documents: list[Any], file: Path) -> Iterator[Exchange | None]:
+def exchanges_in(documents: list[Any], file: Path) -> Iterator[Exchange | None]:
+    """It gives None for each request that is not to a model. Raises InputError."""
     documents = documents[0] if isinstance(documents[0], list) and documents[0] else documents  # as `jq -s` joins lines
     first = table(documents[0])
     if VERSION_KEY in first:
@@ -120,7 +45,13 @@ def _exchanges(documents: list[Any], file: Path) -> Iterator[Exchange | None]:
 def _exchange(url: object, headers: Json, data: bytes, response: Response | None) -> Exchange | None:
     values = {str(name): str(one[0] if isinstance(one, list) and one else one) for name, one in headers.items()}
     call = read_call(text(url), values, data)
-    return Exchange(call, response) if call else None
+    return Exchange(call, response) if call and _is_to_a_model(call) else None
+
+
+def _is_to_a_model(call: Call) -> bool:
+    """Mail and chat services also have paths such as /messages. A batch's lines name no host."""
+    host = urlsplit(call.url).hostname
+    return bool(call.model) or not host or bundled_wire().is_a_provider(host)
 
 
 def _response(status: object, data: bytes, seconds: object = None) -> Response | None:
@@ -142,8 +73,11 @@ def _interaction(interaction: Json) -> Exchange | None:
         return None
     status = table(reply.get("status")).get("code") or reply.get("status_code") or reply.get("code")
     response = _response(status, _bytes(reply.get("body") or reply.get("content")))
-    url = request.get("uri") or request.get("url")
-    return _exchange(url, table(request.get("headers")), _bytes(request.get("body")), response)
+    url, body = request.get("uri") or request.get("url"), request.get("body")
+    # vcrpy keeps what aiohttp was given as `json=`, and not its text.
+    is_parsed = isinstance(body, dict) and not body.keys() & {"string", "base64_string"}
+    data = json.dumps(body, default=str).encode() if is_parsed else _bytes(body)
+    return _exchange(url, table(request.get("headers")), data, response)
 
 
 def _entry(entry: Json) -> Exchange | None:
@@ -177,14 +111,4 @@ def _bytes(body: object) -> bytes:
     elif isinstance(body, dict):
         body = body.get("string")
     data = body if isinstance(body, bytes) else text(body).encode(errors="replace")
-    return zlib.decompressobj(_ANY_HEADER).decompress(data, _LARGEST) if data.startswith(_GZIP) else data
-
-
-def _without_retries(exchanges: list[Exchange]) -> list[Exchange]:
-    """A request that was sent again counts once, with its last answer."""
-    kept: list[Exchange] = []
-    for one in exchanges:
-        if one.call.is_retry and kept and kept[-1].call.body == one.call.body:
-            kept.pop()
-        kept.append(replace(one, call=replace(one.call, is_retry=False)))
-    return kept
+    return zlib.decompressobj(_ANY_HEADER).decompress(data, _LARGEST_BODY) if data.startswith(_GZIP) else data

@@ -1,0 +1,1 @@
+"""Recorded requests: writing our own format, and reading that and others."""
