@@ -19,8 +19,9 @@ from modelbump_tui.text.printable import printable
 from rewriters.options import InputError, Options
 from rewriters.verify.compare.answers_file import AnswersFile
 from rewriters.verify.compare.planning import Planner
-from rewriters.verify.compare.replaying import Cause, Progress, Replay
+from rewriters.verify.compare.replaying import Progress, Replay
 from rewriters.verify.compare.result import Comparison, comparison_of
+from rewriters.verify.compare.stopping import Cause
 from rewriters.verify.recordings.reading import read_recordings
 
 _SECONDS_BETWEEN_LOG_LINES = 10

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator, Mapping
 from modelbump_tui.text import phrases
 from rewriters.verify.compare.changes import SHORT, Verdict
 from rewriters.verify.compare.figures import Figures
-from rewriters.verify.compare.replaying import Cause
 from rewriters.verify.compare.result import Comparison, Table
+from rewriters.verify.compare.stopping import Cause
 
 MEANINGS = {
     Verdict.BROKEN: "The new model shows a fault that the old one never did",

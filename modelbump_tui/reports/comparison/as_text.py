@@ -9,8 +9,9 @@ from modelbump_tui.text import comparing, phrases
 from modelbump_tui.text.comparing import dollars
 from rewriters.verify.compare.changes import Verdict
 from rewriters.verify.compare.costs import price_of
-from rewriters.verify.compare.replaying import Cause, Progress, Replay
+from rewriters.verify.compare.replaying import Progress, Replay
 from rewriters.verify.compare.result import Compared, Comparison, Table
+from rewriters.verify.compare.stopping import Cause
 
 _COLOURS = {Verdict.BROKEN: "red", Verdict.FAILED: "red", Verdict.CHANGED: "yellow", Verdict.DIFFERS: "yellow"}
 _VERDICT_WIDTH = max(map(len, _COLOURS))

@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
-from enum import StrEnum
 
 import httpx2
 
@@ -15,6 +14,7 @@ from rewriters.verify.compare.answers_file import AnswersFile, Slot
 from rewriters.verify.compare.costs import price_of
 from rewriters.verify.compare.planning import Plan, Request, Trial
 from rewriters.verify.compare.sending import Attempt, Kind, open_client, send
+from rewriters.verify.compare.stopping import LONGEST_WAIT, Cause, Stop, stop_for
 
 # The seconds before each further try, where the server names none.
 PAUSES: dict[Kind, tuple[float, ...]] = {
@@ -24,26 +24,8 @@ PAUSES: dict[Kind, tuple[float, ...]] = {
     Kind.LOST: (1,),
 }
 MOST_RUNS = 20  # every answer is compared with every other
-_LONGEST_WAIT = 300
 _MOST_FAILURES = 3  # calls in a row, after which the server is taken to be broken
 _TICK_SECONDS = 0.25
-
-
-class Cause(StrEnum):
-    BUDGET = "budget"
-    KEY = "key"
-    SERVER = "server"
-    RATE_LIMIT = "rate_limit"
-    DISK = "disk"
-    INTERRUPTED = "interrupted"
-
-
-class Stop(Exception):
-    """Why a run made fewer calls than it had planned. The message may name the server, and repeat its words."""
-
-    def __init__(self, cause: Cause, message: str) -> None:
-        super().__init__(message)
-        self.cause = cause
 
 
 @record
@@ -121,10 +103,9 @@ class Replay:
         while request.estimate.most == 0 or self.spent + request.estimate.most <= self.budget:
             self._report()
             attempt = self._attempt(client, request, slot)
-            pauses = PAUSES.get(attempt.kind, ())[tries[attempt.kind] :]
+            pause = _pause_after(attempt, tries[attempt.kind])
             tries[attempt.kind] += 1
-            pause = attempt.wait if attempt.wait is not None or not pauses else pauses[0]
-            if not pauses or pause is None or pause > _LONGEST_WAIT:
+            if pause is None:
                 self._settle(attempt, request, slot, is_old=is_old)
                 return True
             self._wait(pause)
@@ -144,32 +125,23 @@ class Replay:
                 try:
                     self.saved.add(slot, request.side.shown, attempt.response)
                 except OSError as error:
-                    raise Stop(
-                        Cause.DISK, f"Could not save an answer in {self.saved.path}: {error.strerror}."
-                    ) from None
+                    why = f"Could not save an answer in {self.saved.path}: {error.strerror}."
+                    raise Stop(Cause.DISK, why) from None
             elif attempt.kind is not Kind.LOST:
                 self.spent = before
         return attempt
 
     def _settle(self, attempt: Attempt, request: Request, slot: Slot, *, is_old: bool) -> None:
         """Take a call's last attempt. Raises Stop if further calls would fare no better."""
-        kind, said, server = attempt.kind, attempt.message.rstrip("."), request.destination.origin
+        kind = attempt.kind
         self._failures = [*self._failures, slot] if kind in (Kind.FAILED, Kind.LOST) else []
-        if kind is Kind.DENIED:
-            variable, wanted = request.destination.variable, request.destination.service.keys[0]
-            what = f"the key in {variable}" if variable else f"a call without a key, which belongs in {wanted}"
-            raise Stop(Cause.KEY, f"{server} refused {what} ({said}).")
-        if kind is Kind.UNREACHABLE:
-            raise Stop(Cause.SERVER, f"Could not reach {server}: {said}.")
-        if kind is Kind.LIMITED or (attempt.wait or 0) > _LONGEST_WAIT:
-            how = f"asks for a wait of {attempt.wait:,.0f} seconds" if attempt.wait else "keeps limiting the rate"
-            raise Stop(Cause.RATE_LIMIT, f"{server} {how} ({said}).")
-        if kind is Kind.MISSING and not is_old:
-            raise Stop(Cause.SERVER, f"{request.url} is the wrong address, or has no {request.side.shown} ({said}).")
+        if stop := stop_for(attempt, request, is_old=is_old):
+            raise stop
         if len(self._failures) >= _MOST_FAILURES:
             for failed in self._failures[:-1]:  # they say nothing about the models
                 del self._errors[failed]
                 self.made -= 1
+            server, said = request.destination.origin, attempt.message.rstrip(".")
             raise Stop(Cause.SERVER, f"{server} failed {_MOST_FAILURES} calls in a row ({said}).")
         if kind is Kind.MISSING:
             self.missing.add((request.url, request.side.name))
@@ -205,3 +177,12 @@ class Replay:
             else:
                 kept.append(trial)
         return replace(plan, trials=tuple(kept), skipped=dict(skipped)) if kept else plan
+
+
+def _pause_after(attempt: Attempt, earlier_tries: int) -> float | None:
+    """The seconds until the next try, or None if there is to be none."""
+    pauses = PAUSES.get(attempt.kind, ())
+    if earlier_tries >= len(pauses):
+        return None
+    pause = pauses[earlier_tries] if attempt.wait is None else attempt.wait
+    return pause if pause <= LONGEST_WAIT else None

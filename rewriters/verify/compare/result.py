@@ -12,7 +12,8 @@ from rewriters.verify.compare.costs import price_of
 from rewriters.verify.compare.moving import Move
 from rewriters.verify.compare.places import first_found
 from rewriters.verify.compare.planning import Trial
-from rewriters.verify.compare.replaying import MOST_RUNS, Replay, Stop
+from rewriters.verify.compare.replaying import MOST_RUNS, Replay
+from rewriters.verify.compare.stopping import Stop
 
 
 @record
