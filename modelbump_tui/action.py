@@ -19,9 +19,9 @@ from modelbump_tui.cli.root import run
 from modelbump_tui.config.resolve import Asked, configure
 from modelbump_tui.git.remotes import push_remote
 from modelbump_tui.git.runner import Git
-from modelbump_tui.reports.annotations import command, github_report
-from modelbump_tui.reports.job_summary import markdown_report
-from modelbump_tui.reports.sarif import sarif_report
+from modelbump_tui.reports.ci.annotations import command, github_report
+from modelbump_tui.reports.ci.job_summary import markdown_report
+from modelbump_tui.reports.ci.sarif import sarif_report
 from modelbump_tui.reports.saved_scan import read_saved_scan
 from modelbump_tui.reports.scan import Scan
 from modelbump_tui.review.stable_ids import digest

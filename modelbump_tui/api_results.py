@@ -6,7 +6,7 @@ from enum import Enum
 from typing import Any, cast
 
 from modelbump_tui.api_types import Diagnostic, Finding, Fix, Location, ModelFacts, Rank, Remedy, ScanResult
-from modelbump_tui.reports.model_rows import answer_json, rejects
+from modelbump_tui.reports.model_data.model_rows import answer_json, rejects
 from modelbump_tui.reports.plan_json import remedy_json
 from modelbump_tui.reports.scan import Scan
 from registry.index import Registry

@@ -26,7 +26,7 @@ def check(names: tuple[str, ...], platform: str | None, form: str, **flags: Any)
 
     Each ID can be in any spelling and letter case. Exits 1 if one of them is retired.
     """
-    from modelbump_tui.reports.models import check_json, check_text
+    from modelbump_tui.reports.model_data.models import check_json, check_text
     from registry.deployments import with_deployments
     from registry.lookup import look_up
 

@@ -8,7 +8,7 @@ import click
 
 from modelbump_tui.apply.finish import Finish
 from modelbump_tui.cli import console
-from modelbump_tui.cli.reviewing import ScreenJob
+from modelbump_tui.cli.fix_review import ScreenJob
 from modelbump_tui.text.printable import printable
 from registry.model import Calendar
 from rewriters.options import InputError, Options
@@ -30,7 +30,7 @@ def demo() -> int:
     if shutil.which("git") is None:
         raise InputError("The demo needs git, which is not installed or not on PATH.")
 
-    from modelbump_tui.cli.fixing import conclude
+    from modelbump_tui.cli.fix_unattended import conclude
     from modelbump_tui.demo import DEMO_DAY, create_demo
 
     folder = Path(tempfile.mkdtemp(prefix="modelbump-demo-")).resolve()

@@ -9,13 +9,13 @@ import click
 from modelbump_tui.apply.finish import Finish
 from modelbump_tui.cli import console
 from modelbump_tui.cli.completion import model_ids
+from modelbump_tui.cli.fix_review import ScreenJob
 from modelbump_tui.cli.options import PATH, configured, is_same_file, shared_flags
-from modelbump_tui.cli.reviewing import ScreenJob
 from rewriters.options import InputError, Options
 
 if TYPE_CHECKING:
-    from modelbump_tui.cli.fixing import Ending
-    from modelbump_tui.cli.handing_over import Made
+    from modelbump_tui.cli.fix_tasks import Made
+    from modelbump_tui.cli.fix_unattended import Ending
 
 _NO_TERMINAL = (
     "The review screen needs a terminal. Without one, use --yes to commit the safe fixes, "
@@ -125,12 +125,12 @@ def fix(
         if finish != Finish():
             raise click.UsageError("--recover makes no new fixes and no branch, so it takes only a PATH.")
 
-        from modelbump_tui.cli.fixing import recover_killed_write
+        from modelbump_tui.cli.fix_unattended import recover_killed_write
 
         recover_killed_write(path, finish=recover == "finish")
         return 0
     if tasks:
-        from modelbump_tui.cli.handing_over import check_tasks_file
+        from modelbump_tui.cli.fix_tasks import check_tasks_file
 
         check_tasks_file(tasks)
     if on_screen and console.has_terminal():
@@ -142,20 +142,20 @@ def fix(
             raise click.UsageError("With no screen, --only needs --yes, --diff, --write or --format json.")
 
     from modelbump_tui.apply.killed_write import refuse_killed_write
-    from modelbump_tui.cli import fixing
+    from modelbump_tui.cli import fix_unattended
 
     def read_options() -> Options:
         return configured([path], **shared).options
 
-    job = fixing.Job(path, read_options(), include_review, finish, only, as_json)
+    job = fix_unattended.Job(path, read_options(), include_review, finish, only, as_json)
     if diff:
-        ending = fixing.print_patch(job)
+        ending = fix_unattended.print_patch(job)
     elif write:
-        ending = fixing.write_in_place(job, include_env)
+        ending = fix_unattended.write_in_place(job, include_env)
     elif yes:
-        ending = fixing.commit_unseen(job, read_options)
+        ending = fix_unattended.commit_unseen(job, read_options)
     elif as_json:
-        ending = fixing.only_plan(job)
+        ending = fix_unattended.only_plan(job)
     else:
         refuse_killed_write(job.root())
         if not tasks:
@@ -163,17 +163,17 @@ def fix(
         _hand_over(tasks, path, shared, None)
         return 0
     if as_json:
-        fixing.print_json(job, ending, written=write)
+        fix_unattended.print_json(job, ending, written=write)
     if takes_fixes:
         job.tell_of_unnamed(ending.chosen)
-    code = fixing.conclude(ending.outcome)
+    code = fix_unattended.conclude(ending.outcome)
     if tasks:
         _hand_over(tasks, path, shared, _made(ending, is_a_patch=diff))
     return code
 
 
 def _made(ending: "Ending", *, is_a_patch: bool) -> "Made":
-    from modelbump_tui.cli.handing_over import Made
+    from modelbump_tui.cli.fix_tasks import Made
 
     plan = ending.chosen.plan
     if ending.outcome:
@@ -183,7 +183,7 @@ def _made(ending: "Ending", *, is_a_patch: bool) -> "Made":
 
 
 def _hand_over(file: Path, path: Path, shared: dict[str, Any], made: "Made | None") -> None:
-    from modelbump_tui.cli.handing_over import Made, write_tasks
+    from modelbump_tui.cli.fix_tasks import Made, write_tasks
 
     options = configured([path], lambda _said_already: None, **shared).options
     write_tasks(file, path, options, shared, made or Made())
@@ -202,11 +202,11 @@ def _review(path: Path, finish: Finish, only: tuple[str, ...], tasks: Path | Non
         for warning in dict.fromkeys(warnings):
             console.complain(warning)
 
-    from modelbump_tui.cli.fixing import conclude
+    from modelbump_tui.cli.fix_unattended import conclude
 
     code = conclude(outcome)
     if tasks and (review := job.reviewed):
-        from modelbump_tui.cli.handing_over import Made
+        from modelbump_tui.cli.fix_tasks import Made
 
         made = Made.by_commit(review.plan, outcome, review.planned.own_changes) if outcome else None
         _hand_over(tasks, path, shared, made)

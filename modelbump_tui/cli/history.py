@@ -65,8 +65,8 @@ def history(
     from modelbump_tui.config.resolve import Asked
     from modelbump_tui.history.gathering import Gathering
     from modelbump_tui.history.study import Study
-    from modelbump_tui.reports.history_data import history_csv, history_json
-    from modelbump_tui.reports.history_text import history_text
+    from modelbump_tui.reports.history.as_data import history_csv, history_json
+    from modelbump_tui.reports.history.as_text import history_text
 
     asked = Asked(**flags)
     as_of = load_facts(asked.registry).registry.as_of  # a bad file is one error, not one a repository

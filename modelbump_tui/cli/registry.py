@@ -55,7 +55,7 @@ def update(places: tuple[str, ...], timeout: int, list_all: bool, draft: Path | 
     """
     from modelbump_tui.config import refresh
     from modelbump_tui.config.model_data import data_age_warning, store_path
-    from modelbump_tui.reports.refresh import update_report
+    from modelbump_tui.reports.model_data.refresh import update_report
 
     if not all(places):
         raise click.BadParameter("is empty.", param_hint="'--from'")
@@ -89,7 +89,7 @@ def list_models(
     platforms: tuple[str, ...], severities: tuple[str, ...], within: int | None, form: str, **flags: Any
 ) -> int:
     """List the known models, in order of shutdown."""
-    from modelbump_tui.reports.models import list_json, list_text
+    from modelbump_tui.reports.model_data.models import list_json, list_text
 
     configuration = configured([Path()], **flags)
     known, calendar = configuration.facts.registry, configuration.options.calendar
@@ -116,7 +116,7 @@ def _order(model: Model) -> tuple[date, bool, str, str]:
 def status(form: str, **flags: Any) -> int:
     """Show how old the model data is, and where it came from."""
     from modelbump_tui.config.model_data import store_path, stored_copies
-    from modelbump_tui.reports.refresh import status_report
+    from modelbump_tui.reports.model_data.refresh import status_report
 
     configuration = configured([Path()], **flags)
     facts, calendar = configuration.facts, configuration.options.calendar

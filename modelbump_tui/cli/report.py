@@ -33,9 +33,9 @@ def report(files: tuple[Path, ...], form: str, output: Path | None, today: date)
     Each FILE is from `modelbump scan --format json`. A repository is named after its file, or after the folder if the
     file has a name such as scan.json.
     """
-    from modelbump_tui.reports.deadline_tables import deadlines_csv, deadlines_markdown, deadlines_text
-    from modelbump_tui.reports.deadlines import Overview
-    from modelbump_tui.reports.repository_names import repository_names
+    from modelbump_tui.reports.deadlines.formats import deadlines_csv, deadlines_markdown, deadlines_text
+    from modelbump_tui.reports.deadlines.joining import Overview
+    from modelbump_tui.reports.deadlines.repository_names import repository_names
     from modelbump_tui.reports.saved_scan import read_saved_scan
 
     reports = _each_once(files)

@@ -16,7 +16,13 @@ if TYPE_CHECKING:
     from modelbump_tui.reports.saved_scan import SavedScan
 
 # Each format's module, which is imported when it is wanted, and has a function `<format>_report`.
-_FORMATS = {"text": "text", "json": "json_report", "sarif": "sarif", "github": "annotations", "markdown": "job_summary"}
+_FORMATS = {
+    "text": "text",
+    "json": "json_report",
+    "sarif": "ci.sarif",
+    "github": "ci.annotations",
+    "markdown": "ci.job_summary",
+}
 _READ_IN_PLACE = ("text", "github")  # the others go to a program, and nobody may see their warning
 _EXAMPLES = """\b
 Examples:

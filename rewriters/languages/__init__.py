@@ -1,1 +1,1 @@
-"""One module a language: reads syntax into neutral nodes, and spells a change as edits."""
+"""Readers turn each language into one neutral tree, and writers spell a change in it as edits."""

@@ -27,29 +27,29 @@ class Language(NamedTuple):
 
 
 PYTHON = Language("python.read", "PYTHON", Family.PYTHON)
-NOTEBOOK = Language("notebook", "read_notebook", Family.PYTHON)
+NOTEBOOK = Language("readers.notebook", "read_notebook", Family.PYTHON)
 JAVASCRIPT = Language("javascript.read", "JAVASCRIPT", Family.JAVASCRIPT)
 TYPESCRIPT = Language("javascript.read", "TYPESCRIPT", Family.JAVASCRIPT)
 TSX = Language("javascript.read", "TSX", Family.JAVASCRIPT)
-PAGE = Language("markup", "read_page", Family.JAVASCRIPT)
-GO = Language("go", "GO")
-JAVA = Language("java", "JAVA")
-KOTLIN = Language("kotlin", "KOTLIN")
-CSHARP = Language("csharp", "CSHARP")
-RUBY = Language("ruby", "RUBY")
-PHP = Language("php", "PHP")
-RUST = Language("rust", "RUST")
-SHELL = Language("shell", "SHELL")
+PAGE = Language("readers.markup", "read_page", Family.JAVASCRIPT)
+GO = Language("readers.go", "GO")
+JAVA = Language("readers.java", "JAVA")
+KOTLIN = Language("readers.kotlin", "KOTLIN")
+CSHARP = Language("readers.csharp", "CSHARP")
+RUBY = Language("readers.ruby", "RUBY")
+PHP = Language("readers.php", "PHP")
+RUST = Language("readers.rust", "RUST")
+SHELL = Language("readers.shell", "SHELL")
 HCL = Language("config.hcl", "HCL")
 BICEP = Language("config.bicep", "BICEP")
-POWERSHELL = Language("windows_scripts", "read_powershell")
-BATCH = Language("windows_scripts", "read_batch")
+POWERSHELL = Language("readers.windows_scripts", "read_powershell")
+BATCH = Language("readers.windows_scripts", "read_batch")
 JSON = Language("config.json", "JSON", Family.DATA)
 JSON5 = Language("config.json5", "JSON5", Family.DATA)
 YAML = Language("config.yaml", "YAML", Family.DATA)
 TOML = Language("config.toml", "TOML", Family.DATA)
 PROMPT_FILE = Language("config.prompt_file", "read_prompt_file", Family.DATA)
-XML = Language("markup", "read_xml", Family.DATA)
+XML = Language("readers.markup", "read_xml", Family.DATA)
 ENV = Language("config.env", "read_env", Family.DATA)
 INI = Language("config.ini", "read_ini", Family.DATA)
 PROPERTIES = Language("config.ini", "read_properties", Family.DATA)
@@ -144,7 +144,7 @@ def family_of(source: Source) -> Family:
 def linked_ecosystem(path: str) -> str:
     """Empty unless the file's language is one of those that are linked by name."""
     language = _by_name(path)
-    return LINKED_BY_NAME.get(language.module, "") if language else ""
+    return LINKED_BY_NAME.get(language.member.lower(), "") if language else ""
 
 
 def family_by_name(path: str) -> Family | None:

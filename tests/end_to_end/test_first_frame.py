@@ -17,7 +17,7 @@ from tests.helpers.samples import SAFE
 NAME_MODULES = """
 import json, os, sys
 from modelbump_tui.__main__ import main
-from modelbump_tui.cli.reviewing import ScreenJob
+from modelbump_tui.cli.fix_review import ScreenJob
 
 def name_modules(*_):
     with open(os.environ["MODULES"], "w") as file:

@@ -5,12 +5,12 @@ from itertools import islice
 
 from registry.patterns import lazy_pattern
 from rewriters.flow.names import calls, scopes
-from rewriters.languages import shell
 from rewriters.languages.document import Document, Family
 from rewriters.languages.json_text import placeholders
 from rewriters.languages.json_text.characters import characters_of, whole_text
 from rewriters.languages.json_text.read import Text, TextNode, read_object
 from rewriters.languages.nodes import Kind, Node
+from rewriters.languages.readers import shell
 
 _KEY = lazy_pattern(rb'(?:model|contents)[\\"]*\s*:|\$model\s*[,}]')
 _QUOTES = lazy_pattern(r"(?i)dumps|stringify|quote|json_encode|serialize|(?:json_?)?escape(?:_?json)?")

@@ -9,8 +9,8 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 from statistics import geometric_mean
 
-from rewriters.languages.go import GO
 from rewriters.languages.grammar import Syntax, named, part
+from rewriters.languages.readers.go import GO
 from rewriters.languages.tidying.spans import spans_after
 from rewriters.source import Edit, Source
 

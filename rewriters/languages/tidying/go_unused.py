@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 
 from registry.patterns import lazy_pattern
-from rewriters.languages import go_names
-from rewriters.languages.go import GO
 from rewriters.languages.grammar import Syntax, named, part, text
+from rewriters.languages.readers import go_names
+from rewriters.languages.readers.go import GO
 from rewriters.source import Edit, Source
 
 _WORD = lazy_pattern(rb"[A-Za-z_]\w*")

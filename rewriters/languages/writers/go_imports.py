@@ -3,12 +3,13 @@
 import re
 
 from registry.patterns import lazy_pattern
-from rewriters.languages import go_names, parts
+from rewriters.languages import parts
 from rewriters.languages.document import Document
 from rewriters.languages.editing.writer import CannotWriteError
-from rewriters.languages.go import GO
 from rewriters.languages.grammar import Syntax
 from rewriters.languages.nodes import Node
+from rewriters.languages.readers import go_names
+from rewriters.languages.readers.go import GO
 from rewriters.source import Edit
 
 _QUALIFIER = lazy_pattern(r'(?<![\w."-])[a-z]\w*(?=\.[A-Z])')

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Sequence
 
-from rewriters.languages import go_names
 from rewriters.languages.editing import layout
 from rewriters.languages.editing.writer import NO_PLACE_FOR_A_GUARD, CannotWriteError
 from rewriters.languages.nodes import Kind, Node
+from rewriters.languages.readers import go_names
 from rewriters.languages.writers.go_imports import root_of
 
 _ALWAYS_RUN = (Kind.CALL, Kind.ASSIGN, Kind.RETURN, Kind.LIST, Kind.MEMBER, Kind.PAIR, Kind.MAP)

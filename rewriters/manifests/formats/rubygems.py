@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from rewriters.languages.nodes import Kind, Node
-from rewriters.languages.ruby import RUBY
+from rewriters.languages.readers.ruby import RUBY
 from rewriters.manifests.dependency import Dependency, Written
 from rewriters.manifests.files import Files, Range, declaration, written
 from rewriters.source import Source

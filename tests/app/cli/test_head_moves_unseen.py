@@ -4,7 +4,7 @@ from itertools import count
 
 import pytest
 
-from modelbump_tui.cli.fixing import Job
+from modelbump_tui.cli.fix_unattended import Job
 from tests.helpers.command import modelbump
 from tests.helpers.samples import SAFE
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from modelbump_tui.reports.repository_names import repository_names
+from modelbump_tui.reports.deadlines.repository_names import repository_names
 from tests.app.reports.test_released_json import RELEASED
 from tests.helpers.command import modelbump
 from tests.helpers.repos import write_files

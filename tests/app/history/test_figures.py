@@ -12,8 +12,8 @@ import pytest
 from modelbump_tui.history.migration import Migration, RepoHistory
 from modelbump_tui.history.study import Repository, Study
 from modelbump_tui.history.summary import CAVEATS, summarise
-from modelbump_tui.reports.history_data import history_csv, history_json
-from modelbump_tui.reports.history_text import history_text
+from modelbump_tui.reports.history.as_data import history_csv, history_json
+from modelbump_tui.reports.history.as_text import history_text
 from registry.model import Model
 
 TODAY = date(2026, 12, 25)

@@ -11,10 +11,10 @@ from urllib.parse import unquote
 import pytest
 from markdown_it import MarkdownIt
 
-from modelbump_tui.reports import sarif
-from modelbump_tui.reports.alerts import alerts
-from modelbump_tui.reports.annotations import github_report
-from modelbump_tui.reports.job_summary import markdown_report
+from modelbump_tui.reports.ci import sarif
+from modelbump_tui.reports.ci.alerts import alerts
+from modelbump_tui.reports.ci.annotations import github_report
+from modelbump_tui.reports.ci.job_summary import markdown_report
 from modelbump_tui.reports.json_report import json_report
 from modelbump_tui.reports.markdown import MOST_BYTES
 from modelbump_tui.reports.scan import Scan

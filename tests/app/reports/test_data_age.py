@@ -6,11 +6,11 @@ from pathlib import Path
 import pytest
 
 from modelbump_tui.git.outcome import Draft, Outcome
-from modelbump_tui.reports.annotations import github_report
-from modelbump_tui.reports.job_summary import markdown_report
+from modelbump_tui.reports.ci.annotations import github_report
+from modelbump_tui.reports.ci.job_summary import markdown_report
+from modelbump_tui.reports.ci.sarif import sarif_report
 from modelbump_tui.reports.json_report import json_report
 from modelbump_tui.reports.pull_request import pull_request
-from modelbump_tui.reports.sarif import sarif_report
 from modelbump_tui.reports.scan import Scan
 from modelbump_tui.reports.summary import commit_summary, edit_summary
 from modelbump_tui.reports.text import text_report

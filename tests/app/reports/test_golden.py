@@ -9,7 +9,7 @@ import click
 import pytest
 
 from modelbump_tui.git.outcome import Commit, Draft, Outcome
-from modelbump_tui.reports.job_summary import markdown_report
+from modelbump_tui.reports.ci.job_summary import markdown_report
 from modelbump_tui.reports.json_report import json_report
 from modelbump_tui.reports.pull_request import pull_request
 from modelbump_tui.reports.scan import Scan

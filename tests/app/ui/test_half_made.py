@@ -3,7 +3,7 @@
 import pytest
 
 from modelbump_tui.apply.finish import Finish
-from modelbump_tui.cli.reviewing import ScreenJob
+from modelbump_tui.cli.fix_review import ScreenJob
 from modelbump_tui.review.decisions import Decision
 from modelbump_tui.ui.app import ReviewApp
 from rewriters.options import Options

@@ -2,7 +2,7 @@
 
 from modelbump_tui.history.migration import Migration
 from modelbump_tui.history.study import Study
-from modelbump_tui.reports.history_figures import figures, histogram, signed
+from modelbump_tui.reports.history.figures import figures, histogram, signed
 from modelbump_tui.reports.lines import data_date, paragraphs, styled
 from modelbump_tui.reports.tables import table
 from modelbump_tui.text import phrases

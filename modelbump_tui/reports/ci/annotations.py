@@ -1,6 +1,6 @@
 """The scan as GitHub Actions workflow commands, which show as annotations on the changed lines."""
 
-from modelbump_tui.reports.alerts import Alert, Level, alerts
+from modelbump_tui.reports.ci.alerts import Alert, Level, alerts
 from modelbump_tui.reports.scan import Scan
 from modelbump_tui.text import phrases
 from modelbump_tui.text.diagnostics import coded

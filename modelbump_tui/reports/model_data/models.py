@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator, Sequence
 
 from modelbump_tui.reports.lines import paragraphs, styled
-from modelbump_tui.reports.model_rows import answer_json, rejects, replacement, row_json
+from modelbump_tui.reports.model_data.model_rows import answer_json, rejects, replacement, row_json
 from modelbump_tui.text import phrases
 from modelbump_tui.text.printable import printable
 from modelbump_tui.version import version

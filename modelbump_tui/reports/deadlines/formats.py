@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from modelbump_tui.reports.deadlines import Deadline, Overview
+from modelbump_tui.reports.deadlines.joining import Deadline, Overview
 from modelbump_tui.reports.lines import hanging, paragraphs, styled, titled
 from modelbump_tui.reports.markdown import Section, code, fitted, link, prose, row, table_head
 from modelbump_tui.reports.spreadsheet import csv_text

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from modelbump_tui.config.model_data import Facts, data_age_warning
 from modelbump_tui.reports.lines import paragraphs, section
-from modelbump_tui.reports.models import as_json
+from modelbump_tui.reports.model_data.models import as_json
 from modelbump_tui.text import phrases
 from modelbump_tui.text.printable import printable
 from registry.feeds.changes import Change

@@ -10,10 +10,10 @@ from itertools import islice
 from typing import Any
 from urllib.parse import quote
 
-from modelbump_tui.reports.alerts import Alert, alerts
+from modelbump_tui.reports.ci.alerts import Alert, alerts
+from modelbump_tui.reports.ci.quoting import quotes_source
 from modelbump_tui.reports.json_report import diagnostic_json
 from modelbump_tui.reports.markdown import is_web_address, web_address
-from modelbump_tui.reports.quoting import quotes_source
 from modelbump_tui.reports.scan import Scan
 from modelbump_tui.review.stable_ids import digest
 from modelbump_tui.text import phrases

@@ -35,7 +35,7 @@ class ScreenJob:
 
     def check(self) -> tuple[Options, Checkout]:
         """Slow, the first time. Raises InputError for whatever would make a review a waste of time."""
-        from modelbump_tui.cli.fixing import Job
+        from modelbump_tui.cli.fix_unattended import Job
 
         if self._checked is None:
             job = Job(self._path, self._read_options(), finish=self._finish)
@@ -94,7 +94,7 @@ class ScreenJob:
 
 
 def _report(outcome: Outcome | None) -> None:
-    from modelbump_tui.cli.fixing import report_branch
+    from modelbump_tui.cli.fix_unattended import report_branch
 
     if outcome:
         report_branch(outcome)

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from modelbump_tui.reports.alerts import Alert, alerts, deadline
+from modelbump_tui.reports.ci.alerts import Alert, alerts, deadline
 from modelbump_tui.reports.markdown import Section, code, fitted, link, old_data_callout, prose, row, table_head
 from modelbump_tui.reports.markdown_items import diagnostic_items, job_item
 from modelbump_tui.reports.scan import Scan

@@ -1,0 +1,1 @@
+"""A scan in the formats that CI and code scanning read."""

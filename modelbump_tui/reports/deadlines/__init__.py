@@ -1,0 +1,1 @@
+"""What `modelbump report` prints."""

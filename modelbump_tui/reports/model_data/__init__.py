@@ -1,0 +1,1 @@
+"""What `modelbump check` and `modelbump registry` print."""
