@@ -1,16 +1,17 @@
 """`modelbump fix`: its flags, and which way of working they choose."""
 
 import os
+from dataclasses import fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from modelbump_tui.apply.finish import Finish
 from modelbump_tui.cli import console
 from modelbump_tui.cli.completion import model_ids
+from modelbump_tui.cli.fix_flags import FixFlags
 from modelbump_tui.cli.fix_review import ScreenJob
-from modelbump_tui.cli.options import PATH, configured, is_same_file, shared_flags
+from modelbump_tui.cli.options import PATH, configured, shared_flags
 from rewriters.options import InputError, Options
 
 if TYPE_CHECKING:
@@ -64,111 +65,57 @@ Examples:
     "--model", "models", metavar="ID", multiple=True, shell_complete=model_ids, help="Fix only this model. Repeatable."
 )
 @shared_flags
-def fix(
-    path: Path,
-    yes: bool,
-    diff: bool,
-    write: bool,
-    form: str,
-    only: tuple[str, ...],
-    tasks: Path | None,
-    recover: str | None,
-    include_review: bool,
-    include_tests: bool,
-    include_docs: bool,
-    include_env: bool,
-    branch: str | None,
-    no_switch: bool,
-    pr_body: Path | None,
-    check: str | None,
-    verify: str | None,
-    open_pr: bool,
-    **shared: Any,
-) -> int:
+def fix(path: Path, **given: Any) -> int:
     """Review the fixes and commit them to a new branch.
 
     PATH is a folder or a file. The default is the current folder. Your uncommitted work is never committed or lost.
     """
-    as_json, takes_fixes, prints_tasks = form == "json", yes or diff or write, tasks == Path("-")
-    on_screen = not (takes_fixes or as_json or prints_tasks)
-    if recover and (as_json or only or tasks):
-        raise click.UsageError("--recover makes no new fixes, so --format, --only and --tasks do not apply.")
-    if as_json and diff:
-        raise click.UsageError("Choose one of --diff and --format json. The JSON holds a patch for each fix.")
-    if prints_tasks and (takes_fixes or as_json):
-        raise click.UsageError("--tasks needs the name of a file here, since stdout is taken.")
-    if tasks and pr_body and is_same_file(tasks, pr_body):
-        raise click.UsageError("--tasks and --pr-body each need a file of their own.")
-    if recover and takes_fixes:
-        raise click.UsageError("--recover makes no new fixes, so --yes, --diff and --write do not apply.")
-    if diff and write:
-        raise click.UsageError("Choose one of --diff and --write.")
-    if include_env and not write:
-        raise click.UsageError("--include-env works only with --write.")
-    if (diff or write) and (branch is not None or no_switch):
-        raise click.UsageError("--diff and --write make no branch, so --branch and --no-switch do not apply.")
-    if (diff or write) and (pr_body is not None or check is not None or open_pr):
-        raise click.UsageError("--diff and --write make no branch, so --pr-body, --check and --open-pr do not apply.")
-    if check is not None and not check.strip():
-        raise click.UsageError("--check needs a command, such as --check 'pytest -q'.")
-    if verify is not None and (diff or write):
-        raise click.UsageError("--diff and --write make no branch to verify. Run `modelbump verify` after the edits.")
-    if verify is not None and not verify.strip():
-        raise click.UsageError("--verify needs a command, such as --verify 'pytest -q'.")
-    if pr_body == Path("-"):
-        raise click.UsageError("--pr-body needs the name of a file: stdout carries the summary.")
-    if include_review and not (takes_fixes or as_json):
-        raise click.UsageError("--include-review needs --yes, --diff or --write.")
-
-    finish = Finish(branch, not no_switch, include_tests, include_docs, pr_body, check, open_pr, verify)
-    if recover:
-        if finish != Finish():
-            raise click.UsageError("--recover makes no new fixes and no branch, so it takes only a PATH.")
-
+    flags = FixFlags(**{field.name: given.pop(field.name) for field in fields(FixFlags)})
+    flags.refuse_conflicts()
+    if flags.recover:
         from modelbump_tui.cli.fix_unattended import recover_killed_write
 
-        recover_killed_write(path, finish=recover == "finish")
+        recover_killed_write(path, finish=flags.recover == "finish")
         return 0
-    if tasks:
+    if flags.tasks:
         from modelbump_tui.cli.fix_tasks import check_tasks_file
 
-        check_tasks_file(tasks)
-    if on_screen and console.has_terminal():
-        return _review(path, finish, only, tasks, shared)
-    if not takes_fixes and (as_json or tasks):
-        if finish != Finish(include_tests=include_tests, include_docs=include_docs):
-            raise click.UsageError("Without --yes no branch is made, so the flags for a branch do not apply.")
-        if only and not as_json:
-            raise click.UsageError("With no screen, --only needs --yes, --diff, --write or --format json.")
+        check_tasks_file(flags.tasks)
+    if flags.wants_the_screen and console.has_terminal():
+        return _review(path, flags, shared=given)
+    flags.refuse_conflicts_with_no_screen()
+    return _without_a_screen(path, flags, shared=given)
 
+
+def _without_a_screen(path: Path, flags: FixFlags, shared: dict[str, Any]) -> int:
     from modelbump_tui.apply.killed_write import refuse_killed_write
     from modelbump_tui.cli import fix_unattended
 
     def read_options() -> Options:
         return configured([path], **shared).options
 
-    job = fix_unattended.Job(path, read_options(), include_review, finish, only, as_json)
-    if diff:
+    job = fix_unattended.Job(path, read_options(), flags.include_review, flags.finish, flags.only, flags.as_json)
+    if flags.diff:
         ending = fix_unattended.print_patch(job)
-    elif write:
-        ending = fix_unattended.write_in_place(job, include_env)
-    elif yes:
+    elif flags.write:
+        ending = fix_unattended.write_in_place(job, flags.include_env)
+    elif flags.yes:
         ending = fix_unattended.commit_unseen(job, read_options)
-    elif as_json:
+    elif flags.as_json:
         ending = fix_unattended.only_plan(job)
     else:
         refuse_killed_write(job.root())
-        if not tasks:
+        if not flags.tasks:
             raise InputError(_NO_TERMINAL)
-        _hand_over(tasks, path, shared, None)
+        _hand_over(flags.tasks, path, shared, None)
         return 0
-    if as_json:
-        fix_unattended.print_json(job, ending, written=write)
-    if takes_fixes:
+    if flags.as_json:
+        fix_unattended.print_json(job, ending, written=flags.write)
+    if flags.takes_fixes:
         job.tell_of_unnamed(ending.chosen)
     code = fix_unattended.conclude(ending.outcome)
-    if tasks:
-        _hand_over(tasks, path, shared, _made(ending, is_a_patch=diff))
+    if flags.tasks:
+        _hand_over(flags.tasks, path, shared, _made(ending, is_a_patch=flags.diff))
     return code
 
 
@@ -189,9 +136,10 @@ def _hand_over(file: Path, path: Path, shared: dict[str, Any], made: "Made | Non
     write_tasks(file, path, options, shared, made or Made())
 
 
-def _review(path: Path, finish: Finish, only: tuple[str, ...], tasks: Path | None, shared: dict[str, Any]) -> int:
+def _review(path: Path, flags: FixFlags, shared: dict[str, Any]) -> int:
+    finish, tasks = flags.finish, flags.tasks
     warnings: list[str] = []  # the screen would hide them
-    job = ScreenJob(path, lambda: configured([path], warnings.append, **shared).options, finish, only)
+    job = ScreenJob(path, lambda: configured([path], warnings.append, **shared).options, finish, flags.only)
     names = (shared["targets"], shared["answers"], shared["models"], shared["registry"], finish.pr_body, finish.open_pr)
     try:
         # A typing mistake is refused with no screen flashing by, which is worth the wait.
