@@ -264,7 +264,7 @@ def _not_in_the_branch(draft: Draft) -> Iterator[str]:
 
 
 def _unverified(plan: Plan, draft: Draft, *, was_run: bool) -> Iterator[str]:
-    if _is_about_requests(draft):
+    if _is_about_requests(draft) or (_ported(draft) and not _rows(draft)):
         yield "No model was called. The requests were judged by ModelBump's rules, and not by the provider."
     else:
         yield NOT_COMPARED

@@ -48,6 +48,7 @@ def _moves_by_place(plan: Plan) -> _Moves:
         (finding.path, finding.line, finding.column): move
         for fix in plan.fixes
         for finding in fix.findings
+        if finding.model_id  # a notice has its own date, even where a model's fix covers it
         for move in fix.moves
         if (move.old.platform, move.old.id) == (finding.platform, finding.registry_id) or len(fix.moves) == 1
     }
@@ -90,23 +91,24 @@ def _severity_blocks(
     for group in groups.values():
         places = ((finding.path, finding.line, finding.column) for finding in group)
         move = next((moves[place] for place in places if place in moves), None)
-        yield [*_heading(group[0], move, scan.plan), *_rows(group, scan), *lister.lines(group)]
+        yield [*_heading(group[0], move, scan), *_rows(group, scan), *lister.lines(group)]
 
 
 def _urgency(finding: Finding) -> tuple[bool, bool, int, str]:
     return not finding.is_in_use, finding.days_left is None, finding.days_left or 0, finding.subject
 
 
-def _heading(lead: Finding, move: Move | None, plan: Plan) -> list[str]:
+def _heading(lead: Finding, move: Move | None, scan: Scan) -> list[str]:
     title = f"{lead.subject} → {lead.replacement}" if lead.replacement else lead.subject
     if move:
-        deadline = phrases.model_deadline(move.old, lead.severity, plan.calendar.today)
+        deadline = phrases.model_deadline(move.old, lead.severity, scan.plan.calendar.today)
     else:
         deadline = phrases.finding_deadline(lead)
     dated = [phrases.sentence(deadline), *([lead.shutdown.isoformat()] if lead.shutdown else [])]
     facts = [" · ".join(dated)]
     if move and move.new_id:
-        facts += [f"Target: {move.basis}", f"Price: {phrases.cost_and_tier(move).removeprefix('price ')}"]
+        price = phrases.cost_and_tier(move).removeprefix("price ")
+        facts += [f"Target: {move.basis}", *hanging("Price: ", price, scan.width and scan.width - 2).splitlines()]
     if lead.source:
         doubt = "" if lead.confidence in (None, Confidence.CONFIRMED) else f" ({lead.confidence})"
         facts.append(f"Source: {lead.source}{doubt}")

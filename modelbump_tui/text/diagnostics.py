@@ -9,7 +9,7 @@ from rewriters.diagnostics.kinds import ABOUT_THE_MODEL
 from rewriters.diagnostics.merging import most_serious_first
 from rewriters.results import Fix
 
-EXPLAIN_HINT = "`modelbump explain CODE` says what a code in brackets means, and how to settle it."
+EXPLAIN_HINT = "`modelbump explain CODE` says what a [code] means, and how to settle it."
 
 _PLACES_NAMED = 6
 _MODELS = ("old", "target")
