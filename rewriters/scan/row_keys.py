@@ -19,7 +19,8 @@ def mark(sightings: Sequence[Sighting], analysis: Analysis) -> None:
     rows: dict[str, list[tuple[Node, Sighting]]] = defaultdict(list)
     for value in sent:
         if row := row_of(value):
-            rows[row.name].append((row, value))
+            for name in [row.name] if row.name else (one.name for one in _constants_keying(row, analysis)):
+                rows[name].append((row, value))
     for sighting in sightings:
         if sighting.role is not Role.USE or sighting.visits or _may_be_sent_unseen(sighting):
             continue
@@ -29,6 +30,11 @@ def mark(sightings: Sequence[Sighting], analysis: Analysis) -> None:
                 sighting.is_presumed = False
                 sighting.diagnostics = [one for one in sighting.diagnostics if one.code is not Code.PRESUMED_USE]
                 break
+
+
+def _constants_keying(row: Node, analysis: Analysis) -> list[Node]:
+    """The texts behind a key that is a constant's name, as in `[Model.HAIKU]: "..."`."""
+    return nodes(analysis.origins.of(row.get("key")), Kind.STRING)
 
 
 def _is_sent(sighting: Sighting) -> bool:
@@ -56,7 +62,8 @@ def _is_its_key(sighting: Sighting, row: Node, value: Sighting, analysis: Analys
     is_looked_up = any(row.parent in nodes(analysis.origins.of(table), Kind.MAP) for table in tables)
     has_a_model_field = value.node.parent is not row
     if is_looked_up:
-        return has_a_model_field or not sighting.destinations.strangers
+        is_its_constant = not row.name and _constants_keying(row, analysis) == [sighting.node]
+        return has_a_model_field or is_its_constant or not sighting.destinations.strangers
     # A page's script names the server's rows, and no search follows a value from one to the other.
     is_beside = not analysis.project.applications.are_apart(sighting.document.path, row.document.path)
     return has_a_model_field and is_beside and sighting.document.host is not None

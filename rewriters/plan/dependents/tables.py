@@ -26,6 +26,7 @@ from rewriters.scan.sighting import Sighting
 _PRICE_UNITS = (1.0, 1e-3, 1e-6, 100.0, 0.1)  # dollars a million, a thousand and one token; cents a million, a thousand
 _RATINGS = frozenset(["score", "scores", "rating", "ratings", "rank", "priority", "order"])
 _MONEY = frozenset(["price", "prices", "pricing", "cost", "costs", "rate", "rates", "usd", "cents", "input", "output"])
+_SNAPSHOT = r"(?:-(?:\d{4}-\d\d-\d\d|\d{8}|\d{4}|latest)\b)?"  # which of the old model's releases, so no part of a copy
 _SMALLEST_CONTEXT = 2048
 _NEAR = 0.03  # 128000 and 131072 name the same limit
 
@@ -113,7 +114,7 @@ def _new_row(use: Use, row: Node, key: str) -> Copy | None:
     numbers = [node for node in numbers if not _is_a_rating(node) and not _is_an_overhead(node)]
     for node in value.walk():
         if node.kind is Kind.STRING and node.slot != "key" and use.old_text in node.name:
-            changes.append((*node.inner, node.name.replace(use.old_text, use.new_text or "")))
+            changes.append((*node.inner, re.sub(re.escape(use.old_text) + _SNAPSHOT, use.new_text or "", node.name)))
         elif node.kind is Kind.STRING and (label := labels.for_a_copy(node, use.old_text, use.new_text or "")):
             changes.append((*node.inner, label))
         elif _is_about_the_old_model(node, use.old_text, has_figures=bool(numbers)):
