@@ -32,6 +32,7 @@ class Release:
     uses_chat_unless: str = ""  # the API is Chat Completions, unless the model's call has this text
     values: Mapping[str, str] = field(default_factory=dict)
     id_attribute: str = ""  # where a model object keeps its ID, for a guard to test
+    default_model: str = ""  # in place of the call's own
 
 
 @dataclass(frozen=True, eq=False)
@@ -140,7 +141,10 @@ class CallForm:
 @cache
 def in_releases(form: CallForm, releases: tuple[Release, ...]) -> CallForm:
     """The call as it is in these releases of its library. The same releases always give the same object."""
-    return replace(form, library=reduce(Library.changed_by, releases, form.library)) if releases else form
+    if not releases:
+        return form
+    default = next((one.default_model for one in releases if one.default_model), form.default_model)
+    return replace(form, library=reduce(Library.changed_by, releases, form.library), default_model=default)
 
 
 @record

@@ -73,7 +73,7 @@ class Editor:
 
     def name_model(self, use: Use, request: Request) -> None:
         path = next(path for path in request.model_paths() if not path[-1].startswith("#"))
-        if not self._put(use, request, path, use.new_text or "", use.why):
+        if not self._put(use, request, path, use.whole_texts[1], use.why):
             why = "The call names no model, and its options are built elsewhere."
             self._draft.report(use, Code.PARAMETER_NOT_WRITABLE, request, change="Name {target}", why=why)
 
