@@ -35,7 +35,7 @@ if TYPE_CHECKING:
 
 
 def check_options(options: Options) -> None:
-    _choices(registry_for(options), options)
+    _targets_and_selectors(registry_for(options), options)
 
 
 @contextmanager
@@ -68,7 +68,7 @@ class Survey:
         """`stand_ins` are read in place of the files with those paths."""
         self._options = options
         self._registry = registry_for(options)
-        self._targets, self._only = _choices(self._registry, options)
+        self._targets, self._only = _targets_and_selectors(self._registry, options)
         self._lock = threading.Lock()  # the searches keep state, and a screen asks from its workers
         self._as_uses: dict[Sighting, Sighting] = {}
         self._planners: dict[frozenset[str], Planner] = {}  # by the findings that are marked as in use
@@ -166,11 +166,8 @@ class Survey:
     def _uses(self, choices: Choices) -> Iterator[Use]:
         for sighting in self._sightings(choices):
             old, written = sighting.match.model, sighting.written
-            if (
-                not old
-                or not (sighting.role is Role.USE or sighting.is_stored_default)
-                or not sighting.severity.needs_fix
-            ):
+            is_sent = sighting.role is Role.USE or sighting.is_stored_default
+            if not (old and is_sent and sighting.severity.needs_fix):
                 continue
             is_wanted = sighting.key in choices.in_use or self._is_wanted(written.name, old)
             if not is_wanted or sighting.key in choices.ignores or self._targets.is_destination(written.name, old):
@@ -279,7 +276,7 @@ def registry_for(options: Options) -> Registry:
         raise InputError(f"deployments: {error}") from None
 
 
-def _choices(registry: Registry, options: Options) -> tuple[Targets, list[Selector]]:
+def _targets_and_selectors(registry: Registry, options: Options) -> tuple[Targets, list[Selector]]:
     check_answers(options.answers, registry)
     try:
         targets = Targets(registry, options.calendar, options.targets)
@@ -293,6 +290,7 @@ def _choices(registry: Registry, options: Options) -> tuple[Targets, list[Select
 
 def _urgency(fix: Fix) -> tuple[object, ...]:
     lead = fix.lead
+    # With no date, a model that is retired comes before the dated ones, and one that is only deprecated after them.
     days = lead.days_left if lead.days_left is not None else 10**6 * (lead.severity.rank - 1)
     return (
         fix.kind in (FixKind.TEST, FixKind.DOCS),

@@ -29,7 +29,10 @@ def publish(
         assumptions = () if is_manual else tuple(one for one in Assumption if one in draft.assumptions)
         uses = sorted(draft.uses, key=lambda use: (use.sighting.severity.rank, is_env_file(use.sighting.document.path)))
         findings |= {use.site: _request_finding(use, draft, analysis) for use in uses if use.is_a_repair}
-        for sighting, use in [*((use.site, use) for use in uses), *(() if is_manual else draft.linked)]:
+        covered = [(use.site, use) for use in uses]
+        if not is_manual:
+            covered += draft.linked
+        for sighting, use in covered:
             findings[sighting] = replace(
                 findings[sighting],
                 replacement=None if use.is_a_repair else use.new_text,
@@ -41,10 +44,9 @@ def publish(
             replace(one, safety=safety, diagnostics=diagnostics) for fix in draft.notices for one in fix.findings
         ]
         of_notices += notices
-        key = uses[0].site.key if uses else draft.notices[0].id
         fixes.append(
             Fix(
-                id=key if draft.kind is FixKind.MODEL else f"{draft.kind}:{key}",
+                id=_fix_id(draft, uses),
                 kind=draft.kind,
                 findings=(*(findings[use.site] for use in uses), *notices),
                 moves=tuple(dict.fromkeys(_move(use, analysis) for use in uses if not use.is_a_repair)),
@@ -57,6 +59,11 @@ def publish(
             )
         )
     return [*findings.values(), *of_notices], fixes
+
+
+def _fix_id(draft: Draft, uses: Sequence[Use]) -> str:
+    key = uses[0].site.key if uses else draft.notices[0].id
+    return key if draft.kind is FixKind.MODEL else f"{draft.kind}:{key}"
 
 
 def _edits(draft: Draft) -> tuple[Edit, ...]:

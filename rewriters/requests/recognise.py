@@ -236,10 +236,13 @@ def urls_of(flow: Flow, call: Node) -> list[str]:
     arguments = [*calls.positional(call)[:2], calls.keyword(call, "url")]
     urls = [text for node in arguments if node for text in flow.origins.texts(node) if "/" in text]
     made = (one for value in flow.origins.of(call.get("callee")) if isinstance(value, External) for one in value.calls)
-    bases = [
-        text for one in made if (base := calls.keyword(one, "base_url", "baseURL")) for text in flow.origins.texts(base)
-    ]
-    return [url if "://" in url else base.rstrip("/") + url for url in urls for base in bases] or urls
+    bases: list[str] = []
+    for client in made:
+        if base_url := calls.keyword(client, "base_url", "baseURL"):
+            bases += flow.origins.texts(base_url)
+    if not bases:
+        return urls
+    return [url if "://" in url else base.rstrip("/") + url for url in urls for base in bases]
 
 
 def library_words() -> set[str]:

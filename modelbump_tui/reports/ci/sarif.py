@@ -156,15 +156,17 @@ def _result(alert: Alert, fingerprint: str, scan: Scan) -> _Json:
     is_lead = fix is not None and fix.lead.key == found.key
     if fix and fix.edits and not is_lead:
         sentences.insert(1, f"It is fixed together with {fix.lead.place}.")
+    related = _related_locations(found)
+    fixes = [_fix(fix, plan)] if fix and is_lead and fix.edits and not quotes_source(fix, plan) else []
     return {
         "ruleId": _rule_id(found),
         "level": alert.level,
         "message": _message(" ".join(sentences)),
         "locations": [{"physicalLocation": {"artifactLocation": _file(found.path), "region": region}}],
-        **({"relatedLocations": related} if (related := _related_locations(found)) else {}),
+        **({"relatedLocations": related} if related else {}),
         **({"baselineState": "unchanged" if alert.is_known else "new"} if scan.baseline else {}),
         "partialFingerprints": {"modelbump/v1": fingerprint},
-        **({"fixes": [_fix(fix, plan)]} if fix and is_lead and fix.edits and not quotes_source(fix, plan) else {}),
+        **({"fixes": fixes} if fixes else {}),
         "properties": {
             "kind": found.kind,
             "severity": found.severity,

@@ -7,7 +7,7 @@ from registry.records import record
 from rewriters.flow.backward import positions
 from rewriters.flow.backward.members import Members, changes_to
 from rewriters.flow.backward.positions import Position
-from rewriters.flow.backward.returns import Results
+from rewriters.flow.backward.returns import Returns
 from rewriters.flow.gaps import Gap
 from rewriters.flow.names import calls, classes, linked_calls, scopes, shell_names, tables
 from rewriters.flow.names.environment import ENVIRONMENT_OBJECTS, Outside, is_loader
@@ -63,7 +63,7 @@ class Origins:
         self.callers = callers
         self._subclasses = subclasses
         self._members = Members(self)
-        self.results = Results(self, self._members)
+        self.results = Returns(self, self._members)
         self._known: dict[object, Values] = {}
         self._callees: dict[Node, list[Node]] = {}
         self._depth = 0

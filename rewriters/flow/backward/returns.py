@@ -18,7 +18,7 @@ _LONGEST_STACK = 4
 _AWAITED_RUNNERS = frozenset(["run_in_executor", "to_thread", "run_in_threadpool"])
 
 
-class Results:
+class Returns:
     def __init__(self, origins: "Origins", members: Members) -> None:
         self._origins = origins
         self._members = members

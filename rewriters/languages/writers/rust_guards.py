@@ -65,9 +65,9 @@ class RustGuardWriter(GuardWriter):
         later += (one.node for one in self._change.parts if one.name == "model" and one.node.start > statement.end)
         siblings = statement.parent.children if statement.parent else []
         holders = [one for one in siblings if any(map(one.contains, later))]
-        if any(not any(one.contains(node) for one in holders) for node in later) or any(
-            one.slot == "option" for one in holders
-        ):
+        are_all_in_this_block = all(any(one.contains(node) for one in holders) for node in later)
+        gives_the_blocks_value = any(one.slot == "option" for one in holders)
+        if not are_all_in_this_block or gives_the_blocks_value:
             raise CannotWriteError(statement, NO_PLACE_FOR_A_GUARD)
         edits = [line_below([statement, *holders][-1], self._block(target.name, statement), self._why)]
         if not re.search(r"\bmut\s+$", document.code.slice(statement.start, target.start)):

@@ -36,10 +36,15 @@ def _is_about_neither(test: Test, use: Use) -> bool:
 
 def _is_a_cache(test: Test, texts: Container[Node], origins: Origins) -> bool:
     """A table that has no keys but these."""
-    tables = (contents_of(other, origins) for other in test.against)
-    return test.is_inside and all(
-        one.others and not one.plain and not one.is_open and all(key in texts for key in one.others) for one in tables
-    )
+    if not test.is_inside:
+        return False
+    for other in test.against:
+        table = contents_of(other, origins)
+        if table.plain or table.is_open or not table.others:
+            return False
+        if any(key not in texts for key in table.others):
+            return False
+    return True
 
 
 def _reworked(use: Use) -> Iterator[Node]:

@@ -47,11 +47,12 @@ def guarded(steps: Sequence[Step], askers: Askers, needs_a_guard: Sequence[Step]
 def is_guarded_already(step: Step) -> bool:
     """Whether the program's own conditions keep what the step changes from other models."""
     spots = [entry.node for entry in step.change.spots]
-    return all(
-        (one.branches and one.branches.runs(one.call) is Runs.NEVER)
-        or (spots and all(one.runs(spot) is Runs.NEVER for spot in spots))
-        for one in _for_other_models(step)
-    )
+    for other in _for_other_models(step):
+        if other.branches and other.branches.runs(other.call) is Runs.NEVER:
+            continue
+        if not spots or any(other.runs(spot) is not Runs.NEVER for spot in spots):
+            return False
+    return True
 
 
 def _for_other_models(step: Step) -> list[Request]:

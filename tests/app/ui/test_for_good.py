@@ -7,7 +7,7 @@ from rewriters.results import FixKind
 from tests.app.ui.driving import SMALL, commit_review, decisions, missing, reviewing_repo, row, seen, shown
 from tests.helpers.samples import MANUAL, RETIRED, SAFE, SUCCESSOR
 
-YES, NO = Decision.ACCEPTED, Decision.SKIPPED
+YES = Decision.ACCEPTED
 
 
 async def test_an_ignore_needs_a_reason_and_is_committed_as_a_comment(repo):
