@@ -33,6 +33,16 @@ def member(owner: str, title: str) -> Reader:
     return lambda syntax, code: Node(Kind.MEMBER, syntax, text(part(syntax, title), code), object=part(syntax, owner))
 
 
+def for_each(target: str, items: str) -> Reader:
+    """A loop whose variable is its block's own. The arguments are the grammar's names for those parts."""
+
+    def read(syntax: Syntax, code: bytes) -> Node:
+        variable, value, body = part(syntax, target), part(syntax, items), part(syntax, "body")
+        return Node(Kind.LOOP, syntax, form="block", target=variable, value=value, body=body)
+
+    return read
+
+
 def method(owner: Syntax | None, title: Syntax | None, code: bytes) -> Node | None:
     """The callee, for grammars that keep the object and the method's name apart."""
     if owner and title:

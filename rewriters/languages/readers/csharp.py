@@ -145,11 +145,6 @@ def _is(syntax: Syntax, code: bytes) -> Node:
     return Node(Kind.COMPARE, syntax, "==", operand=[part(syntax, "expression"), *_labels(part(syntax, "pattern"))])
 
 
-def _loop(syntax: Syntax, code: bytes) -> Node:
-    target, items, body = part(syntax, "left"), part(syntax, "right"), part(syntax, "body")
-    return Node(Kind.LOOP, syntax, form="block", target=target, value=items, body=body)
-
-
 CSHARP = Grammar(
     "csharp",
     Family.OTHER_CODE,
@@ -186,7 +181,7 @@ CSHARP = Grammar(
         **dict.fromkeys(["class_declaration", "record_declaration", "struct_declaration", "enum_declaration"], _class),
         "return_statement": g.holder(Kind.RETURN, "value"),
         "block": g.holder(Kind.BLOCK, "body"),
-        "foreach_statement": _loop,
+        "foreach_statement": c.for_each("left", "right"),
         **dict.fromkeys(["for_statement", "while_statement", "do_statement"], g.holder(Kind.LOOP, "body", "block")),
         "switch_statement": lambda s, code: Node(Kind.SWITCH, s, test=part(s, "value"), case=named(part(s, "body"))),
         "switch_section": _section,

@@ -101,11 +101,6 @@ def _case(syntax: Syntax, code: bytes) -> Node:
     return Node(Kind.CASE, syntax, operand=labels, body=body)
 
 
-def _loop(syntax: Syntax, code: bytes) -> Node:
-    target, items, body = part(syntax, "name"), part(syntax, "value"), part(syntax, "body")
-    return Node(Kind.LOOP, syntax, form="block", target=target, value=items, body=body)
-
-
 JAVA = Grammar(
     "java",
     Family.OTHER_CODE,
@@ -133,7 +128,7 @@ JAVA = Grammar(
         "record_declaration": _class,
         "return_statement": g.holder(Kind.RETURN, "value"),
         **dict.fromkeys(["block", "constructor_body"], g.holder(Kind.BLOCK, "body")),
-        "enhanced_for_statement": _loop,
+        "enhanced_for_statement": c.for_each("name", "value"),
         **dict.fromkeys(["for_statement", "while_statement", "do_statement"], g.holder(Kind.LOOP, "body", "block")),
         "switch_expression": lambda s, _: Node(Kind.SWITCH, s, test=part(s, "condition"), case=named(part(s, "body"))),
         **dict.fromkeys(["switch_block_statement_group", "switch_rule"], _case),

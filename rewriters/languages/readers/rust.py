@@ -217,11 +217,6 @@ def _let(syntax: Syntax, code: bytes) -> Node:
     return c.declaration(syntax, target, part(syntax, "value"), body=part(syntax, "alternative"))
 
 
-def _loop(syntax: Syntax, code: bytes) -> Node:
-    target, items, body = part(syntax, "pattern"), part(syntax, "value"), part(syntax, "body")
-    return Node(Kind.LOOP, syntax, form="block", target=target, value=items, body=body)
-
-
 RUST = Grammar(
     "rust",
     Family.OTHER_CODE,
@@ -258,7 +253,7 @@ RUST = Grammar(
         ),
         "return_expression": g.holder(Kind.RETURN, "value"),
         "block": _block,
-        "for_expression": _loop,
+        "for_expression": c.for_each("pattern", "value"),
         **dict.fromkeys(["while_expression", "loop_expression"], g.holder(Kind.LOOP, "body", "block")),
         "match_expression": lambda s, code: Node(Kind.SWITCH, s, test=part(s, "value"), case=named(part(s, "body"))),
         "match_arm": _arm,
