@@ -1,3 +1,5 @@
+"""The Python API."""
+
 import json
 import subprocess
 import sys

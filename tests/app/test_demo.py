@@ -1,3 +1,5 @@
+"""The demo's sample repository, and what becomes of its fixes."""
+
 import pytest
 
 from modelbump_tui.demo import DEMO_DAY, create_demo

@@ -1,3 +1,5 @@
+"""A review's decisions, with no screen."""
+
 import pytest
 
 from modelbump_tui.review.decisions import Decision, Review

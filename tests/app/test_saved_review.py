@@ -1,3 +1,5 @@
+"""The file that holds an unfinished review."""
+
 import json
 import os
 import subprocess

@@ -1,3 +1,5 @@
+"""Finding the row for a name as it is written."""
+
 from datetime import date
 
 import pytest

@@ -1,3 +1,5 @@
+"""Patterns that are compiled when they are first used."""
+
 import gc
 import re
 from importlib import import_module

@@ -1,3 +1,5 @@
+"""`@record`, our frozen dataclass."""
+
 from dataclasses import field, replace
 
 from registry.records import record

@@ -1,3 +1,5 @@
+"""Files in any encoding keep every byte outside an edit."""
+
 import codecs
 import os
 import sys

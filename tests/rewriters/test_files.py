@@ -1,3 +1,5 @@
+"""Which files are scanned, and what a fault in one of them does."""
+
 import os
 
 import pytest

@@ -1,3 +1,5 @@
+"""Finding model IDs as text."""
+
 import sys
 
 import pytest

@@ -1,3 +1,5 @@
+"""Finding many strings in one pass."""
+
 import pytest
 
 from rewriters.files.text_search import matcher

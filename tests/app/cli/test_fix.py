@@ -1,3 +1,5 @@
+"""`modelbump fix` with no screen."""
+
 import pytest
 
 from tests.helpers.command import modelbump

@@ -1,3 +1,5 @@
+"""`modelbump history`: its formats, and what it does with several repositories."""
+
 import csv
 import io
 import json

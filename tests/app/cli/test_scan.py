@@ -1,3 +1,5 @@
+"""`modelbump scan`: what it reports, and when it fails."""
+
 import json
 
 import pytest

@@ -1,3 +1,5 @@
+"""Edits in place to the env files that git does not track."""
+
 import pytest
 
 from modelbump_tui.apply.env_files import edit_env_in_place

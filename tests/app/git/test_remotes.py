@@ -1,3 +1,5 @@
+"""The link that opens a pull request, for each form of a remote's address."""
+
 import pytest
 
 from modelbump_tui.git.remotes import push_remote, read_remote

@@ -1,3 +1,5 @@
+"""The phrases that the reports share, and text that is made safe to print."""
+
 from dataclasses import replace
 
 import pytest

@@ -1,3 +1,5 @@
+"""From the review's last decision to the branch."""
+
 import threading
 
 import pytest

@@ -1,3 +1,5 @@
+"""The screen says how old the model data is."""
+
 from dataclasses import replace
 from datetime import timedelta
 

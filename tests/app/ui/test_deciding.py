@@ -1,3 +1,5 @@
+"""The keys that decide on a fix, and the help."""
+
 from dataclasses import replace
 
 import pytest

@@ -1,3 +1,5 @@
+"""The lines that a preview shows for a change."""
+
 import random
 
 import pytest

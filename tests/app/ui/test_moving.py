@@ -1,3 +1,5 @@
+"""Moving about the review: filters, the diff's layout and the mouse."""
+
 import re
 
 import pytest

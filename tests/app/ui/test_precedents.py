@@ -1,3 +1,5 @@
+"""The target picker names the models that the repository has moved to before."""
+
 import threading
 
 import pytest

@@ -1,3 +1,5 @@
+"""What the preview shows, on screens of any size."""
+
 from dataclasses import replace
 
 import pytest

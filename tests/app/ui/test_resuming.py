@@ -1,3 +1,5 @@
+"""Leaving a review, and taking it up again."""
+
 import json
 from pathlib import Path
 

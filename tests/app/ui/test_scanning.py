@@ -1,3 +1,5 @@
+"""The scan's screen, and the one for a repository with nothing to fix."""
+
 import contextlib
 import threading
 import time

@@ -1,3 +1,5 @@
+"""The target picker."""
+
 import pytest
 from textual.events import Key
 

@@ -1,3 +1,5 @@
+"""The screens name the files that were not read."""
+
 from dataclasses import replace
 
 from rewriters.results import Skipped

@@ -1,3 +1,5 @@
+"""Reading the dependencies of Python and npm projects, and their locked versions."""
+
 import json
 
 import pytest

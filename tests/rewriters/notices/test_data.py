@@ -1,3 +1,5 @@
+"""The notices' data, and a team's own notices."""
+
 import tomllib
 from datetime import date
 from pathlib import Path

@@ -1,3 +1,5 @@
+"""The findings and fixes that retired APIs and SDKs become."""
+
 from datetime import date
 
 import pytest

@@ -1,3 +1,5 @@
+"""Where a notice matches, and where it does not."""
+
 import pytest
 
 from tests.helpers.engine import plan_of
