@@ -70,8 +70,12 @@ class RequestPlanner:
         return bool(attempt.edits) and attempt.safety is Safety.SAFE
 
     def safety_alone(self, use: Use) -> Safety:
-        """What its own requests make of a use's fix."""
-        return self._bare_attempt([use]).safety
+        """What the rules make of a use's own requests. No edit is tried, which would take far longer."""
+        draft = Draft([use])
+        for visit in use.visits:
+            ruling = self._rulings.for_use(use, visit)
+            draft.add(use, [*self._objections(draft, use, visit, ruling), *self._unchecked(use, visit, ruling)])
+        return draft.safety
 
     def _bare_attempt(self, uses: list[Use]) -> Draft:
         return self._attempt(uses, Evidence(self._analysis.flow), with_optional=False)
