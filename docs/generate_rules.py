@@ -19,7 +19,7 @@ come from providers' documentation, SDK source and third-party reports. None was
 [proof.md](proof.md) says what was. A target that is not listed has no rules on record, so its fixes are `review`.
 """
 LANGUAGES = {"go": "Go", "maven": "Java, Kotlin", "nuget": "C#", "rubygems": "Ruby", "composer": "PHP", "cargo": "Rust"}
-TESTS = {"is": "is", "not": "is not", "below": "is below", "has": "includes"}
+TESTS = {"is": "is", "not": "is not", "below": "is below", "has": "includes", "sometimes": "is sometimes"}
 
 
 def conditions(rule: Rule) -> Iterator[str]:

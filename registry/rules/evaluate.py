@@ -77,6 +77,9 @@ class _Evaluation(Generic[Spot]):
         if change.names:
             after = (_with_new_names(one, dict(change.names)) if one.spot in change.spots else one for one in before)
             self._changed[change.param] = Param(tuple(after))
+        elif change.action is Action.MAP and len(change.spots) == 1 and len(before) > 1:
+            mapped = (replace(one, constants=(change.value,)) if one.spot in change.spots else one for one in before)
+            self._changed[change.param] = Param(tuple(mapped))
         elif change.action is Action.RENAME and change.value is None:
             self._changed[change.to] = Param(tuple(replace(one, spot=None) for one in before))
         elif change.value is not None and "*" not in change.param:
@@ -199,6 +202,8 @@ class _Evaluation(Generic[Spot]):
             return any(item in wanted for one in param.constants for item in (one if isinstance(one, tuple) else [one]))
         found = [one in wanted for one in param.constants]
         is_always_so = all(found) and (param.is_certain or test == "is")
+        if test == "sometimes":
+            return any(found) and not all(found) and not param.is_open
         if (param.is_open and (counts_unseen or any(found))) or (any(found) and not is_always_so):
             return None
         return any(found) if test == "is" else not any(found)

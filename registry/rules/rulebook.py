@@ -3,12 +3,14 @@
 Each file in `data/rules/` has `[[target]]` tables, which are profiles, and `[[rule]]` tables, which run in order on the
 request as the earlier ones left it. `[groups]` names lists of model patterns, and `[sources]` names URLs.
 
-A rule's `when` gives each parameter `given`, `set`, `empty`, `absent`, or a table with `is`, `not`, `has` or `below`. A
-condition that the code cannot settle is a doubt. `when` may also ask about `cap` and `location`, and whether these
-facts are `set` or `absent`: `prefill`, `binds_tools`, `forces_tool`, `structures_output`, `rebuilds_tool_calls`,
-`uses_strict_version`, `reads_content`, `picks_an_output_item`, and the keys of `[signs.reads]`, `[signs.traits]` and
-`[signs.in_the_file]` in `libraries.toml`. Providers give no figure for a cap that is too small to reason in, so the
-rules' 2,048 is this project's own choice.
+A rule's `when` gives each parameter `given`, `set`, `empty`, `absent`, or a table with `is`, `not`, `has`, `below` or
+`sometimes`, which holds where the code chooses between such a value and another. A condition that the code cannot
+settle is a doubt.
+
+`when` may also ask about `cap` and `location`, and whether these facts are `set` or `absent`: `prefill`, `binds_tools`,
+`forces_tool`, `structures_output`, `rebuilds_tool_calls`, `uses_strict_version`, `reads_content`,
+`picks_an_output_item`, and the keys of `[signs.reads]`, `[signs.traits]` and `[signs.in_the_file]` in `libraries.toml`.
+Providers give no figure for a cap that is too small to reason in, so the rules' 2,048 is this project's own choice.
 """
 
 from collections.abc import Iterable, Mapping

@@ -19,7 +19,7 @@ from rewriters.languages.editing.writer import Cannot
 from rewriters.languages.nodes import Kind, Node
 from rewriters.plan.dependents import imports
 from rewriters.plan.draft import Draft, Use
-from rewriters.plan.parameters import guard_helpers, mapped_values
+from rewriters.plan.parameters import guard_helpers, mapped_values, switched_objects
 from rewriters.plan.parameters.homes import homes_for, is_pure, only_tests_text, path_beside
 from rewriters.plan.parameters.rearranged import Rearranged
 from rewriters.plan.parameters.step import Guard, Step
@@ -64,7 +64,9 @@ class Editor:
             if entry.node.document.family is Family.DATA:
                 self._say(step.report(Code.OPTIONS_IN_CONFIG, entry.node, step.request))
                 return
-            if step.guard:
+            if (objects := switched_objects.of(step, entry)) and not switched_objects.copy(step, entry):
+                self._set_where_written(step, entry, objects)
+            elif step.guard:
                 self._change_for_some_models(step, step.guard, entry)
             else:
                 self._change(step, entry)
@@ -196,6 +198,13 @@ class Editor:
                 changes.append(self._set(step, entry.value))
             self._write(step.use, entry.node, *changes)
 
+    def _set_where_written(self, step: Step, entry: Entry, objects: list[Node]) -> None:
+        if not switched_objects.can_be_replaced(step, objects):
+            self._leave(entry, step)
+            return
+        for one in objects:
+            self._write(step.use, one, self._set(step, one))
+
     def _map(self, step: Step, entry: Entry, value: Node) -> None:
         literals, names = mapped_values.literals_to_edit(step, entry), dict(step.change.names)
         for one in literals:
@@ -206,7 +215,7 @@ class Editor:
 
     def _value_for(self, step: Step, entry: Entry, old: Node) -> Value:
         if not step.change.names:
-            return Keep(old) if step.change.value is None else _new_value(step)
+            return Keep(old) if step.change.value is None else switched_objects.copy(step, entry) or _new_value(step)
         if not (mapped := mapped_values.look_up(step, entry, old)):
             self._leave(entry, step)
         return mapped or Keep(old)
