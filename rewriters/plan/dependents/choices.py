@@ -7,7 +7,7 @@ from registry.patterns import lazy_pattern
 from rewriters.analysis import Analysis
 from rewriters.diagnostics import Code
 from rewriters.flow.names import calls, classes
-from rewriters.flow.values import nodes
+from rewriters.flow.values import External, nodes
 from rewriters.languages.choose import writer_of
 from rewriters.languages.editing import layout
 from rewriters.languages.editing.changes import Add, Copy, EnumMember
@@ -132,7 +132,9 @@ def _allowed(annotation: Node | None, analysis: Analysis, depth: int = 0) -> Ite
         ):
             for value in analysis.origins.of(node):
                 found = value if isinstance(value, Node) else getattr(value, "node", None)
-                if isinstance(found, Node) and found.kind is Kind.CLASS and classes.is_enum(found):
+                if isinstance(value, External):  # a schema that a library makes a type of, as in `z.infer<typeof x>`
+                    yield from (one for call in value.calls for one in _allowed(call, analysis, depth + 1))
+                elif isinstance(found, Node) and found.kind is Kind.CLASS and classes.is_enum(found):
                     yield found
                 elif (
                     isinstance(found, Node)
