@@ -32,6 +32,8 @@ class Clients:
         self._fields = fields
         self._objects = objects
         self._forms: dict[Node, CallForm | None] = {}
+        self._clients: dict[tuple[CallForm, str], dict[Node, None]] = {}  # all that a file's calls could be made on
+        self._by_model: dict[tuple[CallForm, str], dict[Node | None, list[Node]]] = {}
 
     def form_of(self, call: Node) -> CallForm | None:
         """None unless this call sends a request. From then on, `Objects` has its model and options as its parts."""
@@ -48,12 +50,16 @@ class Clients:
         """The calls on the client whose model this value is."""
         client = (model.within(Kind.PAIR, "value") or model).within(Kind.CALL, "arg")
         forms = [one for one in _forms_for(model) if client and _model_of(client, one) is model]
-        sending = dict.fromkeys(call for form in forms for call in self._calls_named(form.names, model))
-        return [
-            call
-            for call in sending
-            if self.form_of(call) and any(one.value is model for one in self._objects.built(call).named("model"))
-        ]
+        return list(dict.fromkeys(call for form in forms for call in self._calls_by_model(form, model).get(model, ())))
+
+    def _calls_by_model(self, form: CallForm, near: Node) -> dict[Node | None, list[Node]]:
+        if (key := (form, near.document.path)) not in self._by_model:
+            found: dict[Node | None, list[Node]] = {}
+            for call in filter(self.form_of, self._calls_named(form.names, near)):
+                for model in self._objects.built(call).named("model"):
+                    found.setdefault(model.value, []).append(call)
+            self._by_model[key] = found
+        return self._by_model[key]
 
     def models_read_by(self, member: Node) -> list[Node]:
         """What `client.Model` gives."""
@@ -141,7 +147,10 @@ class Clients:
                     yield Part(parts.wire_name(member.name), call, use, key, call.get("arg"), Style.STATEMENT)
 
     def _clients_of(self, call: Node, form: CallForm) -> list[Node]:
-        every = [one for one in self._calls_named(form.made_by, call) if _model_of(one, form)]
+        if (key := (form, call.document.path)) not in self._clients:
+            found = self._calls_named(form.made_by, call)
+            self._clients[key] = dict.fromkeys(one for one in found if _model_of(one, form))
+        every = self._clients[key]
         makers = self._makers(owner) if (owner := calls.receiver(call)) else []
         if makers and all(one in every for one in makers):
             return makers

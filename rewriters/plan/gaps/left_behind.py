@@ -142,13 +142,16 @@ class LeftBehind:
         return any(one and one.role is Role.USE for one in map(self._old_ids.at.get, statement.walk()))
 
 
-def _names_of_rows(use: Use) -> set[str]:
+def _names_of_rows(use: Use) -> frozenset[str]:
     """The keys of the table that the use is a value of, less those that are also a row's model. They are never sent."""
     own = row_keys.row_of(use.sighting)
     if not own or not own.parent or use.sighting.node.parent is own:
-        return set()
-    written = {node.name for node in own.parent.walk() if node.kind is Kind.STRING and node.slot == "value"}
-    return {row.name for row in own.parent.children} - written
+        return frozenset()
+    table, memo = own.parent, own.document.memo
+    if (key := ("names of rows", table)) not in memo:
+        written = {node.name for node in table.walk() if node.kind is Kind.STRING and node.slot == "value"}
+        memo[key] = frozenset(row.name for row in table.children) - written
+    return frozenset(memo[key])
 
 
 def _from_the_other_side(test: Test) -> Iterator[Test]:
