@@ -213,7 +213,7 @@ class Survey:
         if not accepted:
             return []
         from rewriters.plan.optional.tests_and_docs import extras
-        from rewriters.plan.verify import check_files
+        from rewriters.plan.rereading import check_files
 
         optional = extras(accepted, drafts, [*self._sightings(choices), *self._in_docs], self._analysis)
         check_files(optional, self._analysis)

@@ -10,8 +10,9 @@ from rewriters.flow.backward.receivers import Answer, has_method
 from rewriters.flow.forward.links import Links
 from rewriters.flow.forward.tracer import Tracer
 from rewriters.flow.gaps import Gap, stopped_at
-from rewriters.flow.names import calls, classes, decorators, linked_calls, scopes
+from rewriters.flow.names import calls, classes, decorators, scopes
 from rewriters.flow.names.call_sites import CallSites
+from rewriters.flow.names.linked import linked_calls
 from rewriters.flow.names.modules import Modules
 from rewriters.flow.reach import Path, Reach
 from rewriters.languages.document import Family

@@ -18,12 +18,12 @@ from rewriters.plan.dependents.checks import DependentChecks
 from rewriters.plan.dependents.old_id_index import OldIdIndex
 from rewriters.plan.draft import Draft, Use, blocking_on_fault
 from rewriters.plan.gaps.policy import GapPolicy
-from rewriters.plan.parameters import raised_pins
 from rewriters.plan.parameters.own_switches import OwnSwitches
 from rewriters.plan.parameters.planning import RequestPlanner
+from rewriters.plan.parameters.releases import raised_pins
 from rewriters.plan.parameters.rulings import Rulings
+from rewriters.plan.rereading import verify
 from rewriters.plan.test_code.checks import TestChecks
-from rewriters.plan.verify import verify
 from rewriters.requests.request import Request
 from rewriters.results import Safety
 from rewriters.scan.sighting import Sighting

@@ -9,7 +9,7 @@ from registry.platforms import GATEWAY, Platforms, words_of
 from registry.records import record
 from rewriters.files.kinds import is_test, record_kind
 from rewriters.flow.names import model_urls
-from rewriters.flow.names.objects import Built
+from rewriters.flow.names.linked.objects import Built
 from rewriters.flow.names.plain_bodies import apis_by_address
 from rewriters.languages.document import Document, Family
 from rewriters.languages.nodes import Kind, Node

@@ -7,7 +7,8 @@ from enum import Enum, auto
 from registry.patterns import lazy_pattern
 from registry.rules.view import Truth, strongest
 from rewriters.flow.backward.origins import Origins
-from rewriters.flow.names import calls, linked_calls, scopes
+from rewriters.flow.names import calls, scopes
+from rewriters.flow.names.linked import linked_calls
 from rewriters.flow.values import nodes
 from rewriters.languages import parts
 from rewriters.languages.nodes import Kind, Node

@@ -9,9 +9,10 @@ from registry.patterns import lazy_pattern
 from registry.request_types import request_types
 from registry.rules.view import Given
 from rewriters.files.kinds import is_test
-from rewriters.flow.names import bound_settings, calls
-from rewriters.flow.names.bound_settings import Section
-from rewriters.flow.names.objects import Built
+from rewriters.flow.names import calls
+from rewriters.flow.names.linked import bound_settings
+from rewriters.flow.names.linked.bound_settings import Section
+from rewriters.flow.names.linked.objects import Built
 from rewriters.flow.reach import Path
 from rewriters.languages.nodes import Kind, Node
 from rewriters.requests import portable_options

@@ -4,7 +4,8 @@ from collections.abc import Container
 from dataclasses import dataclass, field
 
 from rewriters.files.kinds import is_test
-from rewriters.flow.names import bound_settings, calls
+from rewriters.flow.names import calls
+from rewriters.flow.names.linked import bound_settings
 from rewriters.flow.values import Change, External, Unknown, Value, Variable, is_nothing
 from rewriters.languages.nodes import Kind, Node
 from rewriters.requests.entries import Entry

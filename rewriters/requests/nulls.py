@@ -3,8 +3,8 @@
 from registry.patterns import lazy_pattern
 from rewriters.flow.backward.origins import Origins
 from rewriters.flow.names import calls
-from rewriters.flow.names.makers import all_makers
-from rewriters.flow.names.objects import Built
+from rewriters.flow.names.linked.makers import all_makers
+from rewriters.flow.names.linked.objects import Built
 from rewriters.languages.nodes import Kind, Node
 
 _SERIALISES = lazy_pattern(

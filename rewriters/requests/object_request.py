@@ -12,7 +12,7 @@ from registry.request_types import PLAIN, UNKNOWN_TYPE
 from registry.rules.view import Given, Param
 from rewriters.flow.flow import Flow
 from rewriters.flow.names import scopes
-from rewriters.flow.names.objects import Built
+from rewriters.flow.names.linked.objects import Built
 from rewriters.flow.reach import Path
 from rewriters.flow.values import External, Unknown, Value, is_nothing, nodes
 from rewriters.languages import parts

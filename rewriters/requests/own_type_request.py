@@ -5,7 +5,7 @@ from functools import cached_property
 
 from registry.rules.view import Given
 from registry.serialisers import Serialiser, serialisers
-from rewriters.flow.names.objects import Built
+from rewriters.flow.names.linked.objects import Built
 from rewriters.flow.values import Unknown
 from rewriters.languages import wire_types
 from rewriters.languages.document import Family

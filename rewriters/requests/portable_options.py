@@ -2,7 +2,7 @@
 
 from registry.libraries import CallForm
 from registry.patterns import lazy_pattern
-from rewriters.flow.names.objects import Built
+from rewriters.flow.names.linked.objects import Built
 from rewriters.languages.document import Family
 from rewriters.project import Project
 

@@ -13,7 +13,8 @@ from registry.request_types import OWN_TYPE, PLAIN
 from rewriters.files.model_ids import IdFinder
 from rewriters.files.text_search import matcher
 from rewriters.flow.flow import Flow
-from rewriters.flow.names import bound_settings, calls
+from rewriters.flow.names import calls
+from rewriters.flow.names.linked import bound_settings
 from rewriters.flow.reach import Path, Trail
 from rewriters.flow.values import External, is_inside, nodes
 from rewriters.languages.document import LINKED_BY_IMPORT, Document, Family

@@ -9,7 +9,8 @@ from registry.patterns import lazy_pattern
 from registry.platforms import words_of
 from rewriters.flow.backward.origins import Origins
 from rewriters.flow.gaps import Gap, GapKind
-from rewriters.flow.names import calls, go_flags, scopes
+from rewriters.flow.names import calls, scopes
+from rewriters.flow.names.linked import go_flags
 from rewriters.flow.reach import Arrival, Reach
 from rewriters.flow.values import Change, External, Reordered, Value, Values, is_inside, is_nothing
 from rewriters.languages import parts

@@ -9,7 +9,7 @@ from registry.model import Calendar
 from rewriters.engine import survey
 from rewriters.languages.python import pieces
 from rewriters.options import Options
-from rewriters.plan import grouping, verify
+from rewriters.plan import grouping, rereading
 from rewriters.scan.indirect import search
 from tests.helpers.engine import TODAY, plan_of, rewritten, write
 
@@ -210,8 +210,8 @@ def test_a_long_expression_in_a_small_file_stops_nothing_and_its_limit_is_named(
     [
         (pieces, "parse", lambda source: source.path),
         (grouping, "_ties", lambda use, *rest: use.sighting.document.path),
-        (verify, "_fault_in", lambda after, *rest: after.path),
-        (verify, "_still_needed", lambda draft, use, *rest: use.sighting.document.path),
+        (rereading, "_fault_in", lambda after, *rest: after.path),
+        (rereading, "_still_needed", lambda draft, use, *rest: use.sighting.document.path),
         (search, "_found_in", lambda path, *rest: path),
     ],
     ids=["parsing", "grouping", "parsing the result", "judging the result", "built IDs"],

@@ -9,13 +9,14 @@ from rewriters.flow.backward.members import Members, changes_to
 from rewriters.flow.backward.positions import Position
 from rewriters.flow.backward.returns import Returns
 from rewriters.flow.gaps import Gap
-from rewriters.flow.names import calls, classes, linked_calls, scopes, shell_names, tables
+from rewriters.flow.names import calls, classes, scopes, shell_names, tables
 from rewriters.flow.names.environment import ENVIRONMENT_OBJECTS, Outside, is_loader
-from rewriters.flow.names.fields import Field, Fields
+from rewriters.flow.names.linked import linked_calls
+from rewriters.flow.names.linked.fields import Field, Fields
+from rewriters.flow.names.linked.objects import Objects
+from rewriters.flow.names.linked.packages import Packages
+from rewriters.flow.names.linked.request_objects import RequestObjects
 from rewriters.flow.names.modules import Modules
-from rewriters.flow.names.objects import Objects
-from rewriters.flow.names.packages import Packages
-from rewriters.flow.names.request_objects import RequestObjects
 from rewriters.flow.values import (
     ANY,
     External,

@@ -4,9 +4,10 @@ from rewriters.flow.backward.origins import Origins
 from rewriters.flow.forward import variants
 from rewriters.flow.forward.search import Search
 from rewriters.flow.gaps import GapKind
-from rewriters.flow.names import calls, go_flags, settings
-from rewriters.flow.names.dotnet_settings import Sections
-from rewriters.flow.names.fields import Field
+from rewriters.flow.names import calls
+from rewriters.flow.names.linked import go_flags, settings
+from rewriters.flow.names.linked.dotnet_settings import Sections
+from rewriters.flow.names.linked.fields import Field
 from rewriters.flow.reach import Arrival, Path
 from rewriters.languages import parts
 from rewriters.languages.nodes import Kind, Node

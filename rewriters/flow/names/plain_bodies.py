@@ -4,7 +4,7 @@ from functools import cache
 
 from registry.libraries import bundled_libraries
 from rewriters.flow.names import model_urls, text_bodies
-from rewriters.flow.names.objects import Built, Objects
+from rewriters.flow.names.linked.objects import Built, Objects
 from rewriters.languages import parts
 from rewriters.languages.document import Document
 from rewriters.languages.nodes import Kind, Node

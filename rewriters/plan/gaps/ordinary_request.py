@@ -8,8 +8,8 @@ from rewriters.diagnostics import Code, Diagnostic, report
 from rewriters.languages.document import Document, Family
 from rewriters.languages.nodes import Kind, Node
 from rewriters.plan.draft import Use
-from rewriters.plan.parameters import by_name
-from rewriters.plan.parameters.nearby_settings import Setting
+from rewriters.plan.parameters.unfollowed import by_name
+from rewriters.plan.parameters.unfollowed.nearby_settings import Setting
 from rewriters.requests.pins import pin_of
 from rewriters.scan import naming
 from rewriters.scan.long_text import LongText

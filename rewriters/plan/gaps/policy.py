@@ -21,8 +21,8 @@ from rewriters.plan.gaps.spelled import Spelled
 from rewriters.plan.gaps.unparsed import unparsed_parts
 from rewriters.plan.gaps.unread_files import UnreadFiles
 from rewriters.plan.gaps.untraced_requests import UntracedRequests
-from rewriters.plan.parameters.by_name import is_sent_as_an_object
 from rewriters.plan.parameters.rulings import Rulings
+from rewriters.plan.parameters.unfollowed.by_name import is_sent_as_an_object
 from rewriters.requests import destinations
 from rewriters.requests.destinations import Destinations
 from rewriters.requests.recognise import Visit

@@ -84,7 +84,7 @@ class Editor:
 
     def finish(self) -> None:
         for steps in self._objects.values():
-            from rewriters.plan.parameters import object_edits  # it loads the writers of several languages
+            from rewriters.plan.parameters.objects import object_edits
 
             object_edits.write(self._draft, steps)
         for statement, (entry, step) in self._statements.items():

@@ -98,13 +98,13 @@ def _with_a_guard(step: Step, names: tuple[str, ...]) -> Step | None:
         return replace(step, home=home)
     is_whole_name = not (visit.trail.is_reworded or visit.trail.is_extended or "{}" in visit.trail.prefix)
     if step.request.form.made_by and is_whole_name:
-        from rewriters.plan.parameters import object_edits  # it loads the writers of several languages
+        from rewriters.plan.parameters.objects import object_edits
 
         return object_edits.with_a_guard_on_a_client(step, names)
     if not model or model.kind is Kind.STRING or not is_whole_name or step.use.sighting.written.is_url:
         return None
     if is_an_object:
-        from rewriters.plan.parameters import object_edits
+        from rewriters.plan.parameters.objects import object_edits
 
         return object_edits.with_a_guard(step, model, names)
     if in_a_helper := _in_its_helper(step, model, names):

@@ -17,7 +17,7 @@ from rewriters.plan.dependents.old_id_index import OldIdIndex
 from rewriters.plan.draft import Draft, Use
 from rewriters.plan.parameters.guards import is_a_dict_call, is_plain
 from rewriters.plan.parameters.rulings import Rulings
-from rewriters.plan.parameters.temperature_lists import TemperatureLists
+from rewriters.plan.parameters.unfollowed.temperature_lists import TemperatureLists
 from rewriters.requests.branches import Runs, generation_of
 from rewriters.requests.entries import Entry
 from rewriters.requests.models import served_by

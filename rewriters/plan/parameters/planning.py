@@ -15,21 +15,13 @@ from rewriters.plan import in_part, questions, target
 from rewriters.plan.dependents.reply_readers import read_text_blocks
 from rewriters.plan.dependents.reply_text import read_text_property
 from rewriters.plan.draft import Draft, Use
-from rewriters.plan.parameters import (
-    by_name,
-    diagnosing,
-    guards,
-    location,
-    removed_calls,
-    sdk_version,
-    shared_options,
-    step_input,
-    working_target,
-)
+from rewriters.plan.parameters import diagnosing, guards, shared_options, workflow_input
 from rewriters.plan.parameters.edits import Editor
+from rewriters.plan.parameters.releases import removed_calls, sdk_version, working_target
 from rewriters.plan.parameters.rulings import Rulings
 from rewriters.plan.parameters.shared_call import SharedCalls
 from rewriters.plan.parameters.step import Step
+from rewriters.plan.parameters.unfollowed import by_name, location
 from rewriters.requests.destinations import Destinations
 from rewriters.requests.entries import Entry
 from rewriters.requests.overrides import override_of
@@ -58,7 +50,7 @@ class RequestPlanner:
         _leave_bypassed_cases(draft)
         for use in () if draft.is_a_repair else draft.uses:
             if use.sighting.set_by:
-                step_input.name_model(draft, use)
+                workflow_input.name_model(draft, use)
             else:
                 draft.add(use, by_name.changes_near(use, self._analysis))
                 draft.add(use, location.doubts(use, self._analysis))

@@ -2,16 +2,14 @@
 
 from collections.abc import Callable, Sequence
 
-from rewriters.plan.ports import (
-    anthropic_to_messages,
+from rewriters.plan.ports.anthropic import anthropic_to_messages
+from rewriters.plan.ports.google import google_genai_js, google_genai_python, google_genai_vertex
+from rewriters.plan.ports.images import image_url_to_bytes
+from rewriters.plan.ports.langchain import langchain_llm_to_chat
+from rewriters.plan.ports.openai import (
     chat_to_responses,
     completions_to_chat,
     functions_to_tools,
-    google_genai_js,
-    google_genai_python,
-    google_genai_vertex,
-    image_url_to_bytes,
-    langchain_llm_to_chat,
     openai_v0,
     stop_to_cut,
 )

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from rewriters.diagnostics import Code, Diagnostic, Rank, report
 from rewriters.diagnostics.remedies import YES, Remedy, RemedyKind
 from rewriters.languages.nodes import Node
-from rewriters.plan import verify
+from rewriters.plan import rereading
 from rewriters.plan.draft import Draft, Use
 from rewriters.plan.ports import imports, stand_ins
 from rewriters.plan.ports.finding import Asked, Attempt, Finder
@@ -90,7 +90,7 @@ class Porter:
         for document in self._project.documents(dict.fromkeys(edit.path for edit in edits)):
             if document.path in self._project.excluded:
                 return "it changes a file that is excluded"
-            if fault := verify.fault(document, sorted({edit for edit in edits if edit.path == document.path})):
+            if fault := rereading.fault(document, sorted({edit for edit in edits if edit.path == document.path})):
                 return fault
         return ""
 

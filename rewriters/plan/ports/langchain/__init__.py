@@ -1,1 +1,1 @@
-"""The parts of the port from LangChain's OpenAI class to ChatOpenAI."""
+"""The port from LangChain's OpenAI class to ChatOpenAI."""

@@ -3,11 +3,12 @@
 from registry.libraries import CallForm
 from registry.patterns import lazy_pattern
 from registry.request_types import OWN_TYPE, PLAIN, UNKNOWN_TYPE, request_types
-from rewriters.flow.names import bound_settings, calls, go_options, linked_calls
-from rewriters.flow.names.clients import Clients
-from rewriters.flow.names.fields import Field, Fields
-from rewriters.flow.names.objects import Built, Objects
-from rewriters.flow.names.packages import Packages
+from rewriters.flow.names import calls
+from rewriters.flow.names.linked import bound_settings, go_options, linked_calls
+from rewriters.flow.names.linked.clients import Clients
+from rewriters.flow.names.linked.fields import Field, Fields
+from rewriters.flow.names.linked.objects import Built, Objects
+from rewriters.flow.names.linked.packages import Packages
 from rewriters.flow.names.plain_bodies import PlainBodies, is_plain
 from rewriters.languages import parts, wire_types
 from rewriters.languages.document import Document

@@ -9,7 +9,7 @@ from rewriters.flow.names import scopes
 from rewriters.languages.document import Document, Family
 from rewriters.languages.editing.changes import Change, Remove, Rename
 from rewriters.languages.nodes import Kind, Node
-from rewriters.plan.ports import openai_v0_replies
+from rewriters.plan.ports.openai import openai_v0_replies
 from rewriters.plan.ports.port import CannotPortError, Port
 from rewriters.requests import entries
 from rewriters.results import Fix

@@ -7,7 +7,8 @@ from rewriters.languages.document import Family
 from rewriters.languages.editing import layout
 from rewriters.languages.editing.changes import Change, Keep, Remove, Rename, SetValue
 from rewriters.languages.nodes import Kind, Node
-from rewriters.plan.ports import calls, declared_types, responses_history, responses_reply, turns
+from rewriters.plan.ports import calls, declared_types, turns
+from rewriters.plan.ports.openai import responses_history, responses_reply
 from rewriters.plan.ports.port import CannotPortError, Port
 from rewriters.requests.recognise import Visit
 from rewriters.requests.request import Request

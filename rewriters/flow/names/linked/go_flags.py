@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from registry.patterns import lazy_pattern
 from registry.records import record
 from rewriters.flow.names import calls
-from rewriters.flow.names.packages import Packages
+from rewriters.flow.names.linked.packages import Packages
 from rewriters.languages import parts
 from rewriters.languages.nodes import Kind, Node
 

@@ -5,7 +5,7 @@ import posixpath
 from registry.patterns import lazy_pattern
 from rewriters.flow.gaps import Found, Gap, GapKind
 from rewriters.flow.names import calls, scopes
-from rewriters.flow.names.packages import Packages
+from rewriters.flow.names.linked.packages import Packages
 from rewriters.languages.nodes import Kind, Node
 
 # Every library has methods of these names, so the object has to show that it is the repository's.

@@ -5,7 +5,8 @@ from rewriters.languages.document import Family
 from rewriters.languages.editing import layout
 from rewriters.languages.editing.changes import Remove
 from rewriters.languages.nodes import Kind, Node
-from rewriters.plan.ports import calls, readers, stop_in_place, turns
+from rewriters.plan.ports import calls, readers, turns
+from rewriters.plan.ports.openai import stop_in_place
 from rewriters.plan.ports.port import CannotPortError, Port
 from rewriters.plan.ports.readers import Read, Spelling
 from rewriters.requests.request import Request

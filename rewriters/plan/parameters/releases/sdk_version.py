@@ -13,7 +13,7 @@ from rewriters.manifests import Manifests
 from rewriters.manifests.versions import rank
 from rewriters.plan.draft import Draft, Use
 from rewriters.plan.parameters import diagnosing
-from rewriters.plan.parameters.pinned_spelling import (
+from rewriters.plan.parameters.releases.pinned_spelling import (
     is_plain_once_raised,
     pins_lacking,
     releases_needed,

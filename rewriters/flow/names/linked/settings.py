@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from registry.patterns import lazy_pattern
 from registry.platforms import words_of
 from rewriters.files.kinds import is_test
-from rewriters.flow.names import bound_settings, calls, packages
-from rewriters.flow.names.bound_settings import squashed
-from rewriters.flow.names.packages import Packages
+from rewriters.flow.names import calls
+from rewriters.flow.names.linked import bound_settings, packages
+from rewriters.flow.names.linked.bound_settings import squashed
+from rewriters.flow.names.linked.packages import Packages
 from rewriters.flow.reach import Path
 from rewriters.languages.document import Family
 from rewriters.languages.nodes import Kind, Node

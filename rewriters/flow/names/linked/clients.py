@@ -9,11 +9,12 @@ from registry.libraries import CallForm
 from registry.patterns import lazy_pattern
 from registry.request_types import request_types
 from rewriters.files.kinds import is_test
-from rewriters.flow.names import calls, linked_calls, scopes
-from rewriters.flow.names.fields import Fields
-from rewriters.flow.names.makers import all_makers
-from rewriters.flow.names.objects import Built, Objects
-from rewriters.flow.names.packages import Packages
+from rewriters.flow.names import calls, scopes
+from rewriters.flow.names.linked import linked_calls
+from rewriters.flow.names.linked.fields import Fields
+from rewriters.flow.names.linked.makers import all_makers
+from rewriters.flow.names.linked.objects import Built, Objects
+from rewriters.flow.names.linked.packages import Packages
 from rewriters.languages import parts
 from rewriters.languages.nodes import Kind, Node
 from rewriters.languages.parts import Part, Style

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 
 from registry.rules.rulebook import Action
 from rewriters.files.kinds import is_test
-from rewriters.flow.names import bound_settings, calls, settings
-from rewriters.flow.names.bound_settings import squashed
-from rewriters.flow.names.objects import Built
+from rewriters.flow.names import calls
+from rewriters.flow.names.linked import bound_settings, settings
+from rewriters.flow.names.linked.bound_settings import squashed
+from rewriters.flow.names.linked.objects import Built
 from rewriters.languages.choose import object_writer_of
 from rewriters.languages.document import Family
 from rewriters.languages.editing.writer import CannotWriteError, edits_of

@@ -11,7 +11,7 @@ from registry.request_types import OWN_TYPE, PLAIN, UNKNOWN_TYPE
 from registry.rules.rulebook import Action
 from rewriters.diagnostics import Code
 from rewriters.flow.names import scopes
-from rewriters.flow.names.objects import Built
+from rewriters.flow.names.linked.objects import Built
 from rewriters.languages import parts
 from rewriters.languages.choose import object_writer_of
 from rewriters.languages.editing import statements
@@ -23,7 +23,7 @@ from rewriters.languages.json_text.write import change_text
 from rewriters.languages.nodes import Kind, Node
 from rewriters.languages.writers.changes import ObjectChange, PartChange
 from rewriters.plan.draft import Draft
-from rewriters.plan.parameters import client_edits, go_option_edits, merged_options, own_type_edits
+from rewriters.plan.parameters.objects import client_edits, go_option_edits, merged_options, own_type_edits
 from rewriters.plan.parameters.step import Guard, Step, nested
 from rewriters.requests import nulls
 from rewriters.requests.object_request import ObjectRequest

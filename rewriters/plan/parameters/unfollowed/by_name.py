@@ -17,8 +17,8 @@ from rewriters.languages.nodes import Kind
 from rewriters.plan import target
 from rewriters.plan.draft import Use
 from rewriters.plan.parameters import diagnosing
-from rewriters.plan.parameters.nearby_settings import Nearby, Setting, is_known_by_name
-from rewriters.plan.parameters.settings_in_text import InText
+from rewriters.plan.parameters.unfollowed.nearby_settings import Nearby, Setting, is_known_by_name
+from rewriters.plan.parameters.unfollowed.settings_in_text import InText
 from rewriters.scan.long_text import LongText
 
 _NUMBER = lazy_pattern(r"(?<![\w.])-?\d+(?:\.\d+)?")

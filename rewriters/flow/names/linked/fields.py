@@ -8,8 +8,9 @@ from collections.abc import Iterator
 from registry.patterns import lazy_pattern
 from registry.records import record
 from rewriters.flow.gaps import Found
-from rewriters.flow.names import calls, linked_calls, packages, scopes
-from rewriters.flow.names.packages import Packages
+from rewriters.flow.names import calls, scopes
+from rewriters.flow.names.linked import linked_calls, packages
+from rewriters.flow.names.linked.packages import Packages
 from rewriters.languages import parts
 from rewriters.languages.nodes import Kind, Node
 

@@ -6,9 +6,9 @@ from rewriters.languages.editing import layout
 from rewriters.languages.editing.changes import Change, Copy, Keep, Remove, Rename, SetValue, Value
 from rewriters.languages.nodes import Kind, Node
 from rewriters.plan.ports import calls, declared_types, patterns, readers
+from rewriters.plan.ports.anthropic.transcript import Turn, marker_in, turns_of
 from rewriters.plan.ports.port import CannotPortError, Port
 from rewriters.plan.ports.readers import Read, Spelling
-from rewriters.plan.ports.transcript import Turn, marker_in, turns_of
 from rewriters.requests.entries import Entry
 from rewriters.requests.request import Request
 

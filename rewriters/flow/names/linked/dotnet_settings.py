@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 
 from registry.patterns import lazy_pattern
 from rewriters.files.kinds import is_test
-from rewriters.flow.names import calls, packages, scopes
-from rewriters.flow.names.fields import Fields
-from rewriters.flow.names.packages import Packages
+from rewriters.flow.names import calls, scopes
+from rewriters.flow.names.linked import packages
+from rewriters.flow.names.linked.fields import Fields
+from rewriters.flow.names.linked.packages import Packages
 from rewriters.flow.reach import Path
 from rewriters.languages.nodes import Kind, Node
 

@@ -1,7 +1,7 @@
 """Find the request parameters that are set in the same string as a model: a command, config or an unread body."""
 
 from registry.patterns import lazy_pattern
-from rewriters.plan.parameters.nearby_settings import WORDS_OF_STRINGS, Setting, spelling_of, squashed
+from rewriters.plan.parameters.unfollowed.nearby_settings import WORDS_OF_STRINGS, Setting, spelling_of, squashed
 from rewriters.scan.long_text import LongText
 
 _KEY = lazy_pattern(rb"""(?<![\w-])[A-Za-z_][\w-]*+(?=["']?[\0 \t]*[:=])|(?<=\s--)[a-z][\w-]*+""")

@@ -5,9 +5,10 @@ from dataclasses import dataclass, field, replace
 
 from registry.patterns import lazy_pattern
 from rewriters.files.kinds import is_test
-from rewriters.flow.names import bound_settings, calls, go_options, linked_calls, scopes
-from rewriters.flow.names.fields import Field, Fields, positional_fields
-from rewriters.flow.names.packages import Packages
+from rewriters.flow.names import calls, scopes
+from rewriters.flow.names.linked import bound_settings, go_options, linked_calls
+from rewriters.flow.names.linked.fields import Field, Fields, positional_fields
+from rewriters.flow.names.linked.packages import Packages
 from rewriters.languages import parts, wire_types
 from rewriters.languages.document import Document
 from rewriters.languages.nodes import RECEIVER, Kind, Node

@@ -1,9 +1,10 @@
 """What makes an object that is kept in a variable or a field, in the languages that are linked by name."""
 
 from rewriters.files.kinds import is_test
-from rewriters.flow.names import calls, linked_calls, scopes
-from rewriters.flow.names.fields import Fields
-from rewriters.flow.names.packages import Packages
+from rewriters.flow.names import calls, scopes
+from rewriters.flow.names.linked import linked_calls
+from rewriters.flow.names.linked.fields import Fields
+from rewriters.flow.names.linked.packages import Packages
 from rewriters.languages import parts
 from rewriters.languages.nodes import Kind, Node
 

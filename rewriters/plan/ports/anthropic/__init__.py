@@ -1,0 +1,1 @@
+"""The port from Anthropic's Text Completions to Messages."""
