@@ -2,6 +2,7 @@
 
 import gc
 import os
+import signal
 import tempfile
 from pathlib import Path
 
@@ -24,6 +25,12 @@ _PERSONAL = (
 def pytest_xdist_auto_num_workers():
     """One more worker than there are cores, since the tests of the screens wait after every key."""
     return (yield) + 1
+
+
+def pytest_configure():
+    """A shell makes a background job ignore Ctrl-C, and the programs that tests send it to would inherit that."""
+    if signal.getsignal(signal.SIGINT) == signal.SIG_IGN:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def pytest_collection_finish():

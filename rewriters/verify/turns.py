@@ -6,7 +6,7 @@ from registry.libraries import bundled_libraries
 from registry.records import record
 from rewriters.verify.shapes import Json, field, tables, text
 
-_HISTORIES = ("messages", "contents", "input")
+HISTORIES = ("messages", "contents", "input")
 
 
 @record
@@ -19,7 +19,7 @@ class Turn:
 
 
 def turns(body: Json) -> list[Turn]:
-    history = next((body[key] for key in _HISTORIES if key in body), None)
+    history = next((body[key] for key in HISTORIES if key in body), None)
     return [_turn(one) for one in tables(history)]
 
 

@@ -1,16 +1,16 @@
 """A request's conversation as plain text, for a person who reads its answers."""
 
 from rewriters.verify.shapes import Json, field, table, text
+from rewriters.verify.turns import HISTORIES
 
 _SYSTEM = ("system", "instructions", "systemInstruction")
-_HISTORIES = ("messages", "contents", "input")
 _HOLDERS = ("text", "content", "parts", "output", "toolResult")
 _DEEPEST = 8
 
 
 def conversation(body: Json) -> list[tuple[str, str]]:
     """Who spoke, and what they said."""
-    history: object = next((body[key] for key in _HISTORIES if key in body), [])
+    history: object = next((body[key] for key in HISTORIES if key in body), [])
     turns = [("system", _words(given)) for key in _SYSTEM if (given := field(body, key))]
     for turn in history if isinstance(history, list) else [history]:
         role = text(table(turn).get("role")) or text(table(turn).get("type")) or "user"
