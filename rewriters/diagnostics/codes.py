@@ -474,7 +474,7 @@ class Code(StrEnum):
     REQUEST_BY_NAME = (
         "request-by-name",
         Rank.DOUBT,
-        "Requests in this language are only searched for their parameters' names. Check the one that sends this "
+        "No request was traced here, and parameters were only searched for by name. Check the one that sends this "
         "value, since {pitfall}.",
     )
     REQUEST_UNSEEN = (

@@ -15,7 +15,7 @@ import pytest
 import trustme
 
 from tests.end_to_end.proof.running import FENCE, needs_node
-from tests.end_to_end.proof.toolchains import BUILD_ENV, SEARCH_PATH
+from tests.end_to_end.proof.toolchains import BUILD_ENV, SEARCH_PATH, UNOPTIMISED_GO
 from tests.end_to_end.verify.fenced import NODE, PYTHON, verdicts, verify
 
 URL = "https://api.openai.com/v1/chat/completions"
@@ -94,7 +94,7 @@ def test_a_client_that_names_the_providers_host(tmp_path, code):
     ("command", "files"),
     [
         (["curl", "--silent", "--fail", URL, "--data"], {}),
-        (["go", "run", "main.go", URL], {"main.go": GO}),
+        (["go", "run", *UNOPTIMISED_GO, "main.go", URL], {"main.go": GO}),
         (["java", "Main.java", URL], {"Main.java": JAVA}),
         (["ruby", "main.rb", URL], {"main.rb": RUBY}),
         (["php", "main.php", URL], {"main.php": PHP}),
@@ -108,7 +108,7 @@ def test_other_languages_go_through_the_proxy(tmp_path, command, files):
         pytest.skip("this machine cannot make a network that has only loopback")
     for name, text in files.items():
         (tmp_path / name).write_text(text)
-    # With the real home, Go finds its standard library already compiled.
+    # With the real home and the proof's flags, Go finds its standard library already compiled.
     env = [f"PATH={SEARCH_PATH}", f"HOME={BUILD_ENV['HOME']}", "GOTOOLCHAIN=local", "GOPROXY=off"]
     assert verdicts(verify(tmp_path, *command, json.dumps(BODY), env=env, prefix=ONLY_LOOPBACK)) == ACCEPTED
 
