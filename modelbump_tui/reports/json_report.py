@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterable
 from enum import StrEnum
 
+from modelbump_tui.reports.json_head import json_head
 from modelbump_tui.reports.scan import Scan
-from modelbump_tui.version import version
 from registry.model import Severity
 from rewriters.diagnostics import Diagnostic
 from rewriters.results import Finding, Role, Safety
@@ -18,11 +18,7 @@ def json_report(scan: Scan) -> str:
     """Pure ASCII, so that it is the same in every locale."""
     plan, findings = scan.plan, scan.findings
     report = {
-        "schema_version": SCHEMA_VERSION,
-        "tool": "modelbump",
-        "version": version(),
-        "checked_on": plan.calendar.today.isoformat(),
-        "registry_as_of": plan.registry_as_of.isoformat(),
+        **json_head(SCHEMA_VERSION, plan.calendar.today, plan.registry_as_of),
         "registry_warning": scan.data_warning,
         "soon_days": plan.calendar.soon_days,
         "fail_within": scan.fail_within,

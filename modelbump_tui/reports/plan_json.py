@@ -4,10 +4,10 @@ import json
 from collections.abc import Iterable, Mapping
 
 from modelbump_tui.git.outcome import Outcome
+from modelbump_tui.reports.json_head import json_head
 from modelbump_tui.reports.json_report import diagnostic_json, finding_json
 from modelbump_tui.reports.patch import plan_patch, secrets_in_patch
 from modelbump_tui.text.places import place_list
-from modelbump_tui.version import version
 from modelbump_tui.work.by_hand import without_private_env_files
 from rewriters.diagnostics.remedies import Remedy
 from rewriters.results import Fix, Plan
@@ -20,11 +20,7 @@ Json = dict[str, object]
 def plan_json(plan: Plan, fixes: Iterable[Json], warnings: Iterable[str], **ending: object) -> str:
     """Pure ASCII, so that it is the same in every locale. `ending` says what the run did."""
     report = {
-        "schema_version": SCHEMA_VERSION,
-        "tool": "modelbump",
-        "version": version(),
-        "checked_on": plan.calendar.today.isoformat(),
-        "registry_as_of": plan.registry_as_of.isoformat(),
+        **json_head(SCHEMA_VERSION, plan.calendar.today, plan.registry_as_of),
         "warnings": list(warnings),
         **ending,
         "fixes": list(fixes),

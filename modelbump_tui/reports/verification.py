@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from modelbump_tui.config.model_data import data_age_warning
+from modelbump_tui.reports.json_head import json_head
 from modelbump_tui.reports.json_report import diagnostic_json
 from modelbump_tui.reports.lines import data_date, hanging, paragraphs, styled, titled
 from modelbump_tui.text import phrases, verifying
 from modelbump_tui.text.diagnostics import some
 from modelbump_tui.text.places import place_list, placed
-from modelbump_tui.version import version
 from rewriters.diagnostics import Diagnostic
 from rewriters.verify.judging import Verdict
 from rewriters.verify.result import Verification
@@ -48,11 +48,7 @@ def verification_text(result: Verification, record: Path | None, width: int | No
 
 def verification_json(result: Verification) -> str:
     report = {
-        "schema_version": SCHEMA_VERSION,
-        "tool": "modelbump",
-        "version": version(),
-        "checked_on": result.calendar.today.isoformat(),
-        "registry_as_of": result.registry_as_of.isoformat(),
+        **json_head(SCHEMA_VERSION, result.calendar.today, result.registry_as_of),
         "registry_warning": data_age_warning(result.registry_as_of, result.calendar.today),
         "verified": result.is_verified,
         "summary": verifying.headline(result),

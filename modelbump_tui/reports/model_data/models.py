@@ -3,11 +3,11 @@
 import json
 from collections.abc import Iterator, Sequence
 
+from modelbump_tui.reports.json_head import json_head
 from modelbump_tui.reports.lines import paragraphs, styled
 from modelbump_tui.reports.model_data.model_rows import answer_json, rejects, replacement, row_json
 from modelbump_tui.text import phrases
 from modelbump_tui.text.printable import printable
-from modelbump_tui.version import version
 from registry.index import Registry
 from registry.lookup import Answer
 from registry.model import Calendar, Confidence, Model, Severity
@@ -18,14 +18,7 @@ _COLOURS = {Severity.RETIRED: "red", Severity.RETIRING_SOON: "yellow", Severity.
 
 
 def as_json(registry: Registry, calendar: Calendar, **body: object) -> str:
-    head = {
-        "schema_version": SCHEMA_VERSION,
-        "tool": "modelbump",
-        "version": version(),
-        "checked_on": calendar.today,
-        "registry_as_of": registry.as_of,
-        "soon_days": calendar.soon_days,
-    }
+    head = {**json_head(SCHEMA_VERSION, calendar.today, registry.as_of), "soon_days": calendar.soon_days}
     return json.dumps(head | body, indent=2, default=plain) + "\n"
 
 
